@@ -1,0 +1,1 @@
+//! The library with which a game joins a Tidehost session.

@@ -1,0 +1,1 @@
+//! Loads and checks Tidehost's settings and maps.

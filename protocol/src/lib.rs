@@ -1,0 +1,36 @@
+//! Tidehost's wire messages, frame codec and invites: all that a client needs, with no I/O.
+//!
+//! One reliable stream carries [`Hello`], [`Welcome`] and [`Control`]. Datagrams carry play:
+//! an [`InputPacket`] up and a [frame](frame) down. `docs/protocol.md` gives the bytes.
+
+mod close;
+mod codec;
+mod event;
+pub mod frame;
+mod geometry;
+mod handshake;
+mod ids;
+mod input;
+mod invite;
+pub mod limits;
+mod rulebook;
+mod time;
+mod view;
+
+pub use close::CloseReason;
+pub use codec::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
+pub use event::{EpochCause, Event, Placement, TimedEvent, Timeline};
+pub use geometry::{Angle, FinePoint, Heading, Point, Rect, Vec2};
+pub use handshake::{ALPN, Control, Hello, Identity, Name, NameError, VERSION, Welcome};
+pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, PlayerId, WeaponId};
+pub use input::{Action, InputPacket, Pose, Probe, StampedAction, StrikeIntent, Target};
+pub use invite::{Invite, InviteError, JoinSecret, KeyPin};
+pub use rulebook::{
+    DashRules, Gate, KindInfo, LandMap, PlayerRules, Rulebook, Shape, SwingRules, Tide, Tolerance,
+    WeaponInfo,
+};
+pub use time::{Span, TICK, TICK_MS, TICKS_PER_S, Tick};
+pub use view::{
+    Area, AreaShape, Body, BoltStatus, EnemyPhase, EnemyStatus, Node, PlayerState, PlayerStatus,
+    Stock, View,
+};

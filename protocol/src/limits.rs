@@ -1,0 +1,88 @@
+//! Every limit of the product. `docs/limits.md` lists them for users.
+
+use std::time::Duration;
+
+use crate::{TICKS_PER_S, Tick};
+
+// A session
+
+/// Players connected to one session at once.
+pub const MAX_PLAYERS: usize = 128;
+/// Players that one session keeps, those who are away included.
+pub const MAX_KNOWN_PLAYERS: usize = 1024;
+/// Enemies in one session, on all its lands together.
+pub const MAX_ENEMIES: usize = 8192;
+/// Bolts in flight in one session.
+pub const MAX_BOLTS: usize = 8192;
+/// Harvest nodes in one session.
+pub const MAX_NODES: usize = 4096;
+/// Enemies that one swing can hit.
+pub const MAX_TARGETS: usize = 8;
+/// Sessions in one process.
+pub const MAX_SESSIONS: usize = 4096;
+
+// A config
+
+/// Lands in one world.
+pub const MAX_LANDS: usize = 64;
+/// Entries in each of the lists of weapons, armor, enemy kinds and materials.
+pub const MAX_NAMED_THINGS: usize = 64;
+/// The longer side of a land, and any other distance in a config, in units.
+pub const MAX_DISTANCE: f64 = 1024.0;
+/// Any speed in a config, in units a second.
+pub const MAX_SPEED: f64 = 1000.0;
+/// Any duration in a config: 30 days.
+pub const MAX_DURATION_TICKS: Tick = 30 * 24 * 3600 * TICKS_PER_S;
+/// Any HP or damage in a config.
+pub const MAX_HP: u32 = 1_000_000;
+/// Rectangles of wall and water in one world.
+pub const MAX_OBSTACLES: usize = 65_536;
+/// A config, scenario, map or tileset file.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+// The wire
+
+/// A player's name, in bytes of UTF-8.
+pub const MAX_NAME_BYTES: usize = 32;
+/// A hello.
+pub const MAX_HELLO_BYTES: usize = 256;
+/// A welcome or a control message.
+pub const MAX_STREAM_MESSAGE_BYTES: usize = 4 << 20;
+/// A datagram's payload. With QUIC's own bytes it fits a 1,200-byte path.
+pub const MAX_DATAGRAM_BYTES: usize = 1150;
+/// Datagrams that one frame can be split into.
+pub const MAX_FRAME_PARTS: usize = 255;
+/// Actions that a client can have unacknowledged, all of which travel in every input packet.
+pub const MAX_UNACKED_ACTIONS: usize = 24;
+/// How many of the newest frames a client can acknowledge.
+pub const ACK_WINDOW_FRAMES: usize = 64;
+/// How long a client can go without acknowledging a frame before it is dropped.
+pub const MAX_ACK_AGE_TICKS: Tick = 12 * TICKS_PER_S;
+/// How long a silent connection lasts.
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+
+// What one client can cost the host
+
+/// Input packets a second from one client, sustained. An honest one sends about 35.
+pub const MAX_INPUTS_PER_S: u32 = 250;
+/// Input packets at once from one client, as when a stalled link lets go.
+pub const MAX_INPUT_BURST: u32 = 500;
+/// How far ahead of the host's tick an input can be stamped and still wait for its turn.
+pub const MAX_EARLY_TICKS: Tick = TICKS_PER_S;
+/// Poses and actions that can wait for their tick, for each player.
+pub const MAX_WAITING_INPUTS: usize = 256;
+/// Connections that have not said hello yet.
+pub const MAX_PENDING_HANDSHAKES: usize = 256;
+/// How long a connection can take to say hello.
+pub const HELLO_TIMEOUT: Duration = Duration::from_secs(8);
+/// Control messages that can wait for a client that is slow to read them.
+pub const CONTROL_QUEUE_DEPTH: usize = 2 * MAX_PLAYERS;
+
+// The sim thread
+
+/// Requests that can wait for the sim thread. Past it, each connection waits for room.
+pub const REQUEST_QUEUE_DEPTH: usize = 8192;
+/// Finished ticks that can wait for the edge. Past it, a tick's news goes out with the next.
+pub const REPORT_QUEUE_DEPTH: usize = 8;
+/// Ticks that the sim thread makes up after a stall. It lets the rest go.
+pub const MAX_CATCH_UP_TICKS: u32 = 5;

@@ -1,0 +1,238 @@
+//! The part of a config that clients are told, so that neither end is set by hand to match.
+
+use serde::{Deserialize, Serialize};
+
+use crate::codec::{DecodeError, require};
+use crate::limits::{
+    MAX_DISTANCE, MAX_DURATION_TICKS, MAX_LANDS, MAX_NAMED_THINGS, MAX_OBSTACLES, MAX_SPEED,
+};
+use crate::{LandId, Placement, Rect, Span, Tick, Vec2, View};
+
+/// The rules and maps of a session. Distances are in units, speeds in units a second.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rulebook {
+    /// What all players share.
+    pub player: PlayerRules,
+    /// Nothing hurts a player from farther away, so a client should show this much.
+    pub view_radius: f64,
+    /// The weapons, by [`WeaponId`](crate::WeaponId).
+    pub weapons: Vec<WeaponInfo>,
+    /// The names of the armor, by [`ArmorId`](crate::ArmorId).
+    pub armor: Vec<String>,
+    /// The kinds of enemy, by [`KindId`](crate::KindId).
+    pub kinds: Vec<KindInfo>,
+    /// The names of the materials, by [`MaterialId`](crate::MaterialId).
+    pub materials: Vec<String>,
+    /// The lands, by [`LandId`]. The first is home.
+    pub lands: Vec<LandMap>,
+}
+
+/// What all players share. No gear changes any of it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct PlayerRules {
+    pub max_hp: u32,
+    pub radius: f64,
+    pub speed: f64,
+    /// The speed of the downed.
+    pub crawl_speed: f64,
+    /// How near an ally must be to revive.
+    pub revive_range: f64,
+    pub dash: DashRules,
+    pub swing: SwingRules,
+}
+
+/// The dash.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct DashRules {
+    pub speed: f64,
+    pub duration_ticks: Tick,
+    /// Counted from the dash's start.
+    pub cooldown_ticks: Tick,
+}
+
+/// The swing. It resolves as `active` ends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct SwingRules {
+    pub windup_ticks: Tick,
+    pub active_ticks: Tick,
+    pub recovery_ticks: Tick,
+    pub tolerance: Tolerance,
+}
+
+/// How much a [`Shape`] is widened. It never depends on latency.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tolerance {
+    /// Added to every outward length.
+    pub range: f64,
+    /// Added to each side of every angle.
+    pub arc_deg: f64,
+}
+
+/// The ground that a blow covers, seen from the attacker. Angles run counter-clockwise from the aim.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Shape {
+    /// A sector `arc_deg` wide in all.
+    Arc { range: f64, arc_deg: f64 },
+    /// Within `radius` of the segment that runs `range` along the aim.
+    Capsule { range: f64, radius: f64 },
+    /// A rectangle ahead.
+    Box { range: f64, half_width: f64 },
+    /// The band from `inner` to `range` that a long blade passes through.
+    Sweep { inner: f64, range: f64, from_deg: f64, to_deg: f64 },
+}
+
+/// A weapon, as far as a client needs it to choose a target and draw a swing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct WeaponInfo {
+    pub name: String,
+    pub shape: Shape,
+}
+
+/// A kind of enemy, as far as a client needs it to draw one and time its attack.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct KindInfo {
+    pub name: String,
+    pub radius: f64,
+    /// The length of its attack's `active`; none if it never attacks.
+    pub active_ticks: Option<Tick>,
+}
+
+/// A land: its own plane from (0, 0) to `size`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct LandMap {
+    pub name: String,
+    pub size: Vec2,
+    /// Where players arrive.
+    pub spawn: Vec2,
+    /// These stop bodies, sight, blades and bolts.
+    pub walls: Vec<Rect>,
+    /// These stop bodies only.
+    pub water: Vec<Rect>,
+    /// The ways off this land: home's gates, or another land's shore, which leads home.
+    pub gates: Vec<Gate>,
+    /// When it is docked; always, if none.
+    pub tide: Option<Tide>,
+}
+
+impl LandMap {
+    /// Whether the land is docked on `tick`.
+    pub fn is_docked(&self, tick: Tick) -> bool {
+        self.tide.is_none_or(|tide| tide.window(tick).contains(tick))
+    }
+}
+
+/// Ground that takes whoever walks into it to the spawn of another land, while that is docked.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct Gate {
+    pub to: LandId,
+    pub area: Rect,
+}
+
+/// When a land comes and goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tide {
+    /// The first docking.
+    pub dock_at: Tick,
+    /// How long it stays.
+    pub window_ticks: Tick,
+    /// From one docking to the next.
+    pub period_ticks: Tick,
+}
+
+impl Tide {
+    /// The docking that holds `tick`, or else the next one.
+    pub fn window(self, tick: Tick) -> Span {
+        let first_close = self.dock_at + self.window_ticks;
+        let closes = tick.checked_sub(first_close).map_or(0, |since| since / self.period_ticks + 1);
+        Span::new(self.dock_at + closes * self.period_ticks, self.window_ticks)
+    }
+}
+
+// A client indexes and computes with whatever passes these checks.
+impl Rulebook {
+    pub(crate) fn check(&self) -> Result<(), DecodeError> {
+        let PlayerRules { radius, speed, crawl_speed, revive_range, dash, swing, .. } = self.player;
+        let lists = [self.weapons.len(), self.armor.len(), self.kinds.len(), self.materials.len()];
+        require(lists.iter().all(|&len| len <= MAX_NAMED_THINGS), "a list is too long")?;
+        require((1..=MAX_LANDS).contains(&self.lands.len()), "no lands, or too many")?;
+        let obstacles = self.lands.iter().map(|land| land.walls.len() + land.water.len());
+        require(obstacles.sum::<usize>() <= MAX_OBSTACLES, "too many obstacles")?;
+
+        within(MAX_SPEED, [speed, crawl_speed, dash.speed])?;
+        within(MAX_DISTANCE, [self.view_radius, radius, revive_range])?;
+        within(MAX_DISTANCE, [swing.tolerance.range, swing.tolerance.arc_deg])?;
+        within(MAX_DISTANCE, self.kinds.iter().map(|kind| kind.radius))?;
+        durations([dash.duration_ticks, dash.cooldown_ticks])?;
+        durations([swing.windup_ticks, swing.active_ticks, swing.recovery_ticks])?;
+        durations(self.kinds.iter().filter_map(|kind| kind.active_ticks))?;
+        for weapon in &self.weapons {
+            let numbers = match weapon.shape {
+                Shape::Arc { range, arc_deg: other }
+                | Shape::Capsule { range, radius: other }
+                | Shape::Box { range, half_width: other } => [range, other, 0.0, 0.0],
+                Shape::Sweep { inner, range, from_deg, to_deg } => [inner, range, from_deg, to_deg],
+            };
+            within(MAX_DISTANCE, numbers)?;
+        }
+        self.lands.iter().try_for_each(|land| self.check_land(land))
+    }
+
+    fn check_land(&self, land: &LandMap) -> Result<(), DecodeError> {
+        let gates = land.gates.iter().map(|gate| &gate.area);
+        let corners =
+            land.walls.iter().chain(&land.water).chain(gates).flat_map(|r| [r.min, r.max]);
+        within(MAX_DISTANCE, corners.chain([land.size, land.spawn]).flat_map(|p| [p.x, p.y]))?;
+        require(land.gates.iter().all(|gate| self.has_land(gate.to)), "a gate leads nowhere")?;
+        let Some(tide) = land.tide else { return Ok(()) };
+        require(tide.period_ticks > 0, "a tide has no period")?;
+        durations([tide.dock_at, tide.window_ticks, tide.period_ticks])
+    }
+
+    /// Refuses a view that names a land, kind, gear or material that is not in this book.
+    pub fn check_view(&self, view: &View) -> Result<(), DecodeError> {
+        let has_kind = |kind: crate::KindId| kind.index() < self.kinds.len();
+        let has_material = |material: crate::MaterialId| material.index() < self.materials.len();
+        let known = view.players.iter().all(|body| {
+            self.has_land(body.status.land)
+                && body.status.weapon.index() < self.weapons.len()
+                && body.status.armor.index() < self.armor.len()
+        }) && view
+            .enemies
+            .iter()
+            .all(|e| self.has_land(e.status.land) && has_kind(e.status.kind))
+            && view.bolts.iter().all(|b| self.has_land(b.status.land) && has_kind(b.status.kind))
+            && view
+                .nodes
+                .iter()
+                .all(|node| self.has_land(node.land) && has_material(node.material))
+            && view.stocks.iter().all(|stock| has_material(stock.material));
+        require(known, "the view names something that the rulebook lacks")
+    }
+
+    /// Refuses a placement on a land that is not in this book.
+    pub fn check_placement(&self, placement: &Placement) -> Result<(), DecodeError> {
+        require(self.has_land(placement.land), "a placement is on an unknown land")
+    }
+
+    fn has_land(&self, land: LandId) -> bool {
+        land.index() < self.lands.len()
+    }
+}
+
+fn within(limit: f64, numbers: impl IntoIterator<Item = f64>) -> Result<(), DecodeError> {
+    // NaN fails this comparison too.
+    let holds = numbers.into_iter().all(|number| number.abs() <= limit);
+    require(holds, "a number is not finite or is out of range")
+}
+
+fn durations(ticks: impl IntoIterator<Item = Tick>) -> Result<(), DecodeError> {
+    require(ticks.into_iter().all(|ticks| ticks <= MAX_DURATION_TICKS), "a duration is too long")
+}

@@ -1,0 +1,1 @@
+//! The authoritative host for co-op melee games.

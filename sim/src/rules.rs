@@ -1,0 +1,218 @@
+//! Everything that a designer can tune, in ticks and with names resolved to ids.
+//!
+//! The sim trusts these values: `tidehost-config` checks them. Distances are in units and speeds in
+//! units a second. Each field is the config key of the same name, which `docs/config.md` explains.
+#![expect(missing_docs, reason = "the config reference documents each key")]
+
+use tidehost_protocol::{
+    ArmorId, KindId, KindInfo, LandId, LandMap, MaterialId, PlayerRules, Rulebook, Shape, Tick,
+    Vec2, WeaponId, WeaponInfo,
+};
+
+use crate::{Decimal, Terrain};
+
+/// The rules and the world. One value serves every session of a process.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub session: SessionRules,
+    pub player: PlayerRules,
+    pub home_heal_per_s: u32,
+    /// What a new player carries.
+    pub starting_gear: Gear,
+    pub stagger: StaggerRules,
+    pub downed: DownedRules,
+    pub weapons: Vec<Weapon>,
+    pub armor: Vec<Armor>,
+    pub kinds: Vec<EnemyKind>,
+    pub materials: Vec<String>,
+    /// The first is home.
+    pub lands: Vec<Land>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SessionRules {
+    pub max_players: usize,
+    pub view_radius: f64,
+    pub max_backdate_ticks: Tick,
+    pub stale_after_ticks: Tick,
+    /// How long before a land closes its warning goes out.
+    pub close_warning_ticks: Tick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gear {
+    pub weapon: WeaponId,
+    pub armor: ArmorId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StaggerRules {
+    pub decay_per_s: Decimal,
+    pub diminish_window_ticks: Tick,
+    pub duration_ticks: Tick,
+    pub immunity_ticks: Tick,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct DownedRules {
+    pub bleed_out_ticks: Tick,
+    pub revive_ticks: Tick,
+    pub revive_hp_fraction: Decimal,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Knockback {
+    pub distance: f64,
+    pub ticks: Tick,
+}
+
+#[derive(Clone, Debug)]
+pub struct Weapon {
+    pub name: String,
+    pub damage: u32,
+    pub damage_modifier: Decimal,
+    pub stagger: Decimal,
+    pub knockback: Knockback,
+    pub shape: Shape,
+    pub max_targets: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Armor {
+    pub name: String,
+    pub damage_reduction: Decimal,
+}
+
+/// A body, senses and at most one attack.
+#[derive(Clone, Debug)]
+pub struct EnemyKind {
+    pub name: String,
+    pub hp: u32,
+    pub radius: f64,
+    pub speed: f64,
+    pub turn_deg_per_s: f64,
+    /// How far it likes to stand from its target; 0 closes in.
+    pub preferred_distance: f64,
+    pub stagger_threshold: Decimal,
+    pub immovable: bool,
+    pub interruptible: bool,
+    /// It is never retired.
+    pub protected: bool,
+    /// It takes reports even outside any camp.
+    pub cooperates: bool,
+    /// The credits that it costs as a reinforcement.
+    pub cost: u32,
+    pub senses: Senses,
+    pub attack: Option<Attack>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Senses {
+    pub sight: f64,
+    /// The whole width of its field of view.
+    pub fov_deg: f64,
+    pub reaction_ticks: Tick,
+    /// How long a chase lasts without sight.
+    pub pursuit_ticks: Tick,
+    /// The longest that an alert holds it turning.
+    pub alert_ticks: Tick,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Attack {
+    pub style: AttackStyle,
+    pub damage: u32,
+    pub range: f64,
+    pub knockback: Knockback,
+    /// The whole warning, `commit_ticks` included.
+    pub telegraph_ticks: Tick,
+    /// The end of the telegraph, in which not even an interruptible enemy can be stopped.
+    pub commit_ticks: Tick,
+    pub active_ticks: Tick,
+    pub recovery_ticks: Tick,
+    /// From the start of one telegraph to the earliest start of the next.
+    pub cooldown_ticks: Tick,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum AttackStyle {
+    /// A sector of the attack's `range`.
+    Melee { arc_deg: f64 },
+    /// A circle on the ground, up to `range` away.
+    Throw { radius: f64 },
+    /// A missile of this `radius` that flies `range`, at a target inside the forward `arc_deg`.
+    Bolt { speed: f64, radius: f64, arc_deg: f64 },
+    /// A bite like `Melee`, or from up to `lunge_range` a leap of `lunge_distance` and then a bite.
+    Lunge { arc_deg: f64, lunge_range: f64, lunge_distance: f64, lunge_cooldown_ticks: Tick },
+}
+
+#[derive(Clone, Debug)]
+pub struct Land {
+    pub map: LandMap,
+    /// Built from `map`.
+    pub terrain: Terrain,
+    pub camps: Vec<Camp>,
+    pub nodes: Vec<NodeSite>,
+    pub reinforcements: Option<Reinforcements>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Camp {
+    pub pos: Vec2,
+    pub kinds: Vec<KindId>,
+    /// The heads added for each player after the first.
+    pub extra_per_player: Vec<KindId>,
+    /// How long after a member's death its place is filled; never, if none.
+    pub refill_ticks: Option<Tick>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NodeSite {
+    pub pos: Vec2,
+    pub material: MaterialId,
+    pub charges: u32,
+    /// What one charge gives.
+    pub amount: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reinforcements {
+    pub credits_per_s: Decimal,
+    pub interval_ticks: Tick,
+    /// None is bought while this many enemies live on the land.
+    pub max_enemies: usize,
+    pub kinds: Vec<KindId>,
+}
+
+impl Rules {
+    pub fn land(&self, id: LandId) -> &Land {
+        &self.lands[id.index()]
+    }
+
+    pub fn kind(&self, id: KindId) -> &EnemyKind {
+        &self.kinds[id.index()]
+    }
+
+    pub fn weapon(&self, id: WeaponId) -> &Weapon {
+        &self.weapons[id.index()]
+    }
+
+    /// The part that clients are told.
+    pub fn rulebook(&self) -> Rulebook {
+        let weapon = |w: &Weapon| WeaponInfo { name: w.name.clone(), shape: w.shape };
+        let kind = |kind: &EnemyKind| KindInfo {
+            name: kind.name.clone(),
+            radius: kind.radius,
+            active_ticks: kind.attack.map(|attack| attack.active_ticks),
+        };
+        Rulebook {
+            player: self.player,
+            view_radius: self.session.view_radius,
+            weapons: self.weapons.iter().map(weapon).collect(),
+            armor: self.armor.iter().map(|armor| armor.name.clone()).collect(),
+            kinds: self.kinds.iter().map(kind).collect(),
+            materials: self.materials.clone(),
+            lands: self.lands.iter().map(|land| land.map.clone()).collect(),
+        }
+    }
+}

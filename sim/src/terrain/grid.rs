@@ -1,0 +1,88 @@
+//! Finds the rectangles near a place without looking at the others.
+
+use std::ops::RangeInclusive;
+
+use tidehost_protocol::{Rect, Vec2};
+
+const SMALLEST_CELL: f64 = 4.0;
+/// Cells grow until the index is no more than this many times the size of what it indexes.
+const MAX_ENTRIES_PER_ITEM: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+struct Cells {
+    per_unit: f64,
+    columns: usize,
+    rows: usize,
+}
+
+impl Cells {
+    fn new(size: Vec2, side: f64) -> Self {
+        let count = |length: f64| (length / side) as usize + 1;
+        Self { per_unit: 1.0 / side, columns: count(size.x), rows: count(size.y) }
+    }
+
+    /// The columns and rows that `area` touches. What is off the land counts as on its rim.
+    fn under(self, area: Rect) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
+        let cell = |at: f64, count: usize| ((at * self.per_unit) as u32 as usize).min(count - 1);
+        (
+            cell(area.min.x, self.columns)..=cell(area.max.x, self.columns),
+            cell(area.min.y, self.rows)..=cell(area.max.y, self.rows),
+        )
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct RectGrid {
+    cells: Cells,
+    /// Where each cell's run of `rects` starts, and then where the last ends.
+    starts: Vec<u32>,
+    rects: Vec<Rect>,
+}
+
+impl RectGrid {
+    pub(super) fn new(size: Vec2, rects: Vec<Rect>) -> Self {
+        let entries = |cells: Cells| -> usize {
+            let under = rects.iter().map(|&rect| cells.under(rect));
+            under.map(|(columns, rows)| columns.count() * rows.count()).sum()
+        };
+        let mut cells = Cells::new(size, SMALLEST_CELL);
+        while entries(cells) > MAX_ENTRIES_PER_ITEM * (rects.len() + cells.columns * cells.rows) {
+            cells = Cells::new(size, 2.0 / cells.per_unit);
+        }
+
+        let mut by_cell = vec![Vec::new(); cells.columns * cells.rows];
+        for rect in rects {
+            let (columns, rows) = cells.under(rect);
+            for row in rows {
+                columns.clone().for_each(|column| by_cell[row * cells.columns + column].push(rect));
+            }
+        }
+        let mut starts = vec![0];
+        by_cell.iter().for_each(|run| starts.push(starts[starts.len() - 1] + run.len() as u32));
+        Self { cells, starts, rects: by_cell.concat() }
+    }
+
+    /// Whether `test` holds for any rectangle that touches `area`. It may see one more than once.
+    #[inline]
+    pub(super) fn any(&self, area: Rect, mut test: impl FnMut(Rect) -> bool) -> bool {
+        let touches = |rect: &Rect| {
+            (rect.min.x <= area.max.x && area.min.x <= rect.max.x)
+                && (rect.min.y <= area.max.y && area.min.y <= rect.max.y)
+        };
+        let (columns, mut rows) = self.cells.under(area);
+        rows.any(|row| {
+            let start = |column| self.starts[row * self.cells.columns + column] as usize;
+            let run = &self.rects[start(*columns.start())..start(columns.end() + 1)];
+            run.iter().any(|rect| touches(rect) && test(*rect))
+        })
+    }
+
+    /// Shows `visit` each rectangle that touches `area`, perhaps more than once.
+    #[inline]
+    pub(super) fn each(&self, area: Rect, mut visit: impl FnMut(Rect)) {
+        self.any(area, |rect| {
+            visit(rect);
+            false
+        });
+    }
+}

@@ -1,0 +1,116 @@
+//! Walls, water and the edge of a land: what stops a body, and what stops sight.
+
+mod grid;
+mod route;
+mod sweep;
+
+use tidehost_protocol::{LandMap, Rect, Vec2};
+
+use grid::RectGrid;
+pub(crate) use route::RouteSearch;
+pub(crate) use sweep::entry;
+use sweep::{Contact, sweep_circle};
+
+/// How far short of a surface a slide stops, so that rounding never leaves a body inside it.
+const SKIN: f64 = 1e-7;
+/// Two surfaces make a corner; the third try is the move along neither.
+const MAX_DEFLECTIONS: usize = 3;
+
+/// The obstacles of one land, indexed by place. The host and the client move bodies with the same
+/// code, so what a client predicts is what the host accepts.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    bounds: Rect,
+    /// Walls, water, and a frame around the land.
+    solid: RectGrid,
+    walls: RectGrid,
+}
+
+impl Terrain {
+    /// Indexes the obstacles of `map`.
+    pub fn new(map: &LandMap) -> Self {
+        let bounds = Rect::spanning(Vec2::ZERO, map.size);
+        let outer = bounds.grown(1.0);
+        let frame = [
+            Rect { max: Vec2::new(0.0, outer.max.y), ..outer },
+            Rect { max: Vec2::new(outer.max.x, 0.0), ..outer },
+            Rect { min: Vec2::new(map.size.x, outer.min.y), ..outer },
+            Rect { min: Vec2::new(outer.min.x, map.size.y), ..outer },
+        ];
+        let solid = [&map.walls[..], &map.water, &frame].concat();
+        Self {
+            bounds,
+            solid: RectGrid::new(map.size, solid),
+            walls: RectGrid::new(map.size, map.walls.clone()),
+        }
+    }
+
+    /// Where a body of `radius` at `from` ends when it tries to move by `step`. It slides along
+    /// what it meets, never tunnels, and never goes farther than the length of `step`.
+    pub fn slide(&self, from: Vec2, step: Vec2, radius: f64) -> Vec2 {
+        let (mut pos, mut rest) = (from, step);
+        for _ in 0..MAX_DEFLECTIONS {
+            let Some(Contact { at, normal }) = self.first_contact(pos, rest, radius) else {
+                return pos + rest;
+            };
+            pos += rest * (at - SKIN / rest.length()).max(0.0);
+            rest = (rest - normal * rest.dot(normal)) * (1.0 - at);
+            if rest.dot(step) <= 0.0 {
+                break;
+            }
+        }
+        pos
+    }
+
+    /// Whether a body of `radius` can go straight from `from` to `to`.
+    pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f64) -> bool {
+        let reach = Rect::spanning(from, to).grown(radius);
+        !self.solid.any(reach, |rect| sweep_circle(from, to - from, radius, rect).is_some())
+    }
+
+    /// The share of the straight way from `from` to `to` that a body of `radius` can go.
+    pub fn clear_share(&self, from: Vec2, to: Vec2, radius: f64) -> f64 {
+        self.first_contact(from, to - from, radius).map_or(1.0, |contact| contact.at)
+    }
+
+    /// Whether no wall lies between two points.
+    pub fn has_sight(&self, from: Vec2, to: Vec2) -> bool {
+        !self.walls.any(Rect::spanning(from, to), |wall| entry(from, to - from, wall).is_some())
+    }
+
+    /// The share of the straight way from `from` to `to` that comes before any wall.
+    pub fn sight_share(&self, from: Vec2, to: Vec2) -> f64 {
+        let mut share = 1.0_f64;
+        self.walls.each(Rect::spanning(from, to), |wall| {
+            share = entry(from, to - from, wall).map_or(share, |at| share.min(at));
+        });
+        share
+    }
+
+    /// The distance from `pos` to the nearest wall, water or edge, or `most` if that is less.
+    /// It is 0 inside them and off the land.
+    pub fn clearance(&self, pos: Vec2, most: f64) -> f64 {
+        let mut squared = if self.bounds.contains(pos) { most * most } else { 0.0 };
+        self.solid.each(Rect::spanning(pos, pos).grown(most), |rect| {
+            squared = squared.min((rect.nearest(pos) - pos).length_squared());
+        });
+        squared.sqrt()
+    }
+
+    /// Whether a body of `radius` can stand at `pos`.
+    pub fn fits(&self, pos: Vec2, radius: f64) -> bool {
+        self.clearance(pos, radius) > (radius - 1e-6).max(0.0)
+    }
+
+    fn first_contact(&self, from: Vec2, step: Vec2, radius: f64) -> Option<Contact> {
+        let mut first: Option<Contact> = None;
+        self.solid.each(Rect::spanning(from, from + step).grown(radius), |rect| {
+            if let Some(contact) = sweep_circle(from, step, radius, rect)
+                && first.is_none_or(|first| contact.at < first.at)
+            {
+                first = Some(contact);
+            }
+        });
+        first
+    }
+}

@@ -1,0 +1,1 @@
+//! Tidehost's end-to-end tests.
