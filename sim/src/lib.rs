@@ -1,11 +1,39 @@
-//! Tidehost's combat rules, as a deterministic simulation.
-#![allow(dead_code, unused_imports)]
+//! Tidehost's combat rules, as a deterministic simulation: [`World::step`] takes one tick's
+//! inputs and gives its events. There is no async, no clock and no socket here.
+//!
+//! The same rules and inputs give the same bits on every platform. `clippy.toml` keeps out what
+//! would break that. `docs/rules.md` states the rules, and each has a file named after it.
+//!
+//! A client predicts with [`timeline`], [`Terrain`] and [`Push`], which the host checks with.
 
+mod blows;
 mod damage;
 mod decimal;
+mod enemy;
+mod harvest;
+mod knockback;
+mod player;
+mod publish;
 mod rules;
+pub mod shape;
+mod stage;
+mod stagger;
 mod terrain;
+mod tide;
+pub mod timeline;
+mod world;
 
 pub use decimal::Decimal;
-pub use rules::*;
+pub use knockback::Push;
+pub use player::Input;
+pub use rules::{
+    Armor, Attack, AttackStyle, Camp, DownedRules, EnemyKind, Gear, Knockback, Land, NodeSite,
+    Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
+};
+pub use stage::{EnemyFacts, PlayerFacts, Stage};
+pub use stagger::Meter;
 pub use terrain::Terrain;
+pub use world::World;
+
+/// The seconds in one tick, for turning a speed into a step.
+pub const TICK_S: f64 = 1.0 / tidehost_protocol::TICKS_PER_S as f64;

@@ -189,6 +189,10 @@ impl Rules {
         &self.lands[id.index()]
     }
 
+    pub fn lands_by_id(&self) -> impl Iterator<Item = (LandId, &Land)> {
+        (0..).map(LandId).zip(&self.lands)
+    }
+
     pub fn kind(&self, id: KindId) -> &EnemyKind {
         &self.kinds[id.index()]
     }

@@ -1,0 +1,57 @@
+//! Nodes, and the materials that swings take from them.
+
+use tidehost_protocol::{Event, LandId, NodeId};
+
+use crate::blows::BlowOnNode;
+use crate::world::{Moment, State};
+use crate::{NodeSite, Rules};
+
+pub(crate) struct Node {
+    pub land: LandId,
+    pub site: NodeSite,
+    pub charges: u32,
+}
+
+/// A node's id is its index.
+pub(crate) struct Nodes(pub Vec<Node>);
+
+impl Nodes {
+    pub(crate) fn new(rules: &Rules) -> Self {
+        let mut nodes = Self(Vec::new());
+        for (id, land) in rules.lands_by_id() {
+            for &site in &land.nodes {
+                nodes.add(id, site);
+            }
+        }
+        nodes
+    }
+
+    pub(crate) fn add(&mut self, land: LandId, site: NodeSite) -> NodeId {
+        self.0.push(Node { land, site, charges: site.charges });
+        NodeId(self.0.len() as u32 - 1)
+    }
+
+    pub(crate) fn refill(&mut self, land: LandId) {
+        for node in self.0.iter_mut().filter(|node| node.land == land) {
+            node.charges = node.site.charges;
+        }
+    }
+}
+
+/// Blows come by player id, so the last charge goes to the lowest.
+pub(crate) fn apply(state: &mut State, blow: &BlowOnNode, now: &mut Moment) {
+    let node = &mut state.nodes.0[blow.node];
+    let Some(charges) = node.charges.checked_sub(1) else { return };
+    node.charges = charges;
+
+    let NodeSite { material, amount, .. } = node.site;
+    let stock = &mut state.players[blow.by].materials[material.index()];
+    *stock = stock.saturating_add(amount);
+    now.events.push(Event::Harvested {
+        player: blow.by,
+        swing_id: blow.swing_id,
+        node: NodeId(blow.node as u32),
+        material,
+        amount,
+    });
+}

@@ -1,0 +1,181 @@
+//! Players: what the host keeps of each. The files beside this one hold a rule apiece.
+
+mod actions;
+mod allowance;
+mod health;
+mod inbox;
+mod movement;
+mod presence;
+mod revive;
+mod swing;
+
+use std::ops::{Index, IndexMut};
+
+use tidehost_protocol::{
+    Heading, LandId, PlayerId, PlayerState, PlayerStatus, Span, Tick, Timeline, Vec2,
+};
+
+use allowance::Allowance;
+pub(crate) use health::{run_timers, settle};
+use inbox::Inbox;
+pub use inbox::Input;
+pub(crate) use inbox::take_inputs;
+use presence::Seat;
+pub(crate) use presence::Witnesses;
+use revive::Channel;
+use swing::PendingSwing;
+pub(crate) use swing::propose_swings;
+
+use crate::knockback::Shove;
+use crate::terrain::RouteSearch;
+use crate::{Gear, Rules, timeline};
+
+pub(crate) struct Player {
+    pub id: PlayerId,
+    pub land: LandId,
+    /// The last accepted position. No earlier one is kept.
+    pub pos: Vec2,
+    pub facing: Heading,
+    pub gear: Gear,
+    /// By material id.
+    pub materials: Vec<u32>,
+    /// Swings that have not resolved. A late one can still be here when the next arrives.
+    pub swings: Vec<PendingSwing>,
+
+    /// None while the player is away and has no body.
+    seat: Option<Seat>,
+    /// When the body last appeared on its land.
+    arrived: Tick,
+    epoch: u32,
+    inbox: Inbox,
+    allowance: Allowance,
+
+    timeline: Timeline,
+    last_action: Tick,
+    last_swing_id: Option<u16>,
+    actions_lost: u32,
+    invulnerable_until: Tick,
+    /// The ticks of recent hits that no dash has claimed, to count those that one would have.
+    recent_hits: Vec<Tick>,
+
+    hp: u32,
+    /// Healing toward the next whole HP, in HP a second times ticks.
+    healing: u64,
+    /// The bleed-out timer.
+    downed: Option<Span>,
+    channel: Option<Channel>,
+    /// The longest knockback of this tick.
+    shove: Option<Shove>,
+    /// Where the player was standing as this tick began.
+    stood_on: Option<LandId>,
+}
+
+impl Player {
+    fn new(id: PlayerId, rules: &Rules) -> Self {
+        Self {
+            id,
+            land: LandId::HOME,
+            pos: rules.land(LandId::HOME).map.spawn,
+            facing: Heading::default(),
+            gear: rules.starting_gear,
+            materials: vec![0; rules.materials.len()],
+            swings: Vec::with_capacity(2),
+            seat: None,
+            arrived: 0,
+            epoch: 0,
+            inbox: Inbox::default(),
+            allowance: Allowance::new(rules.player.speed),
+            timeline: Timeline::default(),
+            last_action: 0,
+            last_swing_id: None,
+            actions_lost: 0,
+            invulnerable_until: 0,
+            recent_hits: Vec::with_capacity(actions::MAX_RECENT_HITS),
+            hp: rules.player.max_hp,
+            healing: 0,
+            downed: None,
+            channel: None,
+            shove: None,
+            stood_on: None,
+        }
+    }
+
+    pub(crate) fn is_present(&self) -> bool {
+        self.seat.is_some()
+    }
+
+    /// Whether the player has a body and is not down.
+    pub(crate) fn is_standing(&self) -> bool {
+        self.is_present() && self.downed.is_none()
+    }
+
+    pub(crate) fn status(&self, rules: &Rules, tick: Tick) -> PlayerStatus {
+        let (state, span) = match (self.downed, self.channel) {
+            (Some(timer), _) => (PlayerState::Downed, Some(timer)),
+            (None, Some(channel)) => (PlayerState::Reviving, Some(channel.span)),
+            (None, None) => timeline::state(self.timeline, &rules.player, tick),
+        };
+        PlayerStatus {
+            state,
+            span,
+            land: self.land,
+            hp: self.hp,
+            weapon: self.gear.weapon,
+            armor: self.gear.armor,
+            reviving: self.channel.map(|channel| channel.body),
+            actions_lost: self.actions_lost,
+        }
+    }
+}
+
+/// Everyone whom the session knows, present or away, by id.
+#[derive(Default)]
+pub(crate) struct Players {
+    all: Vec<Player>,
+    search: RouteSearch,
+}
+
+impl Players {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Player> + Clone {
+        self.all.iter()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Player> {
+        self.all.iter_mut()
+    }
+
+    pub(crate) fn present(&self) -> impl Iterator<Item = &Player> + Clone {
+        self.iter().filter(|player| player.is_present())
+    }
+
+    pub(crate) fn get(&self, id: PlayerId) -> Option<&Player> {
+        self.place(id).ok().map(|at| &self.all[at])
+    }
+
+    /// The player with this id, who starts at home and away if new.
+    pub(crate) fn enrol(&mut self, id: PlayerId, rules: &Rules) -> &mut Player {
+        if let Err(at) = self.place(id) {
+            self.all.insert(at, Player::new(id, rules));
+        }
+        &mut self[id]
+    }
+
+    fn place(&self, id: PlayerId) -> Result<usize, usize> {
+        self.all.binary_search_by_key(&id, |player| player.id)
+    }
+}
+
+impl Index<PlayerId> for Players {
+    type Output = Player;
+
+    fn index(&self, id: PlayerId) -> &Player {
+        self.get(id).expect("the player is enrolled")
+    }
+}
+
+impl IndexMut<PlayerId> for Players {
+    fn index_mut(&mut self, id: PlayerId) -> &mut Player {
+        let at = self.place(id).expect("the player is enrolled");
+        &mut self.all[at]
+    }
+}

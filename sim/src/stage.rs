@@ -1,0 +1,126 @@
+//! Setting a scene and looking behind it, for scenarios and tests.
+//!
+//! Only code that owns the [`World`] gets here: no [`Input`](crate::Input) leads to any of it.
+
+use tidehost_protocol::{
+    EnemyId, EnemyStatus, KindId, LandId, MaterialId, NodeId, PlayerId, PlayerStatus, Vec2,
+};
+
+use crate::enemy::Enemy;
+use crate::player::Player;
+use crate::{Decimal, Gear, Meter, NodeSite, World};
+
+/// Changes a world between ticks, outside the rules.
+///
+/// Methods panic on a player that was never added, and do nothing to an enemy that is gone.
+pub struct Stage<'a>(&'a mut World);
+
+/// The truth about a player, who may be away.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs)]
+pub struct PlayerFacts {
+    pub present: bool,
+    pub pos: Vec2,
+    pub status: PlayerStatus,
+    /// By [`MaterialId`].
+    pub materials: Vec<u32>,
+}
+
+/// The truth about an enemy, with what clients are never told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs)]
+pub struct EnemyFacts {
+    pub pos: Vec2,
+    pub status: EnemyStatus,
+    pub hp: u32,
+    pub meter: f64,
+}
+
+impl World {
+    /// Sets the scene for the next tick.
+    pub fn stage(&mut self) -> Stage<'_> {
+        Stage(self)
+    }
+
+    /// This player after the last tick, if the world knows it.
+    pub fn player(&self, id: PlayerId) -> Option<PlayerFacts> {
+        self.state.players.get(id).map(|player| PlayerFacts {
+            present: player.is_present(),
+            pos: player.pos,
+            status: player.status(&self.rules, self.view().tick),
+            materials: player.materials.clone(),
+        })
+    }
+
+    /// This enemy after the last tick, unless it has been removed.
+    pub fn enemy(&self, id: EnemyId) -> Option<EnemyFacts> {
+        self.state.enemies.get(id).map(|enemy| EnemyFacts {
+            pos: enemy.pos,
+            status: enemy.status(self.view().tick),
+            hp: enemy.hp,
+            meter: enemy.meter.value(),
+        })
+    }
+}
+
+impl Stage<'_> {
+    /// Adds a player who has not joined yet, and will find itself here when it does.
+    pub fn add_player(&mut self, id: PlayerId, land: LandId, pos: Vec2, gear: Gear) {
+        let player = self.0.state.players.enrol(id, &self.0.rules);
+        (player.land, player.pos, player.gear) = (land, pos, gear);
+    }
+
+    /// Sets a player's HP, which must be above 0.
+    pub fn set_player_hp(&mut self, id: PlayerId, hp: u32) {
+        self.player(id).set_hp(hp);
+    }
+
+    /// Sets how much of a material a player carries.
+    pub fn set_material(&mut self, id: PlayerId, material: MaterialId, amount: u32) {
+        self.player(id).materials[material.index()] = amount;
+    }
+
+    /// Adds an enemy that does only what it is ordered to, until it is given a brain.
+    pub fn add_enemy(&mut self, kind: KindId, land: LandId, pos: Vec2) -> EnemyId {
+        self.0.state.enemies.spawn(kind, land, pos, &self.0.rules).id
+    }
+
+    /// Lets an enemy decide for itself whenever it has no orders.
+    pub fn give_brain(&mut self, id: EnemyId) {
+        self.with_enemy(id, |enemy| enemy.has_brain = true);
+    }
+
+    /// Sets an enemy's HP, which must be above 0.
+    pub fn set_enemy_hp(&mut self, id: EnemyId, hp: u32) {
+        self.with_enemy(id, |enemy| enemy.hp = hp);
+    }
+
+    /// Sets an enemy's stagger meter, as if it had never been hit.
+    pub fn set_meter(&mut self, id: EnemyId, value: Decimal) {
+        self.with_enemy(id, |enemy| enemy.meter = Meter::holding(value));
+    }
+
+    /// Starts a telegraph toward `target` on the next tick, whatever the enemy's senses, range and
+    /// cooldown. The order lapses unless the enemy is idle then and the player is on its land.
+    pub fn order_attack(&mut self, id: EnemyId, target: PlayerId) {
+        self.with_enemy(id, |enemy| enemy.orders.attack = Some(target));
+    }
+
+    /// Walks an enemy straight to `goal`, whenever it is idle.
+    pub fn order_walk(&mut self, id: EnemyId, goal: Vec2) {
+        self.with_enemy(id, |enemy| enemy.orders.walk_to = Some(goal));
+    }
+
+    /// Adds a node.
+    pub fn add_node(&mut self, land: LandId, site: NodeSite) -> NodeId {
+        self.0.state.nodes.add(land, site)
+    }
+
+    fn player(&mut self, id: PlayerId) -> &mut Player {
+        &mut self.0.state.players[id]
+    }
+
+    fn with_enemy(&mut self, id: EnemyId, change: impl FnOnce(&mut Enemy)) {
+        self.0.state.enemies.get_mut(id).map(change);
+    }
+}

@@ -1,0 +1,89 @@
+//! One session's world, and the order of its tick.
+
+use std::sync::Arc;
+
+use tidehost_protocol::{Event, PlayerId, Tick, View};
+
+use crate::blows::{self, Blows};
+use crate::enemy::{self, Enemies};
+use crate::harvest::Nodes;
+use crate::player::{self, Input, Players};
+use crate::{Rules, publish, tide};
+
+/// The state of one session. It holds the present only: there is no history to rewind to.
+pub struct World {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) state: State,
+    next_tick: Tick,
+    blows: Blows,
+    events: Vec<Event>,
+    view: View,
+}
+
+pub(crate) struct State {
+    pub players: Players,
+    pub enemies: Enemies,
+    pub nodes: Nodes,
+}
+
+/// The tick that is being run: what every rule needs besides the state.
+pub(crate) struct Moment<'a> {
+    pub tick: Tick,
+    pub rules: &'a Rules,
+    pub events: &'a mut Vec<Event>,
+}
+
+impl World {
+    /// An empty world before tick 0.
+    pub fn new(rules: Arc<Rules>) -> Self {
+        let state = State {
+            players: Players::default(),
+            enemies: Enemies::new(&rules),
+            nodes: Nodes::new(&rules),
+        };
+        let (blows, events, view) = Default::default();
+        Self { rules, state, next_tick: 0, blows, events, view }
+    }
+
+    /// Runs one tick, and returns what happened in it.
+    ///
+    /// Each player's inputs must come in the order made; the order among players does not matter.
+    /// The caller keeps the number of present players within `max_players`.
+    pub fn step(&mut self, inputs: impl IntoIterator<Item = (PlayerId, Input)>) -> &[Event] {
+        self.events.clear();
+        let now =
+            &mut Moment { tick: self.next_tick, rules: &self.rules, events: &mut self.events };
+        let state = &mut self.state;
+
+        tide::turn(state, now);
+        player::take_inputs(&mut state.players, inputs, now);
+        advance(state, now);
+        blows::propose(state, now, &mut self.blows);
+        blows::apply(state, &self.blows, now);
+        publish::view(state, now, &mut self.view);
+
+        self.next_tick += 1;
+        &self.events
+    }
+
+    /// What clients see after the last tick.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The tick that the next [`Self::step`] runs.
+    pub fn next_tick(&self) -> Tick {
+        self.next_tick
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+}
+
+/// What time alone does: timers run, and enemies decide and move.
+fn advance(state: &mut State, now: &mut Moment) {
+    player::run_timers(&mut state.players, now);
+    enemy::act(&mut state.enemies, &state.players, now);
+}
