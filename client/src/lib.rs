@@ -1,1 +1,44 @@
 //! The library with which a game joins a Tidehost session.
+//!
+//! [`Client`] is the core. It has no I/O and is handed the time: it keeps the host's clock, moves
+//! the player at once, and turns frames into views and confirmed events. [`Connection`] runs one
+//! over QUIC and rejoins after a drop. The [`bot`]s play through this same API.
+//!
+//! ```no_run
+//! use tidehost_client::protocol::{Event, Vec2};
+//! use tidehost_client::{Connection, Profile};
+//!
+//! # async fn play(invite: &str) -> Result<(), Box<dyn std::error::Error>> {
+//! let connection = Connection::open(&invite.parse()?, Profile::new("Ana".parse()?)).await?;
+//!
+//! // In each frame of the game:
+//! let mut client = connection.client();
+//! client.walk(Vec2::new(1.0, 0.0));
+//! client.strike(Vec2::new(1.0, 0.0));
+//! while let Some(confirmed) = client.poll_event() {
+//!     if let Event::EnemyHit { enemy, damage, .. } = confirmed.event {
+//!         println!("{enemy:?} took {damage}");
+//!     }
+//! }
+//! # Ok(()) }
+//! ```
+
+mod avatar;
+pub mod bot;
+mod client;
+mod clock;
+mod controls;
+mod outbox;
+mod playback;
+mod profile;
+pub mod quic;
+mod unchecked;
+
+pub use avatar::Me;
+pub use client::{Client, Confirmed};
+pub use controls::Swing;
+pub use playback::Shown;
+pub use profile::Profile;
+pub use quic::{Connection, ConnectionError, Status, Traffic};
+pub use tidehost_protocol as protocol;
+pub use unchecked::Unchecked;

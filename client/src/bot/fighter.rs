@@ -1,0 +1,102 @@
+//! A fighter's hands: dodge first, and otherwise carry out the errand.
+
+use fastrand::Rng;
+use tidehost_protocol::{PlayerState, Tick, Vec2};
+use tidehost_sim::shape;
+
+use super::Tally;
+use super::errand::{self, Errand};
+use super::legs::{Legs, is_by_a_gate};
+use super::threats::{Escape, Threats};
+use crate::{Client, Me};
+
+/// How long a revive request gets to show in a view before it is made again.
+const ASK_AGAIN_TICKS: Tick = 50;
+/// How far ahead a step is checked for danger.
+const LOOK_AHEAD: f64 = 0.4;
+
+pub(super) struct Fighter {
+    /// None for a bot that never dodges.
+    threats: Option<Threats>,
+    legs: Legs,
+    rng: Rng,
+    /// The way that it circles an enemy: 1 or −1.
+    side: f64,
+    asked_to_revive: Tick,
+}
+
+impl Fighter {
+    pub(super) fn new(dodges: bool, rng: Rng) -> Self {
+        let threats = dodges.then(Threats::default);
+        Self { threats, legs: Legs::default(), rng, side: 1.0, asked_to_revive: 0 }
+    }
+
+    pub(super) fn play(&mut self, client: &mut Client, tally: &mut Tally) {
+        let me = client.me();
+        if me.state == PlayerState::Downed {
+            return client.walk(Vec2::ZERO);
+        }
+        if let Some(threats) = &mut self.threats {
+            threats.look(client);
+            match threats.escape(client, me.facing.unit()) {
+                Some(Escape::Walk(way)) => return client.walk(way),
+                Some(Escape::Dash(way)) => return tally.dash(client, way),
+                None => {}
+            }
+        }
+
+        let errand = errand::choose(client, &me);
+        let way = match errand {
+            Errand::Rest => None,
+            Errand::Travel(gate) => self.approach(client, gate),
+            Errand::Revive(ally, pos)
+                if me.pos.distance(pos) < client.rulebook().player.revive_range * 0.7 =>
+            {
+                if self.asked_to_revive.abs_diff(client.tick()) > ASK_AGAIN_TICKS
+                    && client.revive(ally)
+                {
+                    self.asked_to_revive = client.tick();
+                }
+                None
+            }
+            Errand::Revive(_, pos) => self.approach(client, pos),
+            Errand::Harvest(node) => {
+                self.engage(client, &me, node, tally).filter(|way| way.dot(node - me.pos) > 0.1)
+            }
+            Errand::Fight(enemy) => self.engage(client, &me, enemy, tally),
+        };
+        let is_wise = |way: &Vec2| {
+            let ahead = me.pos + *way * LOOK_AHEAD;
+            let strays = is_by_a_gate(client, ahead) && !is_by_a_gate(client, me.pos);
+            self.threats.as_ref().is_none_or(|threats| threats.is_safe(client, ahead))
+                && (!strays || matches!(errand, Errand::Travel(_)))
+        };
+        client.walk(way.filter(is_wise).unwrap_or_default());
+    }
+
+    fn approach(&mut self, client: &mut Client, goal: Vec2) -> Option<Vec2> {
+        self.legs.toward(client, goal).inspect(|&way| client.face(way))
+    }
+
+    /// Swings when `target` is in reach, and circles at the tip of the blade.
+    fn engage(
+        &mut self,
+        client: &mut Client,
+        me: &Me,
+        target: Vec2,
+        tally: &mut Tally,
+    ) -> Option<Vec2> {
+        let weapon = client.rulebook().weapons.get(client.confirmed_status().weapon.index())?;
+        let (reach, offset) = (shape::range(weapon.shape), target - me.pos);
+        if offset.length() > reach + 0.6 || !client.terrain().has_sight(me.pos, target) {
+            return self.approach(client, target);
+        }
+        if me.state == PlayerState::Idle {
+            tally.strike(client, offset);
+            self.side = if self.rng.u8(0..4) == 0 { -self.side } else { self.side };
+        }
+        let toward = offset.direction()?;
+        let too_far = offset.length() - reach * 0.85;
+        Some((toward * (too_far * 2.0) + toward.left() * (self.side * 0.3)).at_most(1.0))
+    }
+}

@@ -1,0 +1,73 @@
+//! Players that play themselves, through the same [`Client`] calls as a game.
+
+mod errand;
+mod fighter;
+mod legs;
+mod tally;
+mod threats;
+mod wanderer;
+
+use fighter::Fighter;
+pub use tally::Tally;
+use wanderer::Wanderer;
+
+use crate::{Client, Confirmed};
+
+/// How a bot plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Behavior {
+    /// Goes out with the tide, fights, harvests, revives and comes home. It sees a telegraph as a
+    /// person does, 250 ms after it arrives, then dodges and punishes.
+    Fighter,
+    /// A fighter that never dodges.
+    Brawler,
+    /// Runs, dashes and swings at random, into walls and through gates.
+    Wander,
+    /// Stands still.
+    Idle,
+}
+
+enum Mind {
+    Fighter(Box<Fighter>),
+    Wanderer(Wanderer),
+    Idle,
+}
+
+/// One bot. The same seed and the same session give the same play.
+pub struct Bot {
+    mind: Mind,
+    tally: Tally,
+}
+
+impl Bot {
+    /// A bot that has seen nothing yet.
+    pub fn new(behavior: Behavior, seed: u64) -> Self {
+        let rng = fastrand::Rng::with_seed(seed);
+        let mind = match behavior {
+            Behavior::Fighter => Mind::Fighter(Box::new(Fighter::new(true, rng))),
+            Behavior::Brawler => Mind::Fighter(Box::new(Fighter::new(false, rng))),
+            Behavior::Wander => Mind::Wanderer(Wanderer::new(rng)),
+            Behavior::Idle => Mind::Idle,
+        };
+        Self { mind, tally: Tally::default() }
+    }
+
+    /// Reads the client's events, showing each to `watch`, and then plays. Call it about once a tick.
+    pub fn think(&mut self, client: &mut Client, mut watch: impl FnMut(&Client, Confirmed)) {
+        while let Some(confirmed) = client.poll_event() {
+            self.tally.count(client, confirmed);
+            watch(client, confirmed);
+        }
+        self.tally.count_lost_actions(client);
+        match &mut self.mind {
+            Mind::Fighter(fighter) => fighter.play(client, &mut self.tally),
+            Mind::Wanderer(wanderer) => wanderer.play(client, &mut self.tally),
+            Mind::Idle => {}
+        }
+    }
+
+    /// What the bot has done and met so far.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+}

@@ -1,0 +1,130 @@
+//! What a bot did, and how fair the session was to it.
+
+use std::collections::VecDeque;
+
+use tidehost_protocol::{EnemyId, EpochCause, Event, PlayerId, TICK_MS, Tick, Vec2};
+
+use crate::{Client, Confirmed, Swing};
+
+/// The shortest telegraph that a config may have.
+const SHORTEST_TELEGRAPH_MS: f64 = 400.0;
+const MAX_UNCONFIRMED_SWINGS: usize = 16;
+
+/// One bot's counts and timings. Times are taken at a datagram's arrival.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    /// Swings begun.
+    pub strikes: u64,
+    /// Dashes begun.
+    pub dashes: u64,
+    /// Enemies hit, as confirmed.
+    pub hits: u64,
+    /// Enemies that died on the tick of a hit by this bot.
+    pub kills: u64,
+    /// Blows taken.
+    pub hits_taken: u64,
+    /// Their damage.
+    pub damage_taken: u64,
+    /// Times knocked back.
+    pub knockbacks: u64,
+    /// Times downed.
+    pub downs: u64,
+    /// Deaths.
+    pub deaths: u64,
+    /// Allies revived.
+    pub revives: u64,
+    /// Materials taken.
+    pub harvested: u64,
+    /// Gates and shores passed.
+    pub crossings: u64,
+    /// Times put down at home by the tide.
+    pub deposits: u64,
+    /// Poses that the host refused.
+    pub corrections: u64,
+    /// Actions that the host refused or found stale, those of ended epochs aside.
+    pub actions_lost: u64,
+    /// Blows taken inside a dash that had not reached the host.
+    pub late_dash_hits: u64,
+    /// For each swing that landed, from the end of its own `active` to the confirmation.
+    pub confirm_ms: Vec<f64>,
+    /// For each telegraph aimed at this bot, what a 400 ms one would have had left on arrival.
+    pub warning_ms: Vec<f64>,
+
+    unconfirmed: VecDeque<Swing>,
+    last_hits: Vec<(Tick, EnemyId)>,
+    actions_lost_seen: Option<u32>,
+}
+
+impl Tally {
+    pub(super) fn strike(&mut self, client: &mut Client, aim: Vec2) {
+        let Some(swing) = client.strike(aim) else { return };
+        self.strikes += 1;
+        if self.unconfirmed.len() == MAX_UNCONFIRMED_SWINGS {
+            self.unconfirmed.pop_front();
+        }
+        self.unconfirmed.push_back(swing);
+    }
+
+    pub(super) fn dash(&mut self, client: &mut Client, direction: Vec2) {
+        self.dashes += u64::from(client.dash(direction));
+    }
+
+    /// Counts one of `client`'s events.
+    pub fn count(&mut self, client: &Client, Confirmed { event, tick, arrived }: Confirmed) {
+        let mine = |player: PlayerId| u64::from(player == client.id());
+        let is_me = |player| player == client.id();
+        match event {
+            Event::Telegraph { target, .. } if is_me(target) => {
+                self.warning_ms.push(SHORTEST_TELEGRAPH_MS - ms_between(tick, arrived));
+            }
+            Event::EnemyHit { by, enemy, swing_id, .. } if is_me(by) => {
+                self.hits += 1;
+                self.last_hits.retain(|&(hit_at, _)| hit_at == tick);
+                self.last_hits.push((tick, enemy));
+                self.confirm(swing_id, arrived);
+            }
+            Event::Harvested { player, swing_id, amount, .. } if is_me(player) => {
+                self.harvested += u64::from(amount);
+                self.confirm(swing_id, arrived);
+            }
+            Event::PlayerHit { player, damage, .. } if is_me(player) => {
+                self.hits_taken += 1;
+                self.damage_taken += u64::from(damage);
+            }
+            Event::Placed { player, placement } if is_me(player) => match placement.cause {
+                EpochCause::Correction => self.corrections += 1,
+                EpochCause::Crossing => self.crossings += 1,
+                EpochCause::Deposit => self.deposits += 1,
+                EpochCause::Joined | EpochCause::Stall => self.unconfirmed.clear(),
+                EpochCause::Respawn | EpochCause::Downed => {}
+            },
+            Event::EnemyDied { enemy } => {
+                self.kills += u64::from(self.last_hits.contains(&(tick, enemy)))
+            }
+            Event::Knockback { player, .. } => self.knockbacks += mine(player),
+            Event::Downed { player } => self.downs += mine(player),
+            Event::Died { player } => self.deaths += mine(player),
+            Event::Revived { by, .. } => self.revives += mine(by),
+            Event::LateDashHit { player } => self.late_dash_hits += mine(player),
+            _ => {}
+        }
+    }
+
+    /// Catches up with the host's count, which may have begun on an earlier connection.
+    pub fn count_lost_actions(&mut self, client: &Client) {
+        let lost = client.confirmed_status().actions_lost;
+        let seen = self.actions_lost_seen.replace(lost).unwrap_or(lost);
+        self.actions_lost += u64::from(lost.saturating_sub(seen));
+    }
+
+    fn confirm(&mut self, swing_id: u16, arrived: f64) {
+        let at = self.unconfirmed.iter().position(|swing| swing.intent.swing_id == swing_id);
+        if let Some(swing) = at.and_then(|at| self.unconfirmed.remove(at)) {
+            self.confirm_ms.push(ms_between(swing.resolves, arrived));
+        }
+    }
+}
+
+fn ms_between(tick: Tick, clock: f64) -> f64 {
+    (clock - tick as f64) * TICK_MS as f64
+}

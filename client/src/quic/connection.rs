@@ -1,0 +1,180 @@
+//! The game's handle on a session.
+
+use std::ops::{Add, Deref, DerefMut};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tidehost_protocol::{Invite, Message};
+use tokio::sync::{Notify, oneshot};
+use tokio::task::JoinHandle;
+
+use super::dial::Dialer;
+use super::{ConnectionError, Network, Udp, driver, now};
+use crate::{Client, Profile};
+
+/// How a [`Connection`] stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// In the session.
+    Playing,
+    /// The link dropped, and the library is joining again as the same player.
+    Rejoining,
+    /// Out of the session for good.
+    Ended(ConnectionError),
+}
+
+/// Bytes on the wire, with their IP and UDP headers, and packets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub struct Traffic {
+    pub down_bytes: u64,
+    pub up_bytes: u64,
+    pub down_packets: u64,
+    pub up_packets: u64,
+}
+
+impl Traffic {
+    pub(super) fn of(connection: &quinn::Connection) -> Self {
+        let header_bytes = if connection.remote_address().is_ipv4() { 20 + 8 } else { 40 + 8 };
+        let stats = connection.stats();
+        let (down, up) = (stats.udp_rx, stats.udp_tx);
+        Self {
+            down_bytes: down.bytes + down.datagrams * header_bytes,
+            up_bytes: up.bytes + up.datagrams * header_bytes,
+            down_packets: down.datagrams,
+            up_packets: up.datagrams,
+        }
+    }
+}
+
+impl Add for Traffic {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            down_bytes: self.down_bytes + other.down_bytes,
+            up_bytes: self.up_bytes + other.up_bytes,
+            down_packets: self.down_packets + other.down_packets,
+            up_packets: self.up_packets + other.up_packets,
+        }
+    }
+}
+
+/// What the game and the driver share.
+pub(super) struct Shared {
+    state: Mutex<State>,
+    /// The game sent input, which moved the time of the next packet.
+    pub rescheduled: Notify,
+}
+
+pub(super) struct State {
+    pub client: Client,
+    pub status: Status,
+    pub connection: quinn::Connection,
+    /// That of the connections before this one.
+    pub earlier_traffic: Traffic,
+}
+
+impl Shared {
+    pub(super) fn lock(&self) -> MutexGuard<'_, State> {
+        // A game that panics while it holds the client leaves it whole.
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    pub(super) fn send_input(&mut self) {
+        // The driver sees a closed connection for itself.
+        let _ = self.connection.send_datagram(self.client.input().encode().into());
+    }
+}
+
+/// A player in a session. A task on the Tokio runtime that opened it does the I/O, so the game
+/// can use it from any thread and at any frame rate. Dropping it leaves the session.
+pub struct Connection {
+    shared: Arc<Shared>,
+    /// Dropped to tell the driver to leave.
+    stay: oneshot::Sender<()>,
+    driver: JoinHandle<()>,
+}
+
+impl Connection {
+    /// Joins a session, and returns once the first view is in.
+    pub async fn open(invite: &Invite, profile: Profile) -> Result<Self, ConnectionError> {
+        Self::open_on(Arc::new(Udp), invite, profile).await
+    }
+
+    /// The same on any [`Network`].
+    pub async fn open_on(
+        network: Arc<dyn Network>,
+        invite: &Invite,
+        profile: Profile,
+    ) -> Result<Self, ConnectionError> {
+        let dialer = Dialer { network, invite: invite.clone(), profile };
+        let (line, welcome) = dialer.dial().await?;
+        let state = Mutex::new(State {
+            client: Client::new(welcome, now()),
+            status: Status::Playing,
+            connection: line.connection.clone(),
+            earlier_traffic: Traffic::default(),
+        });
+        let shared = Arc::new(Shared { state, rescheduled: Notify::new() });
+        let (stay, leave) = oneshot::channel();
+        let driver = tokio::spawn(driver::run(shared.clone(), dialer, line, leave));
+        Ok(Self { shared, stay, driver })
+    }
+
+    /// The client, brought up to this moment. Hold it briefly: datagrams wait meanwhile, and what
+    /// was done with it is sent when it is dropped.
+    pub fn client(&self) -> ClientGuard<'_> {
+        let mut state = self.shared.lock();
+        state.client.update(now());
+        ClientGuard { state, rescheduled: &self.shared.rescheduled }
+    }
+
+    /// How the connection stands. Do not call this while holding [`Self::client`].
+    pub fn status(&self) -> Status {
+        self.shared.lock().status.clone()
+    }
+
+    /// All traffic so far. Do not call this while holding [`Self::client`].
+    pub fn traffic(&self) -> Traffic {
+        let state = self.shared.lock();
+        state.earlier_traffic + Traffic::of(&state.connection)
+    }
+
+    /// Leaves after what was already done has reached the host, and waits until it has been told.
+    pub async fn leave(self) {
+        drop(self.stay);
+        // It can only have been cancelled, with its runtime.
+        let _ = self.driver.await;
+    }
+}
+
+/// A [`Client`] on loan from its [`Connection`].
+pub struct ClientGuard<'a> {
+    state: MutexGuard<'a, State>,
+    rescheduled: &'a Notify,
+}
+
+impl Deref for ClientGuard<'_> {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.state.client
+    }
+}
+
+impl DerefMut for ClientGuard<'_> {
+    fn deref_mut(&mut self) -> &mut Client {
+        &mut self.state.client
+    }
+}
+
+impl Drop for ClientGuard<'_> {
+    fn drop(&mut self) {
+        if self.input_due() <= now() {
+            self.state.send_input();
+            self.rescheduled.notify_one();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! From an invite to a welcome, in two round trips.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::time::Duration;
+
+use quinn::{Endpoint, EndpointConfig, RecvStream, SendStream, TokioRuntime};
+use quinn_proto::RandomConnectionIdGenerator;
+use tidehost_protocol::{Invite, Message, Welcome};
+use tokio::task::JoinSet;
+
+use super::{ConnectionError, pinned_config, read_message};
+use crate::Profile;
+
+/// How long one of a name's addresses gets before the next is tried beside it.
+const NEXT_ADDRESS_AFTER: Duration = Duration::from_millis(300);
+
+/// Where a client's packets go: real UDP, or a simulated link.
+pub trait Network: Send + Sync + 'static {
+    /// A new endpoint that can reach `host`.
+    fn endpoint(&self, config: EndpointConfig, host: SocketAddr) -> io::Result<Endpoint>;
+}
+
+/// The real network.
+pub struct Udp;
+
+impl Udp {
+    /// A socket on a free port that can reach `host`, and no wider than that needs.
+    pub fn socket_toward(host: SocketAddr) -> io::Result<UdpSocket> {
+        match host.ip() {
+            ip if ip.is_loopback() => UdpSocket::bind((ip, 0)),
+            ip if ip.is_ipv4() => UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)),
+            _ => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0)),
+        }
+    }
+}
+
+impl Network for Udp {
+    fn endpoint(&self, config: EndpointConfig, host: SocketAddr) -> io::Result<Endpoint> {
+        Endpoint::new(config, None, Self::socket_toward(host)?, Arc::new(TokioRuntime))
+    }
+}
+
+/// An open connection.
+pub(super) struct Line {
+    pub endpoint: Endpoint,
+    pub connection: quinn::Connection,
+    pub control: RecvStream,
+    /// Dropping it would end the stream.
+    _hello: SendStream,
+}
+
+pub(super) struct Dialer {
+    pub network: Arc<dyn Network>,
+    pub invite: Invite,
+    pub profile: Profile,
+}
+
+impl Dialer {
+    pub(super) async fn dial(&self) -> Result<(Line, Welcome), ConnectionError> {
+        let (endpoint, connection) = self.connect().await?;
+        let (mut hello, mut control) = connection.open_bi().await?;
+        // If this fails the connection has ended, and the read says why.
+        let _ = hello.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;
+        let welcome = read_message(&mut control).await?;
+        Ok((Line { endpoint, connection, control, _hello: hello }, welcome))
+    }
+
+    /// A name can have addresses that lead nowhere, so the first to answer wins.
+    async fn connect(&self) -> Result<(Endpoint, quinn::Connection), ConnectionError> {
+        let address = self.invite.address.clone();
+        let unreachable = move |cause: &dyn std::error::Error| ConnectionError::Unreachable {
+            address: address.clone(),
+            cause: cause.to_string(),
+        };
+        let hosts = tokio::net::lookup_host(&self.invite.address).await;
+
+        let mut attempts = JoinSet::new();
+        for (turn, host) in (0..).zip(hosts.map_err(|error| unreachable(&error))?) {
+            let (network, pin, unreachable) =
+                (self.network.clone(), self.invite.pin, unreachable.clone());
+            attempts.spawn(async move {
+                if turn > 0 {
+                    tokio::time::sleep(NEXT_ADDRESS_AFTER * turn).await;
+                }
+                let endpoint =
+                    network.endpoint(endpoint_config(), host).map_err(|e| unreachable(&e))?;
+                let connecting = endpoint.connect_with(pinned_config(pin), host, "tidehost");
+                let connecting = connecting.map_err(|error| unreachable(&error))?;
+                Ok((endpoint, connecting.await?))
+            });
+        }
+
+        let mut failure = ConnectionError::NoAnswer;
+        while let Some(attempt) = attempts.join_next().await {
+            match attempt.expect("an attempt does not panic") {
+                Ok(connected) => return Ok(connected),
+                Err(error) if failure.is_drop() => failure = error,
+                Err(_) => {}
+            }
+        }
+        Err(failure)
+    }
+}
+
+/// Each endpoint has one connection, so the host's packets need no connection id.
+fn endpoint_config() -> EndpointConfig {
+    let mut config = EndpointConfig::default();
+    config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
+    config
+}

@@ -1,0 +1,126 @@
+//! The task behind a [`Connection`](super::Connection): it reads, writes, rejoins and leaves.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use quinn::RecvStream;
+use tidehost_protocol::{CloseReason, TICK};
+use tokio::sync::oneshot;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use super::connection::Shared;
+use super::dial::{Dialer, Line};
+use super::{ConnectionError, Status, Traffic, close, now, read_message};
+
+/// How long to keep trying after a drop.
+const REJOIN_FOR: Duration = Duration::from_secs(60);
+const REJOIN_PAUSE: Duration = Duration::from_millis(500);
+/// The longest wait for the last actions to be acknowledged, and then for the close to get out.
+const LEAVE_WITHIN: Duration = Duration::from_secs(1);
+
+pub(super) async fn run(
+    shared: Arc<Shared>,
+    dialer: Dialer,
+    mut line: Line,
+    leave: oneshot::Receiver<()>,
+) {
+    let ending = tokio::select! {
+        biased;
+        error = stay_in(&shared, &dialer, &mut line) => error,
+        _ = async { (leave.await, timeout(LEAVE_WITHIN, flush(&shared)).await) } => CloseReason::Left.into(),
+    };
+    let is_host_at_fault = matches!(ending, ConnectionError::Protocol(_));
+    close(
+        &line.connection,
+        if is_host_at_fault { CloseReason::Malformed } else { CloseReason::Left },
+    );
+    shared.lock().status = Status::Ended(ending);
+    // While it lingers, the endpoint repeats a close that was lost.
+    let _ = timeout(LEAVE_WITHIN, line.endpoint.wait_idle()).await;
+}
+
+async fn stay_in(shared: &Shared, dialer: &Dialer, line: &mut Line) -> ConnectionError {
+    loop {
+        let Err(error) = tokio::select! {
+            biased;
+            ended = read_datagrams(shared, &line.connection) => ended,
+            ended = read_controls(shared, &mut line.control) => ended,
+            ended = send_inputs(shared) => ended,
+        };
+        if !error.is_drop() {
+            return error;
+        }
+        tracing::info!(%error, "rejoining");
+        shared.lock().status = Status::Rejoining;
+        match rejoin(shared, dialer).await {
+            Ok(new_line) => *line = new_line,
+            Err(error) => return error,
+        }
+    }
+}
+
+async fn rejoin(shared: &Shared, dialer: &Dialer) -> Result<Line, ConnectionError> {
+    let give_up_at = Instant::now() + REJOIN_FOR;
+    let (line, welcome) = loop {
+        match dialer.dial().await {
+            Err(error) if error.is_drop() && Instant::now() < give_up_at => {
+                sleep(REJOIN_PAUSE).await
+            }
+            settled => break settled?,
+        }
+    };
+    let mut state = shared.lock();
+    state.client.rejoin(welcome, now());
+    let dropped = std::mem::replace(&mut state.connection, line.connection.clone());
+    state.earlier_traffic = state.earlier_traffic + Traffic::of(&dropped);
+    state.status = Status::Playing;
+    Ok(line)
+}
+
+async fn read_datagrams(
+    shared: &Shared,
+    connection: &quinn::Connection,
+) -> Result<Infallible, ConnectionError> {
+    loop {
+        let datagram = connection.read_datagram().await?;
+        shared.lock().client.receive_datagram(&datagram, now())?;
+    }
+}
+
+async fn read_controls(
+    shared: &Shared,
+    stream: &mut RecvStream,
+) -> Result<Infallible, ConnectionError> {
+    loop {
+        let control = read_message(stream).await?;
+        shared.lock().client.receive_control(control);
+    }
+}
+
+async fn send_inputs(shared: &Shared) -> Result<Infallible, ConnectionError> {
+    loop {
+        let due = {
+            let mut state = shared.lock();
+            if state.client.input_due() <= now() {
+                state.client.update(now());
+                state.send_input();
+            }
+            state.client.input_due()
+        };
+        tokio::select! {
+            biased;
+            () = shared.rescheduled.notified() => {}
+            () = sleep_until(due.into()) => {}
+        }
+    }
+}
+
+/// A close drops whatever is unsent, so the last pose goes first, and every action must be in.
+async fn flush(shared: &Shared) {
+    shared.lock().send_input();
+    sleep(Duration::from_millis(1)).await;
+    while !shared.lock().client.is_flushed() {
+        sleep(TICK).await;
+    }
+}

@@ -1,0 +1,34 @@
+//! Reading one message from the reliable stream, at either end.
+
+use quinn::{ReadExactError, RecvStream};
+use tidehost_protocol::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
+
+/// Why no message came.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// The connection ended.
+    #[error(transparent)]
+    Lost(quinn::ConnectionError),
+    /// The other end broke the protocol.
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+}
+
+impl From<ReadExactError> for ReadError {
+    fn from(error: ReadExactError) -> Self {
+        match error {
+            ReadExactError::ReadError(quinn::ReadError::ConnectionLost(lost)) => Self::Lost(lost),
+            other => DecodeError::Malformed(other.to_string()).into(),
+        }
+    }
+}
+
+/// The next message. A length over the limit is refused before anything is set aside for it.
+/// If this is cancelled, the stream is left in mid-message.
+pub async fn read_message<M: Message>(stream: &mut RecvStream) -> Result<M, ReadError> {
+    let mut prefix = [0; LENGTH_PREFIX_BYTES];
+    stream.read_exact(&mut prefix).await?;
+    let mut bytes = vec![0; prefixed_length::<M>(prefix)?];
+    stream.read_exact(&mut bytes).await?;
+    Ok(M::decode(&bytes)?)
+}

@@ -1,0 +1,42 @@
+//! Sending what the rules may forbid, to see that the host judges it.
+
+use tidehost_protocol::{Action, PlayerId, Target, Vec2};
+
+use crate::Client;
+
+/// Controls for scripts and tests. Every action is sent, but only a legal one shows locally.
+pub struct Unchecked<'a>(&'a mut Client);
+
+impl Client {
+    /// The controls that a game has no use for.
+    pub fn unchecked(&mut self) -> Unchecked<'_> {
+        Unchecked(self)
+    }
+}
+
+impl Unchecked<'_> {
+    /// Swings at `target`, whatever is in reach.
+    pub fn strike(self, aim: Vec2, target: Target) {
+        let aim = self.0.direction_or_facing(aim);
+        self.0.start_swing(aim);
+        self.0.send_strike(aim, target);
+    }
+
+    /// Dashes.
+    pub fn dash(self, direction: Vec2) {
+        if !self.0.dash(direction) {
+            self.0.send(Action::Dash);
+        }
+    }
+
+    /// Asks to revive `ally`.
+    pub fn revive(self, ally: PlayerId) {
+        self.0.send(Action::Revive(ally));
+    }
+
+    /// Jumps to `pos`, earned or not.
+    pub fn claim(self, pos: Vec2) {
+        self.0.avatar.pos = pos;
+        self.0.outbox.due = self.0.clock.now();
+    }
+}
