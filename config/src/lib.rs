@@ -1,1 +1,107 @@
 //! Loads and checks Tidehost's settings and maps.
+//!
+//! A [`Config`] is the built-in defaults, then a TOML file, then `TIDEHOST_SECTION__KEY` variables.
+//! Whatever loads is safe to hand to the sim; whatever does not comes back as [`Faults`], all of
+//! them at once. `docs/config.md` lists the keys.
+//!
+//! ```
+//! use std::path::Path;
+//! use tidehost_config::Config;
+//!
+//! let faults = Config::from_toml("dash.sped = 30", Path::new("game.toml")).unwrap_err();
+//! assert_eq!(faults.to_string(), "game.toml: dash.sped: unknown key; did you mean \"speed\"?");
+//! ```
+
+mod fault;
+mod file;
+mod key;
+mod keys;
+mod layers;
+mod print;
+mod section;
+mod value;
+
+use std::ffi::OsString;
+use std::net::SocketAddr;
+use std::path::Path;
+
+use tidehost_sim::Rules;
+use toml::Table;
+
+pub use fault::{Fault, Faults};
+use keys::Purpose;
+use layers::Layers;
+use section::Audit;
+
+/// Everything that a host is told, checked.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The rules and the world.
+    pub rules: Rules,
+    /// The `[host]` section.
+    pub host: HostSettings,
+    /// Every key that was read, with its default where no layer gave it.
+    merged: Table,
+}
+
+/// Where and how much a process hosts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostSettings {
+    /// The UDP address to listen on.
+    pub bind: SocketAddr,
+    /// The address that invites carry, if the host is not reached at its own.
+    pub public_addr: Option<String>,
+    /// How many sessions the process holds.
+    pub sessions: usize,
+}
+
+impl Config {
+    /// The defaults, then `file`, then this process's `TIDEHOST_SECTION__KEY` variables.
+    pub fn load(file: Option<&Path>) -> Result<Self, Faults> {
+        Self::load_with(file, std::env::vars_os())
+    }
+
+    /// As [`Self::load`], with `variables` in place of the environment.
+    pub fn load_with(
+        file: Option<&Path>,
+        variables: impl IntoIterator<Item = (impl Into<OsString>, impl Into<OsString>)>,
+    ) -> Result<Self, Faults> {
+        let mut layers = Layers::builtin();
+        if let Some(path) = file {
+            layers.add_file(file::parse(&file::read(path)?, path)?, path);
+        }
+        layers.add_variables(variables.into_iter().map(|(k, v)| (k.into(), v.into())).collect());
+        Self::read(layers, Purpose::Play)
+    }
+
+    /// The defaults alone.
+    pub fn builtin() -> Self {
+        Self::read(Layers::builtin(), Purpose::Play).expect("the defaults are valid")
+    }
+
+    /// The defaults, then `text`. Faults name `origin`, and maps are found from its folder.
+    pub fn from_toml(text: &str, origin: &Path) -> Result<Self, Faults> {
+        let mut layers = Layers::builtin();
+        layers.add_file(file::parse(text, origin)?, origin);
+        Self::read(layers, Purpose::Play)
+    }
+
+    /// The default tuning on two open 30 × 30 lands, `home` and `arena`, then a scenario's
+    /// `[config]` table. A spawn that it does not set is the free spot nearest to (15, 15).
+    pub fn for_scenario(overrides: Table, origin: &Path) -> Result<Self, Faults> {
+        Self::read(Layers::scenario(overrides, origin), Purpose::Scenario)
+    }
+
+    /// The whole config as one TOML file that needs no other, maps included.
+    pub fn to_toml(&self) -> String {
+        print::document(&self.merged)
+    }
+
+    fn read(layers: Layers, purpose: Purpose) -> Result<Self, Faults> {
+        let mut merged = layers.merged();
+        let audit = Audit::new(&layers);
+        let (host, rules) = audit.read(&mut merged, |root| keys::read(root, purpose));
+        Faults::check(audit.into_faults())?;
+        Ok(Self { rules, host, merged })
+    }
+}

@@ -37,6 +37,12 @@ pub const MAX_DURATION_TICKS: Tick = 30 * 24 * 3600 * TICKS_PER_S;
 pub const MAX_HP: u32 = 1_000_000;
 /// Rectangles of wall and water in one world.
 pub const MAX_OBSTACLES: usize = 65_536;
+/// The gates of home, or the shores of another land.
+pub const MAX_GATES: usize = 256;
+/// The smallest body or bolt, in units.
+pub const MIN_RADIUS: f64 = 0.01;
+/// A node's charges or yield, a kind's cost, or any other count in a config.
+pub const MAX_COUNT: u32 = 1_000_000;
 /// A config, scenario, map or tileset file.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 

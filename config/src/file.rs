@@ -1,0 +1,33 @@
+//! Bounded reading of files, and TOML syntax.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use tidehost_protocol::limits::MAX_FILE_BYTES;
+use toml::Table;
+
+use crate::Fault;
+
+/// The text of a file of at most [`MAX_FILE_BYTES`].
+pub(crate) fn read(path: &Path) -> Result<String, Fault> {
+    let text = || {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
+        }
+        String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
+    };
+    text().map_err(|error| Fault::in_file(path, "", format!("cannot be read: {error}")))
+}
+
+pub(crate) fn parse(text: &str, origin: &Path) -> Result<Table, Fault> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let lines: Vec<_> = before.trim_start_matches('\u{feff}').split('\n').collect();
+        let column = lines.last().map_or(0, |line| line.chars().count()) + 1;
+        let rule = format!("not valid TOML: {}", error.message().trim().replace('\n', "; "));
+        Fault::in_file(origin, format!("line {}, column {column}", lines.len()), rule)
+    })
+}

@@ -1,0 +1,254 @@
+//! Reads tables key by key and goes on past a fault, so that one run finds them all.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use tidehost_protocol::limits::MAX_NAME_BYTES;
+use toml::{Table, Value};
+
+use crate::Fault;
+use crate::fault::suggestion;
+use crate::key::Key;
+use crate::layers::Layers;
+use crate::value::{Parse, expected, one_of};
+
+/// The faults found so far.
+pub(crate) struct Audit<'a> {
+    layers: &'a Layers,
+    faults: RefCell<Vec<Fault>>,
+    /// Keys whose values are placeholders. No further rule is held against them.
+    unusable: RefCell<BTreeSet<Key>>,
+}
+
+impl<'a> Audit<'a> {
+    pub(crate) fn new(layers: &'a Layers) -> Self {
+        Self { layers, faults: layers.faults.clone().into(), unusable: RefCell::default() }
+    }
+
+    /// Reads the top table, and writes into it each default that is used.
+    pub(crate) fn read<T>(&self, root: &mut Table, read: impl FnOnce(&mut Section) -> T) -> T {
+        self.read_table(Key::default(), root, read)
+    }
+
+    pub(crate) fn into_faults(self) -> Vec<Fault> {
+        self.faults.into_inner()
+    }
+
+    fn read_value<T>(
+        &self,
+        key: Key,
+        value: &mut Value,
+        read: impl FnOnce(&mut Section) -> T,
+    ) -> T {
+        let Value::Table(table) = value else {
+            self.reject(&key, expected("a table", value));
+            return self.read_table(key, &mut Table::new(), read);
+        };
+        self.read_table(key, table, read)
+    }
+
+    fn read_table<T>(
+        &self,
+        key: Key,
+        table: &mut Table,
+        read: impl FnOnce(&mut Section) -> T,
+    ) -> T {
+        let mut section = Section { audit: self, key, table, known: Vec::new() };
+        let result = read(&mut section);
+        let Section { key, table, known, .. } = section;
+        for name in table.keys().filter(|name| !known.contains(&name.as_str())) {
+            self.reject(&key.child(name), format!("unknown key; {}", suggestion(name, &known)));
+        }
+        result
+    }
+
+    fn parse<T>(&self, key: &Key, value: &Value, parse: &impl Parse<T>) -> Option<T> {
+        parse(value).map_err(|rule| self.reject(key, rule)).ok()
+    }
+
+    fn reject(&self, key: &Key, rule: String) {
+        self.refuse(std::slice::from_ref(key), rule);
+        self.unusable.borrow_mut().insert(key.clone());
+    }
+
+    fn refuse(&self, keys: &[Key], rule: String) {
+        let unusable = self.unusable.borrow();
+        if !keys.iter().flat_map(Key::ancestors).any(|key| unusable.contains(&key)) {
+            self.faults.borrow_mut().push(self.layers.blame(keys, rule));
+        }
+    }
+}
+
+/// One table. A key that its reader never asks for is unknown, and a faulty one reads as a
+/// placeholder.
+pub(crate) struct Section<'a> {
+    audit: &'a Audit<'a>,
+    key: Key,
+    table: &'a mut Table,
+    known: Vec<&'static str>,
+}
+
+impl Section<'_> {
+    pub(crate) fn key(&self, name: &str) -> Key {
+        self.key.child(name)
+    }
+
+    /// The value as it was typed, without counting it as read.
+    pub(crate) fn peek(&self, name: &str) -> Option<&Value> {
+        self.table.get(name)
+    }
+
+    pub(crate) fn optional<T>(&mut self, name: &'static str, parse: impl Parse<T>) -> Option<T> {
+        self.known.push(name);
+        self.audit.parse(&self.key(name), self.table.get(name)?, &parse)
+    }
+
+    pub(crate) fn required<T: Default>(&mut self, name: &'static str, parse: impl Parse<T>) -> T {
+        if !self.table.contains_key(name) {
+            self.reject(name, "is missing, and has no default");
+        }
+        self.optional(name, parse).unwrap_or_default()
+    }
+
+    pub(crate) fn or<T: Default>(
+        &mut self,
+        name: &'static str,
+        default: impl Into<Value>,
+        parse: impl Parse<T>,
+    ) -> T {
+        self.table.entry(name).or_insert_with(|| default.into());
+        self.required(name, parse)
+    }
+
+    /// Which of `variants` the key `name` chooses; the first by default. If it is none of them,
+    /// there is no telling which of their `keys` belong, so those go unjudged.
+    pub(crate) fn variant(
+        &mut self,
+        name: &'static str,
+        variants: &[&'static str],
+        keys: &[&'static str],
+    ) -> Option<&'static str> {
+        self.table.entry(name).or_insert(variants[0].into());
+        let index = self.optional(name, one_of(name, variants));
+        if index.is_none() {
+            self.known.extend(keys);
+        }
+        index.map(|index| variants[usize::from(index)])
+    }
+
+    /// The sound items of a list of at most `most`; none if it is absent.
+    pub(crate) fn list<T>(
+        &mut self,
+        name: &'static str,
+        most: usize,
+        parse: impl Parse<T>,
+    ) -> Vec<T> {
+        let audit = self.audit;
+        self.items(name, most).filter_map(|(key, item)| audit.parse(&key, item, &parse)).collect()
+    }
+
+    /// A list of at most `most` tables.
+    pub(crate) fn tables<T>(
+        &mut self,
+        name: &'static str,
+        most: usize,
+        mut read: impl FnMut(&mut Section) -> T,
+    ) -> Vec<T> {
+        let audit = self.audit;
+        self.items(name, most).map(|(key, item)| audit.read_value(key, item, &mut read)).collect()
+    }
+
+    fn items(
+        &mut self,
+        name: &'static str,
+        most: usize,
+    ) -> impl Iterator<Item = (Key, &mut Value)> {
+        let is_sound = self.optional(name, |value: &Value| match value.as_array().map(Vec::len) {
+            None => Err(expected("a list", value)),
+            Some(len) if len > most => Err(format!("must have at most {most} items, not {len}")),
+            Some(_) => Ok(()),
+        });
+        let key = self.key(name);
+        let items = is_sound.and(self.table.get_mut(name)).and_then(Value::as_array_mut);
+        items.into_iter().flatten().enumerate().map(move |(index, item)| (key.item(index), item))
+    }
+
+    pub(crate) fn optional_table<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&mut Section) -> T,
+    ) -> Option<T> {
+        self.known.push(name);
+        Some(self.audit.read_value(self.key(name), self.table.get_mut(name)?, read))
+    }
+
+    pub(crate) fn table<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&mut Section) -> T,
+    ) -> T {
+        self.known.push(name);
+        let key = self.key(name);
+        self.audit.read_value(key, self.table.entry(name).or_insert(Table::new().into()), read)
+    }
+
+    /// The names in the table `name`, in order. There can be `most`.
+    pub(crate) fn names(&self, name: &str, most: usize) -> Vec<String> {
+        let table = self.peek(name).and_then(Value::as_table);
+        let mut names: Vec<_> = table.into_iter().flat_map(Table::keys).cloned().collect();
+        if names.len() > most {
+            self.reject(name, format!("must have at most {most} entries, not {}", names.len()));
+        }
+        names.sort();
+        names.truncate(most);
+        names
+    }
+
+    /// Reads the tables that [`Self::names`] found in the table `name`.
+    pub(crate) fn named<T>(
+        &mut self,
+        name: &'static str,
+        names: &[String],
+        mut read: impl FnMut(&str, &mut Section) -> T,
+    ) -> Vec<T> {
+        self.known.push(name);
+        let (audit, key) = (self.audit, self.key(name));
+        let Some(Value::Table(table)) = self.table.get_mut(name) else {
+            self.reject(name, "must be a table of named tables");
+            return Vec::new();
+        };
+        let entry = |name: &String| {
+            if let Err(rule) = check_name(name) {
+                audit.refuse(&[key.child(name)], rule);
+            }
+            let value = table.entry(name).or_insert(Table::new().into());
+            audit.read_value(key.child(name), value, |section| read(name, section))
+        };
+        names.iter().map(entry).collect()
+    }
+
+    /// Refuses this section's key `name`, and spares it any further fault.
+    pub(crate) fn reject(&self, name: &str, rule: impl Into<String>) {
+        self.audit.reject(&self.key(name), rule.into());
+    }
+
+    /// Refuses the key `name` if it is there.
+    pub(crate) fn forbid(&self, name: &str, rule: &str) {
+        if self.table.contains_key(name) {
+            self.reject(name, rule);
+        }
+    }
+
+    /// Refuses a combination of `keys`, unless one of them is faulty by itself.
+    pub(crate) fn refuse(&self, keys: &[Key], rule: impl Into<String>) {
+        self.audit.refuse(keys, rule.into());
+    }
+}
+
+/// Names reach clients and terminals.
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    if (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control) {
+        return Ok(());
+    }
+    Err(format!("a name must be 1 to {MAX_NAME_BYTES} bytes long, with no control characters"))
+}
