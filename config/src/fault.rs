@@ -81,6 +81,7 @@ impl fmt::Display for Faults {
     }
 }
 
+impl std::error::Error for Fault {}
 impl std::error::Error for Faults {}
 
 /// What to tell someone who wrote `typed` where one of `known` belongs.

@@ -9,6 +9,9 @@ use toml::Table;
 
 use crate::Fault;
 
+/// Where the text of a path comes from.
+pub(crate) type ReadFile = fn(&Path) -> Result<String, Fault>;
+
 /// The text of a file of at most [`MAX_FILE_BYTES`].
 pub(crate) fn read(path: &Path) -> Result<String, Fault> {
     let text = || {

@@ -61,3 +61,8 @@ impl fmt::Display for Key {
         })
     }
 }
+
+/// The table that holds only `value`, under `name`.
+pub(crate) fn nest(name: &str, value: impl Into<Value>) -> Table {
+    Table::from_iter([(name.into(), value.into())])
+}

@@ -1,53 +1,65 @@
 //! The stack of defaults, files and variables, and which of them gave a key.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::Path;
 
 use figment::Figment;
 use figment::providers::Serialized;
+use tidehost_protocol::limits::MAX_LANDS;
 use toml::{Table, Value};
 
-use crate::key::Key;
+use crate::file::{self, ReadFile};
+use crate::key::{Key, nest};
 use crate::keys::{ATTACK_STYLE_KEYS, HOME, SHAPE_KEYS};
-use crate::{Fault, file};
-
-const BUILTIN: &str = "built-in defaults";
-const VARIABLE_PREFIX: &str = "TIDEHOST_";
-const VARIABLE_SEPARATOR: &str = "__";
+use crate::tmx::{self, Drawing};
+use crate::{Fault, builtin, variable};
 
 #[derive(Clone, Debug)]
 struct Layer {
     source: String,
+    table: Table,
     /// What the source's keys have before them.
     prefix: &'static str,
-    table: Table,
+    /// What the source calls the things that it has no keys for.
+    labels: BTreeMap<Key, String>,
+}
+
+impl Layer {
+    fn new(source: impl ToString, table: Table) -> Self {
+        Self { source: source.to_string(), table, prefix: "", labels: BTreeMap::new() }
+    }
 }
 
 /// Later layers win. Tables merge key by key; any other value, a list too, is replaced whole.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layers {
     stack: Vec<Layer>,
-    /// What could not become a layer.
+    /// Why maps could not be loaded.
     pub(crate) faults: Vec<Fault>,
+    /// The lands that those maps would have drawn.
+    pub(crate) broken: BTreeSet<Key>,
 }
 
 impl Layers {
     pub(crate) fn builtin() -> Self {
-        Self::tuning_with(include_str!("../defaults/world.toml"))
+        Self::tuning_with("world.toml")
     }
 
     pub(crate) fn scenario(overrides: Table, origin: &Path) -> Self {
-        let mut layers = Self::tuning_with(include_str!("../defaults/scenario.toml"));
-        layers.add(origin.display().to_string(), "config.", overrides);
+        let mut layers = Self::tuning_with("scenario.toml");
+        let layer = Layer { prefix: "config.", ..Layer::new(origin.display(), overrides) };
+        layers.add(layer, origin, file::read);
         layers
     }
 
     fn tuning_with(world: &str) -> Self {
         let mut layers = Self::default();
-        for text in [include_str!("../defaults/tuning.toml"), world] {
-            let table = file::parse(text, Path::new(BUILTIN)).expect("the defaults are TOML");
-            layers.add(BUILTIN.into(), "", table);
+        for name in ["tuning.toml", world] {
+            let path = Path::new(builtin::FOLDER).join(name);
+            let table = builtin::read(&path).and_then(|text| file::parse(&text, &path));
+            let layer = Layer::new(path.display(), table.expect("the defaults are TOML"));
+            layers.add(layer, &path, builtin::read);
         }
         layers
     }
@@ -62,38 +74,54 @@ impl Layers {
                 }
             }
         }
-        self.add(origin.display().to_string(), "", table);
+        self.add(Layer::new(origin.display(), table), origin, file::read);
     }
 
-    /// Each variable is a layer of its own, so that a fault can name it. One with no section, such
-    /// as the `TIDEHOST_SERVICE_HOST` that Kubernetes sets, is not ours.
+    /// Each variable is a layer of its own, so that a fault can name it.
     pub(crate) fn add_variables(&mut self, variables: BTreeMap<OsString, OsString>) {
-        let mut ours = Vec::new();
-        for (name, text) in &variables {
-            let name = name.to_string_lossy();
-            let Some(path) = name.strip_prefix(VARIABLE_PREFIX) else { continue };
-            let path = path.to_lowercase();
-            let Some((section, rest)) = path.split_once(VARIABLE_SEPARATOR) else { continue };
-            let nest = |value, name: &str| Table::from_iter([(name.into(), value)]);
-            let value = rest
-                .rsplit(VARIABLE_SEPARATOR)
-                .fold(variable_value(&text.to_string_lossy()), |value, name| {
-                    nest(value, name).into()
-                });
-            ours.push((name.into_owned(), nest(value, section)));
-        }
+        let mut ours: Vec<_> = variables
+            .iter()
+            .filter_map(|(name, text)| {
+                let name = name.to_string_lossy();
+                Some(Layer::new(&name, variable::table(&name, &text.to_string_lossy())?))
+            })
+            .collect();
         // All first, or a variable that changes a shape would drop the keys set by another.
-        ours.iter().for_each(|(_, table)| self.forget_old_variants(table));
-        self.stack.extend(ours.into_iter().map(|(source, table)| Layer {
-            source,
-            prefix: "",
-            table,
-        }));
+        for layer in &mut ours {
+            self.prepare_for(&mut layer.table, Path::new(""), file::read);
+        }
+        self.stack.extend(ours);
     }
 
-    fn add(&mut self, source: String, prefix: &'static str, table: Table) {
-        self.forget_old_variants(&table);
-        self.stack.push(Layer { source, prefix, table });
+    fn add(&mut self, mut layer: Layer, origin: &Path, read: ReadFile) {
+        self.prepare_for(&mut layer.table, origin.parent().unwrap_or(origin), read);
+        self.stack.push(layer);
+    }
+
+    fn prepare_for(&mut self, table: &mut Table, folder: &Path, read: ReadFile) {
+        self.forget_old_variants(table);
+        let lands = table.get_mut("lands").and_then(Value::as_table_mut).into_iter().flatten();
+        for (name, land) in lands.take(MAX_LANDS) {
+            let Some(land) = land.as_table_mut() else { continue };
+            if let Some(path) = land.get("map").and_then(Value::as_str) {
+                self.add_map(name, &folder.join(path), read);
+                land.remove("map");
+            }
+        }
+    }
+
+    /// A map is a layer just under the one that names it, so both are held to the same rules.
+    fn add_map(&mut self, name: &str, path: &Path, read: ReadFile) {
+        match tmx::load(name, path, read) {
+            Ok(Drawing { land, labels }) => {
+                let table = nest("lands", nest(name, land));
+                self.stack.push(Layer { labels, ..Layer::new(path.display(), table) });
+            }
+            Err(faults) => {
+                self.faults.extend(faults);
+                self.broken.insert(Key::of(&["lands", name]));
+            }
+        }
     }
 
     /// A sword that becomes a capsule must not inherit the arc's keys.
@@ -135,17 +163,14 @@ impl Layers {
         let giver = |key: &Key| self.stack.iter().rposition(|layer| key.is_in(&layer.table));
         let key = keys.iter().rev().max_by_key(|key| giver(key)).expect("a rule has a key");
         let layer = &self.stack[key.ancestors().find_map(|key| giver(&key)).unwrap_or(0)];
+        let rule = match key.ancestors().find_map(|key| layer.labels.get(&key)) {
+            Some(label) => format!("{rule} ({label})"),
+            None => rule,
+        };
         Fault { file: layer.source.clone(), key: format!("{}{key}", layer.prefix), rule }
     }
 }
 
 fn entries<'a>(table: &'a Table, name: &str) -> impl Iterator<Item = (&'a String, &'a Value)> {
     table.get(name).and_then(Value::as_table).into_iter().flatten()
-}
-
-/// A TOML value if the text is one, and otherwise a string, so that names need no quotes.
-fn variable_value(text: &str) -> Value {
-    let text = text.trim();
-    serde::Deserialize::deserialize(toml::de::ValueDeserializer::new(text))
-        .unwrap_or_else(|_| text.into())
 }

@@ -12,14 +12,19 @@
 //! assert_eq!(faults.to_string(), "game.toml: dash.sped: unknown key; did you mean \"speed\"?");
 //! ```
 
+mod builtin;
 mod fault;
 mod file;
 mod key;
 mod keys;
 mod layers;
 mod print;
+mod reach;
 mod section;
+mod tmx;
 mod value;
+mod variable;
+mod walkable;
 
 use std::ffi::OsString;
 use std::net::SocketAddr;
@@ -42,6 +47,7 @@ pub struct Config {
     pub host: HostSettings,
     /// Every key that was read, with its default where no layer gave it.
     merged: Table,
+    layers: Layers,
 }
 
 /// Where and how much a process hosts.
@@ -97,11 +103,18 @@ impl Config {
         print::document(&self.merged)
     }
 
+    /// What a player cannot get to: a land with no gate, and a camp, node, gate or shore with no
+    /// way to it from its land's spawn. Such a config still runs.
+    pub fn unreachable(&self) -> Vec<Fault> {
+        let faults = reach::unreachable(&self.rules).into_iter();
+        faults.map(|(keys, rule)| self.layers.blame(&keys, rule)).collect()
+    }
+
     fn read(layers: Layers, purpose: Purpose) -> Result<Self, Faults> {
         let mut merged = layers.merged();
         let audit = Audit::new(&layers);
         let (host, rules) = audit.read(&mut merged, |root| keys::read(root, purpose));
         Faults::check(audit.into_faults())?;
-        Ok(Self { rules, host, merged })
+        Ok(Self { rules, host, merged, layers })
     }
 }

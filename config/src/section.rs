@@ -22,7 +22,11 @@ pub(crate) struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     pub(crate) fn new(layers: &'a Layers) -> Self {
-        Self { layers, faults: layers.faults.clone().into(), unusable: RefCell::default() }
+        Self {
+            layers,
+            faults: layers.faults.clone().into(),
+            unusable: layers.broken.clone().into(),
+        }
     }
 
     /// Reads the top table, and writes into it each default that is used.

@@ -45,6 +45,14 @@ pub const MIN_RADIUS: f64 = 0.01;
 pub const MAX_COUNT: u32 = 1_000_000;
 /// A config, scenario, map or tileset file.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// A Tiled map with its tilesets and templates, counting a template each time that it is used.
+pub const MAX_MAP_BYTES: u64 = 4 * MAX_FILE_BYTES;
+/// The cells of all the tile layers of one Tiled map.
+pub const MAX_MAP_CELLS: u64 = 8 << 20;
+/// The tiles of all the tilesets of one Tiled map.
+pub const MAX_TILESET_TILES: u64 = 1 << 18;
+/// How deep the XML of a Tiled file can nest.
+pub const MAX_XML_DEPTH: usize = 32;
 
 // The wire
 

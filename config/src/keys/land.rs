@@ -65,6 +65,8 @@ fn most_enemies(land: &Land, players: usize) -> usize {
 }
 
 fn ground(name: &str, section: &mut Section, land_names: &[String], cast: &Cast) -> Ground {
+    // A map has become keys by now, and this leaves one that is not a path.
+    section.optional("map", text);
     let mut ground = Ground::new(LandMap {
         name: name.into(),
         size: section.required("size", size),

@@ -13,6 +13,7 @@ use tidehost_sim::{Gear, Rules};
 
 pub(crate) use enemy::ATTACK_STYLE_KEYS;
 pub(crate) use gear::SHAPE_KEYS;
+pub(crate) use ground::show;
 
 use crate::HostSettings;
 use crate::section::Section;

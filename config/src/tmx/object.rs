@@ -1,0 +1,132 @@
+//! The objects of a map.
+
+use tidehost_protocol::{Rect, Vec2};
+use tiled::{Object, ObjectAlignment, ObjectShape, PropertyValue};
+use toml::{Table, Value};
+
+use super::role::Role;
+use super::{coordinates, corners};
+use crate::fault::suggestion;
+
+/// The properties that list kinds of enemy.
+const LISTS: [&str; 2] = ["kinds", "extra_per_player"];
+/// The properties that are names even when they look like numbers.
+const NAMES: [&str; 2] = ["to", "material"];
+
+/// What an object stands for, and its value as a config has it; none if it is only a picture or a
+/// note. `offset` is its layer's, in pixels.
+pub(super) fn read(
+    object: Object,
+    layer_role: Option<Role>,
+    offset: Vec2,
+) -> Result<Option<(Role, Value)>, String> {
+    let Some(role) = role(object, layer_role)? else { return Ok(None) };
+    let is_area = matches!(role, Role::Wall | Role::Water | Role::Shore | Role::Gate);
+    let bounds = bounds(object, is_area, offset)?;
+    let (name, place) = match is_area {
+        true => ("area", corners(bounds)),
+        false => ("pos", coordinates(&[bounds.centre()])),
+    };
+    if !matches!(role, Role::Gate | Role::Camp | Role::Node) {
+        return Ok(Some((role, place)));
+    }
+    let mut table = properties(object)?;
+    table.insert(name.into(), place);
+    Ok(Some((role, table.into())))
+}
+
+fn role(object: Object, layer_role: Option<Role>) -> Result<Option<Role>, String> {
+    let tile = object.get_tile().and_then(|placed| placed.get_tile());
+    let role = match object.user_type.as_str() {
+        "" if matches!(object.shape, ObjectShape::Text { .. }) => None,
+        "" => (tile.and_then(|tile| Role::named(&tile.user_type)))
+            .or(Role::named(&object.name))
+            .or(layer_role),
+        class => Some(Role::named(class).ok_or_else(|| {
+            let known = Role::CLASSES.map(|(_, class)| class);
+            format!("unknown class {class:?}; {}", suggestion(class, &known))
+        })?),
+    };
+    Ok(role.filter(|&role| role != Role::Decor))
+}
+
+/// In units, with y up.
+fn bounds(object: Object, is_area: bool, offset: Vec2) -> Result<Rect, String> {
+    let unsupported = |shape| match is_area {
+        true => Err(format!("{shape} is not supported here; draw a rectangle")),
+        false => Err(format!("{shape} is not supported here; draw a point")),
+    };
+    let size = match object.shape {
+        ObjectShape::Rect { width, height } => Vec2::new(width.into(), height.into()),
+        ObjectShape::Ellipse { width, height } if !is_area => {
+            Vec2::new(width.into(), height.into())
+        }
+        ObjectShape::Point(..) if !is_area => Vec2::ZERO,
+        ObjectShape::Point(..) => return unsupported("a point"),
+        ObjectShape::Ellipse { .. } => return unsupported("an ellipse"),
+        ObjectShape::Capsule { .. } => return unsupported("a capsule"),
+        ObjectShape::Polygon { .. } => return unsupported("a polygon"),
+        ObjectShape::Polyline { .. } => return unsupported("a polyline"),
+        ObjectShape::Text { .. } => return unsupported("text"),
+    };
+    if object.rotation % 360.0 != 0.0 && size != Vec2::ZERO {
+        return Err(format!("rotation is not supported, and this has {}", object.rotation));
+    }
+    let (across, down) = anchor(object);
+    let at = Vec2::new(object.x.into(), object.y.into()) + offset;
+    let top_left = at - Vec2::new(size.x * across, size.y * down);
+    if !(top_left + size).length().is_finite() {
+        return Err("its position and size must be finite numbers".into());
+    }
+    let (tile, rows) = (f64::from(object.map().tile_width), f64::from(object.map().height));
+    let to_units = |pixels: Vec2| Vec2::new(pixels.x / tile, rows - pixels.y / tile);
+    Ok(Rect::spanning(to_units(top_left), to_units(top_left + size)))
+}
+
+/// Where in its box an object's position is, as shares of the width and height from the top left.
+fn anchor(object: Object) -> (f64, f64) {
+    match object.get_tile().map(|placed| placed.get_tileset().object_alignment) {
+        None | Some(ObjectAlignment::TopLeft) => (0.0, 0.0),
+        Some(ObjectAlignment::Top) => (0.5, 0.0),
+        Some(ObjectAlignment::TopRight) => (1.0, 0.0),
+        Some(ObjectAlignment::Left) => (0.0, 0.5),
+        Some(ObjectAlignment::Center) => (0.5, 0.5),
+        Some(ObjectAlignment::Right) => (1.0, 0.5),
+        Some(ObjectAlignment::BottomLeft | ObjectAlignment::Unspecified) => (0.0, 1.0),
+        Some(ObjectAlignment::Bottom) => (0.5, 1.0),
+        Some(ObjectAlignment::BottomRight) => (1.0, 1.0),
+    }
+}
+
+/// The object's own properties, over those of its tile.
+fn properties(object: Object) -> Result<Table, String> {
+    let tile = object.get_tile().and_then(|placed| placed.get_tile());
+    let all = tile.iter().flat_map(|tile| &tile.properties).chain(&object.properties);
+    all.map(|(name, value)| {
+        let name = name.trim().to_lowercase();
+        let value = property(&name, value)
+            .ok_or_else(|| format!("the property {name:?} must be a string, a number or a list"))?;
+        Ok((name, value))
+    })
+    .collect()
+}
+
+fn property(name: &str, value: &PropertyValue) -> Option<Value> {
+    Some(match value {
+        PropertyValue::StringValue(text) if LISTS.contains(&name) => {
+            let items = text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty());
+            items.collect::<Vec<_>>().into()
+        }
+        // A new property in Tiled is a string, and it is easy to leave it so.
+        PropertyValue::StringValue(text) => match text.trim().parse() {
+            Ok(whole) if !NAMES.contains(&name) => Value::Integer(whole),
+            _ => text.trim().into(),
+        },
+        PropertyValue::IntValue(whole) => (*whole).into(),
+        PropertyValue::FloatValue(number) => (*number).into(),
+        PropertyValue::ListValue(items) => {
+            Value::Array(items.iter().map(|item| property("", item)).collect::<Option<_>>()?)
+        }
+        _ => return None,
+    })
+}
