@@ -12,6 +12,8 @@
 //! assert_eq!(faults.to_string(), "game.toml: dash.sped: unknown key; did you mean \"speed\"?");
 //! ```
 
+mod audit;
+mod balance;
 mod builtin;
 mod fault;
 mod file;
@@ -33,10 +35,11 @@ use std::path::Path;
 use tidehost_sim::Rules;
 use toml::Table;
 
+use audit::Audit;
+pub use balance::{Balance, HitsToKill, MistakesToFall, Stagger, StaggerReach};
 pub use fault::{Fault, Faults};
 use keys::Purpose;
 use layers::Layers;
-use section::Audit;
 
 /// Everything that a host is told, checked.
 #[derive(Clone, Debug)]
@@ -101,6 +104,11 @@ impl Config {
     /// The whole config as one TOML file that needs no other, maps included.
     pub fn to_toml(&self) -> String {
         print::document(&self.merged)
+    }
+
+    /// How each weapon and armor fares against each kind of enemy.
+    pub fn balance(&self) -> Balance {
+        Balance::of(&self.rules)
     }
 
     /// What a player cannot get to: a land with no gate, and a camp, node, gate or shore with no

@@ -2,8 +2,8 @@
 
 use std::f64::consts::SQRT_2;
 
-use tidehost_protocol::{LandId, Shape};
-use tidehost_sim::{Land, Rules};
+use tidehost_protocol::LandId;
+use tidehost_sim::{Land, Rules, shape};
 
 use crate::key::Key;
 use crate::keys::{HOME, show};
@@ -15,9 +15,9 @@ type Finding = (Vec<Key>, String);
 pub(crate) fn unreachable(rules: &Rules) -> Vec<Finding> {
     let gates = &rules.land(LandId::HOME).map.gates;
     let mut findings = Vec::new();
-    for (index, land) in rules.lands.iter().enumerate() {
+    for (id, land) in rules.lands_by_id() {
         let name = &land.map.name;
-        if name != HOME && !gates.iter().any(|gate| gate.to.index() == index) {
+        if name != HOME && !gates.iter().any(|gate| gate.to == id) {
             let keys = vec![Key::of(&["lands", name]), Key::of(&["lands", HOME, "gates"])];
             findings.push((keys, format!("no gate at home leads to {name:?}")));
         }
@@ -56,11 +56,8 @@ fn cut_off(land: &Land, rules: &Rules) -> Vec<Finding> {
             report("camps", index, "camp", camp.pos);
         }
     }
-    let (Shape::Arc { range, .. }
-    | Shape::Capsule { range, .. }
-    | Shape::Box { range, .. }
-    | Shape::Sweep { range, .. }) = rules.weapon(rules.starting_gear.weapon).shape;
-    let reach = range + rules.player.swing.tolerance.range;
+    let weapon = rules.weapon(rules.starting_gear.weapon);
+    let reach = shape::range(weapon.shape) + rules.player.swing.tolerance.range;
     for (index, node) in land.nodes.iter().enumerate() {
         if !walkable.comes_near(node.pos, reach, |pos| terrain.has_sight(pos, node.pos)) {
             report("nodes", index, "node", node.pos);

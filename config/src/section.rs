@@ -1,87 +1,12 @@
-//! Reads tables key by key and goes on past a fault, so that one run finds them all.
-
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+//! Reads a table key by key, and goes on past a fault.
 
 use tidehost_protocol::limits::MAX_NAME_BYTES;
 use toml::{Table, Value};
 
-use crate::Fault;
+use crate::audit::Audit;
 use crate::fault::suggestion;
 use crate::key::Key;
-use crate::layers::Layers;
 use crate::value::{Parse, expected, one_of};
-
-/// The faults found so far.
-pub(crate) struct Audit<'a> {
-    layers: &'a Layers,
-    faults: RefCell<Vec<Fault>>,
-    /// Keys whose values are placeholders. No further rule is held against them.
-    unusable: RefCell<BTreeSet<Key>>,
-}
-
-impl<'a> Audit<'a> {
-    pub(crate) fn new(layers: &'a Layers) -> Self {
-        Self {
-            layers,
-            faults: layers.faults.clone().into(),
-            unusable: layers.broken.clone().into(),
-        }
-    }
-
-    /// Reads the top table, and writes into it each default that is used.
-    pub(crate) fn read<T>(&self, root: &mut Table, read: impl FnOnce(&mut Section) -> T) -> T {
-        self.read_table(Key::default(), root, read)
-    }
-
-    pub(crate) fn into_faults(self) -> Vec<Fault> {
-        self.faults.into_inner()
-    }
-
-    fn read_value<T>(
-        &self,
-        key: Key,
-        value: &mut Value,
-        read: impl FnOnce(&mut Section) -> T,
-    ) -> T {
-        let Value::Table(table) = value else {
-            self.reject(&key, expected("a table", value));
-            return self.read_table(key, &mut Table::new(), read);
-        };
-        self.read_table(key, table, read)
-    }
-
-    fn read_table<T>(
-        &self,
-        key: Key,
-        table: &mut Table,
-        read: impl FnOnce(&mut Section) -> T,
-    ) -> T {
-        let mut section = Section { audit: self, key, table, known: Vec::new() };
-        let result = read(&mut section);
-        let Section { key, table, known, .. } = section;
-        for name in table.keys().filter(|name| !known.contains(&name.as_str())) {
-            self.reject(&key.child(name), format!("unknown key; {}", suggestion(name, &known)));
-        }
-        result
-    }
-
-    fn parse<T>(&self, key: &Key, value: &Value, parse: &impl Parse<T>) -> Option<T> {
-        parse(value).map_err(|rule| self.reject(key, rule)).ok()
-    }
-
-    fn reject(&self, key: &Key, rule: String) {
-        self.refuse(std::slice::from_ref(key), rule);
-        self.unusable.borrow_mut().insert(key.clone());
-    }
-
-    fn refuse(&self, keys: &[Key], rule: String) {
-        let unusable = self.unusable.borrow();
-        if !keys.iter().flat_map(Key::ancestors).any(|key| unusable.contains(&key)) {
-            self.faults.borrow_mut().push(self.layers.blame(keys, rule));
-        }
-    }
-}
 
 /// One table. A key that its reader never asks for is unknown, and a faulty one reads as a
 /// placeholder.
@@ -92,7 +17,17 @@ pub(crate) struct Section<'a> {
     known: Vec<&'static str>,
 }
 
-impl Section<'_> {
+impl<'a> Section<'a> {
+    pub(crate) fn new(audit: &'a Audit, key: Key, table: &'a mut Table) -> Self {
+        Self { audit, key, table, known: Vec::new() }
+    }
+
+    pub(crate) fn reject_unknown_keys(self) {
+        for name in self.table.keys().filter(|name| !self.known.contains(&name.as_str())) {
+            self.reject(name, format!("unknown key; {}", suggestion(name, &self.known)));
+        }
+    }
+
     pub(crate) fn key(&self, name: &str) -> Key {
         self.key.child(name)
     }

@@ -53,6 +53,8 @@ pub const MAX_MAP_CELLS: u64 = 8 << 20;
 pub const MAX_TILESET_TILES: u64 = 1 << 18;
 /// How deep the XML of a Tiled file can nest.
 pub const MAX_XML_DEPTH: usize = 32;
+/// The attributes of one element of a Tiled file.
+pub const MAX_XML_ATTRIBUTES: usize = 64;
 
 // The wire
 

@@ -1,5 +1,6 @@
 //! Whether a place on a land can be stood on.
 
+use tidehost_protocol::limits::MIN_RADIUS;
 use tidehost_protocol::{LandMap, Rect, Vec2};
 use tidehost_sim::Terrain;
 
@@ -35,7 +36,7 @@ impl Ground {
         radius: f64,
     ) {
         let covers = |rects: &[Rect]| rects.iter().any(|rect| rect.contains(pos));
-        let (cause, trouble) = if self.terrain.fits(pos, radius.max(f64::EPSILON.sqrt())) {
+        let (cause, trouble) = if self.terrain.fits(pos, radius.max(MIN_RADIUS)) {
             return;
         } else if !self.bounds().contains(pos) {
             (self.key.child("size"), "is off the map".into())

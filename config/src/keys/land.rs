@@ -1,19 +1,17 @@
 //! `[lands.NAME]`.
 
 use tidehost_protocol::limits::{
-    MAX_COUNT, MAX_ENEMIES, MAX_GATES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES, MAX_OBSTACLES,
+    MAX_ENEMIES, MAX_GATES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES, MAX_OBSTACLES,
 };
-use tidehost_protocol::{Gate, KindId, LandId, LandMap, MaterialId, PlayerRules, Tide, Vec2};
-use tidehost_sim::{Camp, Decimal, EnemyKind, Land, NodeSite, Reinforcements, SessionRules};
+use tidehost_protocol::{Gate, LandId, LandMap, PlayerRules, Tide, Vec2};
+use tidehost_sim::{EnemyKind, Land, SessionRules};
 use toml::Value;
 
 use super::ground::{Ground, show};
+use super::site::{camp, node, reinforcements};
 use super::{HOME, Purpose};
-use crate::key::Key;
-use crate::section::{Section, check_name};
-use crate::value::{
-    Parsed, area, decimal, millis, number, one_of, point, size, text, ticks, to_ticks, whole,
-};
+use crate::section::Section;
+use crate::value::{area, millis, one_of, point, size, text, ticks, to_ticks};
 
 const SCENARIO_SPAWN: Vec2 = Vec2::new(15.0, 15.0);
 
@@ -33,7 +31,7 @@ pub(super) fn world(root: &mut Section, cast: &Cast) -> (Vec<Land>, Vec<String>)
     let mut materials = Vec::new();
     let lands = root.named("lands", &names, |name, section| {
         let ground = ground(name, section, &names, cast);
-        let camps = section.tables("camps", MAX_ENEMIES, |camp| self::camp(camp, &ground, cast));
+        let camps = section.tables("camps", MAX_ENEMIES, |at| camp(at, &ground, cast));
         let nodes = section.tables("nodes", MAX_NODES, |at| node(at, &ground, &mut materials));
         let reinforcements =
             section.optional_table("reinforcements", |at| reinforcements(at, &ground, cast));
@@ -140,58 +138,5 @@ fn tide(section: &mut Section) -> Tide {
         dock_at: section.or("dock_at_ms", 0, ticks(0)),
         window_ticks: to_ticks(window_ms),
         period_ticks: to_ticks(period_ms),
-    }
-}
-
-fn camp(section: &mut Section, ground: &Ground, cast: &Cast) -> Camp {
-    let pos = section.required("pos", point);
-    ground.check_place(section, "pos", "camp", pos, 0.0);
-    let kinds = kinds(section, "kinds", ground, cast);
-    let extra_per_player = self::kinds(section, "extra_per_player", ground, cast);
-    Camp { pos, kinds, extra_per_player, refill_ticks: section.optional("refill_ms", ticks(0)) }
-}
-
-fn kinds(section: &mut Section, name: &'static str, ground: &Ground, cast: &Cast) -> Vec<KindId> {
-    if name == "kinds" && section.peek(name).is_none_or(|list| *list == Value::Array(Vec::new())) {
-        section.reject(name, "must list at least one kind of enemy");
-    }
-    let ids = section.list(name, MAX_ENEMIES, one_of("kind of enemy", cast.kind_names));
-    let listed = cast.kinds.iter().zip(0..).filter(|(_, id)| ids.contains(id));
-    for (kind, _) in listed.filter(|(kind, _)| ground.map.name == HOME && kind.attack.is_some()) {
-        section.refuse(
-            &[section.key(name), Key::of(&["enemies", &kind.name, "attack"])],
-            format!("home must hold no enemy that attacks, and {:?} does", kind.name),
-        );
-    }
-    ids.into_iter().map(KindId).collect()
-}
-
-fn node(section: &mut Section, ground: &Ground, materials: &mut Vec<String>) -> NodeSite {
-    let pos = section.required("pos", point);
-    ground.check_place(section, "pos", "node", pos, 0.0);
-    let name = section.required("material", material);
-    let index = materials.iter().position(|known| *known == name).unwrap_or_else(|| {
-        materials.push(name);
-        materials.len() - 1
-    });
-    NodeSite {
-        pos,
-        material: MaterialId(index as u8),
-        charges: section.or("charges", 3, whole(1..=MAX_COUNT)),
-        amount: section.or("yield", 1, whole(1..=MAX_COUNT)),
-    }
-}
-
-fn material(value: &Value) -> Parsed<String> {
-    let name = text(value)?;
-    check_name(&name).map(|()| name)
-}
-
-fn reinforcements(section: &mut Section, ground: &Ground, cast: &Cast) -> Reinforcements {
-    Reinforcements {
-        credits_per_s: section.required("credits_per_s", decimal(number(0.0..=Decimal::MAX))),
-        interval_ticks: section.required("interval_ms", ticks(1)),
-        max_enemies: section.required("max_enemies", whole(0..=MAX_ENEMIES as u32)) as usize,
-        kinds: kinds(section, "kinds", ground, cast),
     }
 }

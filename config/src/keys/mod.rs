@@ -6,6 +6,7 @@ mod ground;
 mod land;
 mod player;
 mod session;
+mod site;
 
 use tidehost_protocol::limits::{MAX_HP, MAX_NAMED_THINGS};
 use tidehost_protocol::{ArmorId, WeaponId};

@@ -10,7 +10,9 @@ use std::path::Path;
 
 use quick_xml::events::{BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer};
-use tidehost_protocol::limits::{MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_TILESET_TILES, MAX_XML_DEPTH};
+use tidehost_protocol::limits::{
+    MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_TILESET_TILES, MAX_XML_ATTRIBUTES, MAX_XML_DEPTH,
+};
 use tiled::ResourceReader;
 
 use super::tile_data;
@@ -41,7 +43,7 @@ impl ResourceReader for Screen {
             return Err(Fault::in_file(path, "", rule));
         }
         let mut reader = Reader::from_str(text);
-        let screened = self.rewrite(reader.expand_empty_elements(true), text.len() as u64);
+        let screened = self.rewrite(&mut reader, text.len() as u64);
         self.is_map = false;
         screened.map(Cursor::new).map_err(|rule| {
             let before = text.bytes().take(reader.buffer_position());
@@ -63,38 +65,52 @@ impl Screen {
         // For each open element, its cells if it is a tile layer.
         let mut open: Vec<Option<u64>> = Vec::new();
         loop {
-            match reader.read_event()? {
+            let (mut tag, is_empty) = match reader.read_event()? {
                 Event::Eof => return Ok(writer.into_inner()),
-                Event::Start(mut tag) => {
-                    if let (Some(&Some(cells)), b"data") = (open.last(), tag.local_name().as_ref())
-                    {
-                        let data = tile_data::to_base64(reader, &attributes(&tag)?, cells)?;
-                        let element = writer.create_element("data");
-                        let element = element.with_attribute(("encoding", "base64"));
-                        element.write_text_content(BytesText::from_escaped(data))?;
-                        continue;
-                    }
-                    if open.len() == MAX_XML_DEPTH {
-                        return Err(
-                            format!("elements must nest at most {MAX_XML_DEPTH} deep").into()
-                        );
-                    }
-                    open.push(self.element(&mut tag, bytes)?);
-                    writer.write_event(Event::Start(tag))?;
-                }
+                Event::Start(tag) => (tag, false),
+                Event::Empty(tag) => (tag, true),
                 event => {
                     if matches!(event, Event::End(_)) {
                         open.pop();
                     }
                     writer.write_event(event)?;
+                    continue;
+                }
+            };
+            let attributes = attributes(&tag)?;
+            let cells = self.element(&mut tag, &attributes, bytes)?;
+            match (tag.local_name().as_ref(), open.last()) {
+                (b"data", Some(&Some(cells))) => {
+                    let contents = if is_empty { &mut Reader::from_str("") } else { &mut *reader };
+                    let data = tile_data::to_base64(contents, &attributes, cells)?;
+                    let element = writer.create_element("data");
+                    let element = element.with_attribute(("encoding", "base64"));
+                    element.write_text_content(BytesText::from_escaped(data))?;
+                }
+                _ if is_empty => writer.write_event(Event::Empty(tag.borrow()))?,
+                // The crate would take the end tag of a reference for the end of the map.
+                (b"tileset", _) if attributes.contains_key("source") => {
+                    reader.read_to_end(tag.name())?;
+                    writer.write_event(Event::Empty(tag.borrow()))?;
+                }
+                _ if open.len() == MAX_XML_DEPTH => {
+                    return Err(format!("elements must nest at most {MAX_XML_DEPTH} deep").into());
+                }
+                _ => {
+                    open.push(cells);
+                    writer.write_event(Event::Start(tag.borrow()))?;
                 }
             }
         }
     }
 
     /// Checks an element of a file of `bytes`, and gives its cells if it is a tile layer.
-    fn element(&mut self, tag: &mut BytesStart, bytes: u64) -> Screened<Option<u64>> {
-        let attributes = attributes(tag)?;
+    fn element(
+        &mut self,
+        tag: &mut BytesStart,
+        attributes: &Attributes,
+        bytes: u64,
+    ) -> Screened<Option<u64>> {
         let number = |name: &str| match attributes.get(name).map(|text| text.parse::<u32>()) {
             Some(Err(_)) => Err(format!("{name} must be a whole number from 0 to {}", u32::MAX)),
             number => Ok(number.and_then(Result::ok).map_or(0, u64::from)),
@@ -144,9 +160,12 @@ fn spend(spent: &mut u64, amount: u64, most: u64, what: &str) -> Screened<()> {
 pub(super) type Attributes = BTreeMap<String, String>;
 
 pub(super) fn attributes(tag: &BytesStart) -> Screened<Attributes> {
-    // The search for repeated names is quadratic. The last one wins, here and in the crate.
-    let mut all = tag.attributes();
-    all.with_checks(false)
+    // The search for repeated names is quadratic, here and in the crate.
+    if tag.attributes().with_checks(false).take(MAX_XML_ATTRIBUTES + 1).count() > MAX_XML_ATTRIBUTES
+    {
+        return Err(format!("an element must have at most {MAX_XML_ATTRIBUTES} attributes").into());
+    }
+    tag.attributes()
         .map(|attribute| {
             let attribute = attribute?;
             let name = String::from_utf8(attribute.key.local_name().as_ref().into())?;

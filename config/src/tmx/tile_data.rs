@@ -5,7 +5,7 @@ use std::io::Read;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use quick_xml::Reader;
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 
 use super::screen::{Attributes, Screened, attributes};
 
@@ -45,14 +45,19 @@ fn contents(reader: &mut Reader<&[u8]>) -> Screened<(String, Vec<String>)> {
         match reader.read_event()? {
             Event::Text(part) => text.extend(part.unescape()?.split_whitespace()),
             Event::CData(part) => text.extend(str::from_utf8(&part)?.split_whitespace()),
+            Event::Empty(tile) => elements.push(gid(&tile)?),
             Event::Start(tile) => {
-                elements.push(attributes(&tile)?.remove("gid").unwrap_or("0".into()));
+                elements.push(gid(&tile)?);
                 reader.read_to_end(tile.name())?;
             }
             Event::End(_) | Event::Eof => return Ok((text, elements)),
             _ => {}
         }
     }
+}
+
+fn gid(tile: &BytesStart) -> Screened<String> {
+    Ok(attributes(tile)?.remove("gid").unwrap_or("0".into()))
 }
 
 fn to_bytes<'a>(gids: impl Iterator<Item = &'a str>) -> Screened<Vec<u8>> {

@@ -1,0 +1,13 @@
+//! The config crate as its users see it.
+
+mod balance;
+mod faults;
+mod layering;
+mod limits;
+mod map_refusals;
+mod maps;
+mod reach;
+mod refusals;
+mod scenario;
+mod support;
+mod world;
