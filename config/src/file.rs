@@ -30,7 +30,11 @@ pub(crate) fn parse(text: &str, origin: &Path) -> Result<Table, Fault> {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let lines: Vec<_> = before.trim_start_matches('\u{feff}').split('\n').collect();
         let column = lines.last().map_or(0, |line| line.chars().count()) + 1;
-        let rule = format!("not valid TOML: {}", error.message().trim().replace('\n', "; "));
+        let cause = match error.message().trim() {
+            "" => format!("unexpected {:?}", text[before.len()..].chars().next().unwrap_or(' ')),
+            message => message.replace('\n', "; "),
+        };
+        let rule = format!("not valid TOML: {cause}");
         Fault::in_file(origin, format!("line {}, column {column}", lines.len()), rule)
     })
 }

@@ -1,7 +1,7 @@
 //! Where a body can walk from a land's spawn.
 //!
 //! The land is cut into thin rows. In each, the stretches where the body's centre can be are worked
-//! out exactly from the obstacles, and a flood passes between stretches that overlap. So the cost
+//! out exactly from the obstacles, and stretches that overlap are one region. So the cost
 //! follows the outline of the obstacles, not the area of the land.
 
 use std::ops::Range;
@@ -18,11 +18,11 @@ const SAMPLES_PER_RADIUS: f64 = 32.0;
 struct Stretch {
     from: f32,
     to: f32,
-    is_reached: bool,
+    region: u32,
 }
 
 pub(crate) struct Walkable {
-    /// Each row's stretches, from left to right.
+    /// Each row's reachable stretches, from left to right.
     rows: Vec<Vec<Stretch>>,
 }
 
@@ -43,22 +43,20 @@ impl Walkable {
                 false => Vec::new(),
             }
         };
-        let mut walkable = Self { rows: (0..=row_at(map.size.y)).map(row).collect() };
-        walkable.flood(map.spawn);
-        walkable
-    }
+        let mut rows: Vec<_> = (0..=row_at(map.size.y)).map(row).collect();
 
-    fn flood(&mut self, start: Vec2) {
-        let mut open = vec![(row_at(start.y), start.x as f32, start.x as f32)];
-        while let Some((index, from, to)) = open.pop() {
-            let Some(row) = self.rows.get_mut(index) else { continue };
-            let touched = overlapping(row, from, to);
-            for stretch in row[touched].iter_mut().filter(|stretch| !stretch.is_reached) {
-                stretch.is_reached = true;
-                let beside = [index.wrapping_sub(1), index + 1];
-                open.extend(beside.map(|index| (index, stretch.from, stretch.to)));
-            }
+        let mut regions = Regions::default();
+        let mut below: &[Stretch] = &[];
+        for row in &mut rows {
+            regions.label(row, below);
+            below = row;
         }
+        let (row, x) = (&rows[row_at(map.spawn.y)], map.spawn.x as f32);
+        let start = row[overlapping(row, x, x)].first().map(|at| regions.root(at.region));
+        for row in &mut rows {
+            row.retain(|stretch| Some(regions.root(stretch.region)) == start);
+        }
+        Self { rows }
     }
 
     /// Whether the body's centre can get into `area`.
@@ -84,8 +82,45 @@ impl Walkable {
     fn reached(&self, row: usize, from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
         let row = self.rows.get(row).map_or(&[][..], Vec::as_slice);
         let parts = row[overlapping(row, from as f32, to as f32)].iter();
-        let reached = parts.filter(|stretch| stretch.is_reached);
-        reached.map(move |stretch| (from.max(stretch.from.into()), to.min(stretch.to.into())))
+        parts.map(move |stretch| (from.max(stretch.from.into()), to.min(stretch.to.into())))
+    }
+}
+
+/// A union-find: each region's parent, or itself.
+#[derive(Default)]
+struct Regions(Vec<u32>);
+
+impl Regions {
+    /// Puts each stretch of `row` in one region with all those `below` that it overlaps.
+    fn label(&mut self, row: &mut [Stretch], mut below: &[Stretch]) {
+        for stretch in row {
+            below = &below[below.iter().take_while(|other| other.to < stretch.from).count()..];
+            let mut touched = below.iter().take_while(|other| other.from <= stretch.to);
+            let region = match touched.next() {
+                Some(first) => self.root(first.region),
+                None => self.add(),
+            };
+            for other in touched {
+                let root = self.root(other.region);
+                self.0[root as usize] = region;
+            }
+            stretch.region = region;
+        }
+    }
+
+    fn add(&mut self) -> u32 {
+        let region = self.0.len() as u32;
+        self.0.push(region);
+        region
+    }
+
+    fn root(&mut self, mut region: u32) -> u32 {
+        while self.0[region as usize] != region {
+            let parent = self.0[region as usize];
+            self.0[region as usize] = self.0[parent as usize];
+            region = parent;
+        }
+        region
     }
 }
 
@@ -115,7 +150,7 @@ fn stretches(y: f64, near: &[Rect], radius: f64, width: f64) -> Vec<Stretch> {
     let (mut free, mut from) = (Vec::new(), radius);
     for (start, end) in blocked {
         if from < start {
-            free.push(Stretch { from: from as f32, to: start as f32, is_reached: false });
+            free.push(Stretch { from: from as f32, to: start as f32, region: 0 });
         }
         from = from.max(end);
     }

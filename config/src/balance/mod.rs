@@ -54,7 +54,7 @@ pub struct Stagger {
     pub players: u32,
     /// The fewest hits that do it.
     pub hits: u32,
-    /// Swinging as fast as possible would not do it.
+    /// That many hits would not do it if they came as fast as possible.
     pub needs_spacing: bool,
 }
 

@@ -24,7 +24,7 @@ pub(super) fn easiest(
     let waits = [0, rules.stagger.diminish_window_ticks];
     [1, 2].into_iter().find_map(|players| {
         let hits = search(players, &waits)?;
-        Some(Stagger { players, hits, needs_spacing: search(players, &[0]).is_none() })
+        Some(Stagger { players, hits, needs_spacing: search(players, &[0]) != Some(hits) })
     })
 }
 

@@ -28,6 +28,9 @@ pub(super) struct Cast<'a> {
 pub(super) fn world(root: &mut Section, cast: &Cast) -> (Vec<Land>, Vec<String>) {
     let mut names = root.names("lands", MAX_LANDS);
     names.sort_by_key(|name| name != HOME);
+    if names.first().is_some_and(|first| first != HOME) {
+        root.refuse(&[root.key("lands")], "must have a land named home");
+    }
     let mut materials = Vec::new();
     let lands = root.named("lands", &names, |name, section| {
         let ground = ground(name, section, &names, cast);

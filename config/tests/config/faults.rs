@@ -47,6 +47,7 @@ fn a_rule_between_keys_is_laid_on_the_one_that_the_user_set() {
 
 #[test]
 fn a_syntax_error_gives_its_line_and_column() {
+    assert_fault(&faults(load("# a\rb = 1")), FILE, "line 1, column 4", "unexpected");
     assert_fault(
         &faults(load("[dash]\n\nspeed = = 3")),
         FILE,

@@ -57,6 +57,12 @@ fn a_fault_names_the_variable_that_caused_it() {
 }
 
 #[test]
+fn no_stack_of_layers_can_lose_home() {
+    let found = faults(layered("lands = 0", &[("TIDEHOST_LANDS__ISLE__SIZE", "[9, 9]")]));
+    assert_fault(&found, "TIDEHOST_LANDS__ISLE__SIZE", "lands", "a land named home");
+}
+
+#[test]
 fn durations_round_up_to_ticks() {
     let swing = accept("swing = { windup_ms = 91, active_ms = 100.5 }").rules.player.swing;
     assert_eq!((swing.windup_ticks, swing.active_ticks, swing.recovery_ticks), (10, 11, 20));
