@@ -1,6 +1,8 @@
 //! Enemies: their bodies and phases.
 
 mod attack;
+mod brain;
+mod camps;
 mod orders;
 mod wounds;
 
@@ -8,6 +10,7 @@ use tidehost_protocol::{EnemyId, EnemyPhase, EnemyStatus, KindId, LandId, Span, 
 
 use attack::Telegraph;
 pub(crate) use attack::propose_attacks;
+use camps::{Muster, Post};
 use orders::Orders;
 pub(crate) use wounds::settle;
 
@@ -27,6 +30,7 @@ pub(crate) struct Enemy {
     pub meter: Meter,
     pub orders: Orders,
     pub has_brain: bool,
+    post: Option<Post>,
 
     /// The attack under way, through its telegraph and its `active`.
     telegraph: Option<Telegraph>,
@@ -75,11 +79,12 @@ pub(crate) struct Enemies {
     /// On every land, by id.
     pub all: Vec<Enemy>,
     next_id: EnemyId,
+    musters: Vec<Muster>,
 }
 
 impl Enemies {
     pub(crate) fn new(_rules: &Rules) -> Self {
-        Self { all: Vec::new(), next_id: EnemyId(0) }
+        Self { all: Vec::new(), next_id: EnemyId(0), musters: Vec::new() }
     }
 
     pub(crate) fn get(&self, id: EnemyId) -> Option<&Enemy> {
@@ -109,6 +114,7 @@ impl Enemies {
             meter: Meter::default(),
             orders: Orders::default(),
             has_brain: false,
+            post: None,
             telegraph: None,
             recovery: Span::default(),
             stagger: Span::default(),
@@ -121,6 +127,7 @@ impl Enemies {
     /// Throws away everything on a land that has closed.
     pub(crate) fn clear(&mut self, land: LandId) {
         self.all.retain(|enemy| enemy.land != land);
+        self.musters.retain(|muster| muster.land != land);
     }
 
     fn place(&self, id: EnemyId) -> Option<usize> {
@@ -131,8 +138,21 @@ impl Enemies {
 /// Enemies decide and move.
 pub(crate) fn act(enemies: &mut Enemies, players: &Players, now: &mut Moment) {
     enemies.all.retain(|enemy| enemy.corpse.is_none_or(|corpse| now.tick < corpse.end));
+    for at in 0..enemies.all.len() {
+        let enemy = &mut enemies.all[at];
+        if !enemy.is_alive()
+            && let Some(post) = enemy.post.take()
+        {
+            let land = enemy.land;
+            enemies.vacate(land, post, now);
+        }
+    }
+    enemies.muster(players, now);
     for enemy in enemies.all.iter_mut().filter(|enemy| enemy.is_alive()) {
         enemy.follow_orders(players, now);
+        if enemy.has_brain && enemy.orders.walk_to.is_none() {
+            enemy.think(players, now);
+        }
         if let Some(step) = enemy.push.next() {
             enemy.slide(step, now.rules);
         }
