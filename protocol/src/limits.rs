@@ -100,5 +100,7 @@ pub const CONTROL_QUEUE_DEPTH: usize = 2 * MAX_PLAYERS;
 pub const REQUEST_QUEUE_DEPTH: usize = 8192;
 /// Finished ticks that can wait for the edge. Past it, a tick's news goes out with the next.
 pub const REPORT_QUEUE_DEPTH: usize = 8;
-/// Ticks that the sim thread makes up after a stall. It lets the rest go.
+/// Events of one session that can wait for the edge. Past it, its clients have to rejoin.
+pub const MAX_UNREPORTED_EVENTS: usize = 65_536;
+/// Ticks that the sim thread makes up when it is more than twice as many behind. It lets the rest go.
 pub const MAX_CATCH_UP_TICKS: u32 = 5;

@@ -1,1 +1,22 @@
 //! The authoritative host for co-op melee games.
+//!
+//! ```text
+//! edge (Tokio, QUIC) --Request--> sim thread: each Session, 100 Hz --Report--> edge --> frames
+//! ```
+//!
+//! A [`Host`] joins the two with bounded queues. A [`Session`] and its [`edge::Audience`] have no
+//! I/O of their own, so the same code runs over UDP, on a virtual clock, or with no link at all.
+
+pub mod commands;
+pub mod edge;
+mod host;
+mod keys;
+pub mod link;
+pub mod session;
+mod sim_thread;
+mod socket;
+pub mod squad;
+
+pub use host::Host;
+pub use keys::{Keys, KeysError};
+pub use session::Session;

@@ -66,6 +66,11 @@ impl World {
         &self.events
     }
 
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
     /// What clients see after the last tick.
     pub fn view(&self) -> &View {
         &self.view

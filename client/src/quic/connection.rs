@@ -1,6 +1,6 @@
 //! The game's handle on a session.
 
-use std::ops::{Add, Deref, DerefMut};
+use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tidehost_protocol::{Invite, Message};
@@ -8,7 +8,7 @@ use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinHandle;
 
 use super::dial::Dialer;
-use super::{ConnectionError, Network, Udp, driver, now};
+use super::{ConnectionError, Network, Traffic, Udp, driver, now};
 use crate::{Client, Profile};
 
 /// How a [`Connection`] stands.
@@ -20,43 +20,6 @@ pub enum Status {
     Rejoining,
     /// Out of the session for good.
     Ended(ConnectionError),
-}
-
-/// Bytes on the wire, with their IP and UDP headers, and packets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(missing_docs)]
-pub struct Traffic {
-    pub down_bytes: u64,
-    pub up_bytes: u64,
-    pub down_packets: u64,
-    pub up_packets: u64,
-}
-
-impl Traffic {
-    pub(super) fn of(connection: &quinn::Connection) -> Self {
-        let header_bytes = if connection.remote_address().is_ipv4() { 20 + 8 } else { 40 + 8 };
-        let stats = connection.stats();
-        let (down, up) = (stats.udp_rx, stats.udp_tx);
-        Self {
-            down_bytes: down.bytes + down.datagrams * header_bytes,
-            up_bytes: up.bytes + up.datagrams * header_bytes,
-            down_packets: down.datagrams,
-            up_packets: up.datagrams,
-        }
-    }
-}
-
-impl Add for Traffic {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            down_bytes: self.down_bytes + other.down_bytes,
-            up_bytes: self.up_bytes + other.up_bytes,
-            down_packets: self.down_packets + other.down_packets,
-            up_packets: self.up_packets + other.up_packets,
-        }
-    }
 }
 
 /// What the game and the driver share.

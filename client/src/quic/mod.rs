@@ -7,13 +7,15 @@ mod driver;
 mod error;
 mod stream;
 mod tls;
+mod traffic;
 mod tuning;
 
-pub use connection::{ClientGuard, Connection, Status, Traffic};
+pub use connection::{ClientGuard, Connection, Status};
 pub use dial::{Network, Udp};
 pub use error::ConnectionError;
 pub use stream::{ReadError, read_message};
 pub use tls::{crypto_provider, key_pin, pinned_config};
+pub use traffic::Traffic;
 pub use tuning::transport_config;
 
 /// Closes `connection`, telling the other end why in a code and in words.

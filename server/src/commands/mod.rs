@@ -1,0 +1,88 @@
+//! The command line: one file for each command.
+
+mod bot;
+mod check;
+mod demo;
+mod failure;
+mod link_options;
+mod narration;
+mod output;
+mod serve;
+mod signals;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tokio::runtime::{Builder, Runtime};
+use tracing::level_filters::LevelFilter;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use failure::Failure;
+use output::Output;
+
+/// Past this many unwritten log lines, new ones are dropped.
+const LOG_QUEUE_LINES: usize = 1024;
+
+/// The authoritative host for co-op melee games.
+#[derive(Parser)]
+#[command(
+    name = "tidehost",
+    version,
+    after_help = "Start with `tidehost demo`.\n\nExit status: 0 done; 1 an expectation failed, or \
+                  a session was lost or refused; 2 bad usage or input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Write JSON Lines, and nothing else, to standard output
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+    /// How much to log to standard error: off, error, warn, info or debug [default: info for
+    /// serve, otherwise warn]
+    #[arg(long, global = true, value_name = "LEVEL", help_heading = "Output")]
+    log: Option<LevelFilter>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Demo(demo::Demo),
+    Serve(serve::Serve),
+    Bot(bot::Bot),
+    Check(check::Check),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let Cli { command, json, log } = Cli::parse();
+    let is_host = matches!(command, Command::Serve(_));
+    let logger =
+        start_logging(log.unwrap_or(if is_host { LevelFilter::INFO } else { LevelFilter::WARN }));
+    let output = Output { json };
+    let done = match command {
+        Command::Demo(demo) => demo.run(output),
+        Command::Serve(serve) => serve.run(output),
+        Command::Bot(bot) => bot.run(output),
+        Command::Check(check) => check.run(output),
+    };
+    drop(logger);
+    done.map_or_else(|failure| failure.report(output), |()| ExitCode::SUCCESS)
+}
+
+/// A thread of its own writes the log, so a terminal that is paused holds up no player.
+fn start_logging(level: LevelFilter) -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE_LINES).finish(io::stderr());
+    let targets =
+        Targets::new().with_target("tidehost", level).with_default(level.min(LevelFilter::ERROR));
+    let lines = tracing_subscriber::fmt::layer().with_writer(writer).with_target(false);
+    tracing_subscriber::registry().with(lines).with(targets).init();
+    guard
+}
+
+/// One thread carries thousands of clients, and wakes less often than several would.
+fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
+}

@@ -1,0 +1,69 @@
+//! The demo's running account, as the first bot hears it. It states facts and blames nobody.
+
+use std::sync::Arc;
+
+use serde_json::json;
+use tidehost_client::Client;
+use tidehost_protocol::{EnemyId, EpochCause, Event, LandId, PlayerId, TICK_MS};
+
+use super::Output;
+use crate::squad::Watcher;
+
+pub(super) fn watcher(output: Output) -> Watcher {
+    Arc::new(move |bot, client, confirmed| {
+        let Some((kind, text)) = (bot == 0).then(|| describe(client, confirmed.event)).flatten()
+        else {
+            return;
+        };
+        let at_ms = confirmed.tick * TICK_MS;
+        let words = format_args!("{:7.2} s  {text}", at_ms as f64 / 1000.0);
+        output.say(kind, &json!({ "at_ms": at_ms, "text": text }), words);
+    })
+}
+
+fn describe(client: &Client, event: Event) -> Option<(&'static str, String)> {
+    let book = client.rulebook();
+    let player =
+        |id: PlayerId| client.name(id).map_or(format!("player {}", id.0), ToString::to_string);
+    let land = |id: LandId| book.lands[id.index()].name.escape_debug();
+    let enemy = |id: EnemyId| {
+        let kind = client.view().enemy(id).map(|enemy| &book.kinds[enemy.status.kind.index()].name);
+        format!("{} {}", kind.map_or("enemy", String::as_str).escape_debug(), id.0)
+    };
+    Some(match event {
+        Event::Telegraph { enemy: id, target, .. } => {
+            ("telegraph", format!("{} winds up at {}", enemy(id), player(target)))
+        }
+        Event::EnemyHit { enemy: id, by, damage, .. } => {
+            ("hit", format!("{} hits {} for {damage}", player(by), enemy(id)))
+        }
+        Event::PlayerHit { player: id, by, damage } => {
+            ("hit", format!("{} hits {} for {damage}", enemy(by), player(id)))
+        }
+        Event::Staggered { enemy: id } => ("staggered", format!("{} staggers", enemy(id))),
+        Event::EnemyDied { enemy: id } => ("died", format!("{} falls", enemy(id))),
+        Event::Downed { player: id } => ("downed", format!("{} is down", player(id))),
+        Event::Revived { player: id, by } => {
+            ("revived", format!("{} gets {} up", player(by), player(id)))
+        }
+        Event::Died { player: id } => ("died", format!("{} washes up at home", player(id))),
+        Event::Harvested { player: id, material, amount, .. } => {
+            let material = book.materials[material.index()].escape_debug();
+            ("harvested", format!("{} takes {amount} {material}", player(id)))
+        }
+        Event::Placed { player: id, placement } => match placement.cause {
+            EpochCause::Crossing => {
+                ("crossed", format!("{} reaches {}", player(id), land(placement.land)))
+            }
+            EpochCause::Deposit => ("deposited", format!("the tide carries {} home", player(id))),
+            EpochCause::Correction => ("correction", format!("{} is put back", player(id))),
+            _ => return None,
+        },
+        Event::Docked { land: id } => ("tide", format!("{} docks", land(id))),
+        Event::Closing { land: id, in_ticks } => {
+            ("tide", format!("{} leaves in {} s", land(id), in_ticks * TICK_MS / 1000))
+        }
+        Event::Closed { land: id } => ("tide", format!("{} leaves with the tide", land(id))),
+        Event::Knockback { .. } | Event::Left { .. } | Event::LateDashHit { .. } => return None,
+    })
+}

@@ -1,0 +1,150 @@
+//! One session's connections, with no I/O: datagrams become requests, and reports become frames.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use tidehost_protocol::frame::{Broadcast, FrameSender};
+use tidehost_protocol::limits::MAX_ACK_AGE_TICKS;
+use tidehost_protocol::{CloseReason, Control, Message, Name, Welcome};
+
+use super::intake::Intake;
+use crate::session::{ConnectionId, Notice, Report, Request};
+
+/// The way out to one client. No call may wait.
+pub trait Outlet {
+    /// Whether an earlier frame has yet to leave. A new one would only grow old behind it.
+    fn is_backed_up(&self) -> bool;
+    /// Sends a datagram, or loses it.
+    fn send_datagram(&mut self, datagram: Vec<u8>);
+    /// Queues a length-prefixed message on the stream; false if too many are waiting.
+    fn send_on_stream(&mut self, message: Vec<u8>) -> bool;
+    /// Ends the connection. Its owner still sends the session a [`Request::Leave`].
+    fn close(&mut self, reason: CloseReason);
+}
+
+struct Peer<O> {
+    outlet: O,
+    intake: Intake,
+    /// From the welcome on.
+    admitted: Option<(Name, FrameSender)>,
+}
+
+/// The connections of one session.
+pub struct Audience<O> {
+    broadcast: Broadcast,
+    peers: BTreeMap<ConnectionId, Peer<O>>,
+}
+
+impl<O> Default for Audience<O> {
+    fn default() -> Self {
+        Self { broadcast: Broadcast::default(), peers: BTreeMap::new() }
+    }
+}
+
+impl<O: Outlet> Audience<O> {
+    /// Adds a connection whose [`Request::Join`] is about to be sent.
+    pub fn add(&mut self, connection: ConnectionId, outlet: O, now: Instant) {
+        self.peers.insert(connection, Peer { outlet, intake: Intake::new(now), admitted: None });
+    }
+
+    /// Forgets a connection that has ended.
+    pub fn remove(&mut self, connection: ConnectionId) {
+        if let Some(Peer { admitted: Some((name, _)), .. }) = self.peers.remove(&connection) {
+            tracing::info!(name = name.as_str(), "left");
+        }
+    }
+
+    /// Reads a datagram. A client that breaks the protocol or floods is put out.
+    pub fn receive(
+        &mut self,
+        connection: ConnectionId,
+        datagram: &[u8],
+        now: Instant,
+    ) -> Option<Request> {
+        let peer = self.peers.get_mut(&connection)?;
+        match peer.intake.read(datagram, now) {
+            Ok(mut packet) => {
+                let (_, frames) = peer.admitted.as_mut()?;
+                frames.acknowledge(packet.ack);
+                packet.ack = frames.acked_tick();
+                Some(Request::Play { connection, packet })
+            }
+            Err(reason) => {
+                self.dismiss(connection, reason);
+                None
+            }
+        }
+    }
+
+    /// Sends what a report calls for. Its tick was due at `tick_at`.
+    pub fn deliver(&mut self, Report { view, events, notices, due }: Report, tick_at: Instant) {
+        let tick = view.tick;
+        self.broadcast.advance(view, events);
+        for notice in notices {
+            match notice {
+                Notice::Admitted { connection, welcome } => self.admit(connection, &welcome),
+                Notice::Dismissed { connection, reason } => self.dismiss(connection, reason),
+            }
+        }
+        for connection in due {
+            if let Err(reason) = self.send_frame(connection, tick_at) {
+                self.dismiss(connection, reason);
+            }
+        }
+        let senders = self.peers.values().filter_map(|peer| peer.admitted.as_ref());
+        let acked = senders.map(|(_, frames)| frames.acked_tick()).min();
+        self.broadcast.forget_through(acked.unwrap_or(tick));
+    }
+
+    fn send_frame(
+        &mut self,
+        connection: ConnectionId,
+        tick_at: Instant,
+    ) -> Result<(), CloseReason> {
+        let Some(Peer { outlet, intake, admitted: Some((_, frames)) }) =
+            self.peers.get_mut(&connection)
+        else {
+            return Ok(());
+        };
+        let tick = self.broadcast.view().tick;
+        if tick - frames.acked_tick() > MAX_ACK_AGE_TICKS {
+            return Err(CloseReason::NotReading);
+        }
+        if tick == frames.sent_tick() || outlet.is_backed_up() {
+            return Ok(());
+        }
+        let send = |datagram| outlet.send_datagram(datagram);
+        frames
+            .send(&mut self.broadcast, intake.receipt(tick_at), send)
+            .or(Err(CloseReason::NotReading))
+    }
+
+    fn admit(&mut self, connection: ConnectionId, welcome: &Welcome) {
+        let Some((player, name)) = welcome.names.iter().find(|(id, _)| *id == welcome.you).cloned()
+        else {
+            return;
+        };
+        let named = Control::Named { player, name: name.clone() }.encode_prefixed();
+        let others = self.peers.iter_mut().filter(|(_, peer)| peer.admitted.is_some());
+        let unread = others
+            .filter_map(|(&id, peer)| (!peer.outlet.send_on_stream(named.clone())).then_some(id));
+        for other in unread.collect::<Vec<_>>() {
+            self.dismiss(other, CloseReason::NotReading);
+        }
+
+        let Some(peer) = self.peers.get_mut(&connection) else { return };
+        tracing::info!(name = name.as_str(), player = player.0, "joined");
+        peer.outlet.send_on_stream(welcome.encode_prefixed());
+        peer.admitted = Some((name, FrameSender::new(welcome.view.clone())));
+    }
+
+    fn dismiss(&mut self, connection: ConnectionId, reason: CloseReason) {
+        let Some(mut peer) = self.peers.remove(&connection) else { return };
+        tracing::info!(
+            name = peer.admitted.as_ref().map(|(name, _)| name.as_str()),
+            ?reason,
+            "put out"
+        );
+        peer.outlet.close(reason);
+    }
+}

@@ -1,0 +1,54 @@
+//! What the host has heard from one client, and how much more it will listen to.
+
+use std::time::{Duration, Instant};
+
+use tidehost_protocol::frame::Receipt;
+use tidehost_protocol::limits::{MAX_INPUT_BURST, MAX_INPUTS_PER_S};
+use tidehost_protocol::{CloseReason, InputPacket, Message, Probe};
+
+const TIME_PER_INPUT: Duration = Duration::from_micros(1_000_000 / MAX_INPUTS_PER_S as u64);
+
+pub(super) struct Intake {
+    opened: Instant,
+    /// When the input so far would have been over, had it come at the allowed rate.
+    paid_until: Instant,
+    /// How many actions have arrived, modulo 256.
+    actions: u8,
+    /// The newest probe that has not been echoed, and its arrival.
+    probe: Option<(Probe, Instant)>,
+}
+
+impl Intake {
+    pub(super) fn new(now: Instant) -> Self {
+        Self { opened: now, paid_until: now, actions: 0, probe: None }
+    }
+
+    /// The packet in `datagram`, less the actions that have come before.
+    pub(super) fn read(
+        &mut self,
+        datagram: &[u8],
+        now: Instant,
+    ) -> Result<InputPacket, CloseReason> {
+        let mut packet = InputPacket::decode(datagram).map_err(|_| CloseReason::Malformed)?;
+        let repeated = usize::from(self.actions.wrapping_sub(packet.first_action));
+        packet.actions.drain(..repeated.min(packet.actions.len()));
+        self.actions = self.actions.wrapping_add(packet.actions.len() as u8);
+        self.probe = packet.probe.map(|probe| (probe, now)).or(self.probe);
+
+        let inputs = 1 + packet.actions.len() as u32;
+        self.paid_until = self.paid_until.max(now) + TIME_PER_INPUT * inputs;
+        if self.paid_until > now + TIME_PER_INPUT * MAX_INPUT_BURST {
+            return Err(CloseReason::Flooding);
+        }
+        Ok(packet)
+    }
+
+    /// For the frame of the tick that was due at `tick_at`.
+    pub(super) fn receipt(&mut self, tick_at: Instant) -> Receipt {
+        let reading = |instant: Instant| Probe::at(instant.saturating_duration_since(self.opened));
+        let echo =
+            self.probe.map(|(probe, arrived)| probe.held(reading(arrived), reading(tick_at)));
+        self.probe = None;
+        Receipt { actions: self.actions, echo }
+    }
+}

@@ -1,0 +1,46 @@
+//! The host's QUIC settings, which bound what one connection can make it hold.
+
+use std::sync::Arc;
+
+use quinn::ServerConfig;
+use quinn::crypto::rustls::QuicServerConfig;
+use tidehost_client::quic::{crypto_provider, transport_config};
+use tidehost_protocol::ALPN;
+use tidehost_protocol::limits::{MAX_DATAGRAM_BYTES, MAX_FRAME_PARTS, MAX_PENDING_HANDSHAKES};
+
+use crate::Keys;
+
+/// Room for the largest frame. It never holds two: see `Outlet::is_backed_up`.
+const SEND_BUFFER_BYTES: usize = 2 * MAX_FRAME_PARTS * MAX_DATAGRAM_BYTES;
+/// A client writes one hello, and its datagrams are read as they come.
+const RECEIVE_BYTES: u32 = 16 << 10;
+
+pub(crate) fn server_config(keys: &Keys) -> ServerConfig {
+    let (certificate, key) = keys.certified();
+    let mut tls = rustls::ServerConfig::builder_with_provider(crypto_provider())
+        .with_protocol_versions(&[&rustls::version::TLS13])
+        .expect("ring has TLS 1.3")
+        .with_no_client_auth()
+        .with_single_cert(vec![certificate], key.into())
+        .expect("the certificate was made from this key");
+    tls.alpn_protocols = vec![ALPN.to_vec()];
+    tls.send_tls13_tickets = 0;
+    let tls = QuicServerConfig::try_from(tls).expect("ring has QUIC's initial cipher");
+
+    let mut transport = transport_config();
+    transport
+        .max_concurrent_bidi_streams(1_u32.into())
+        .stream_receive_window(RECEIVE_BYTES.into())
+        .receive_window(RECEIVE_BYTES.into())
+        .datagram_receive_buffer_size(Some(RECEIVE_BYTES as usize))
+        .datagram_send_buffer_size(SEND_BUFFER_BYTES)
+        // Control messages that a client leaves unread wait in the bounded queue, not here.
+        .send_window(256 << 10);
+
+    let mut config = ServerConfig::with_crypto(Arc::new(tls));
+    config
+        .transport_config(Arc::new(transport))
+        .max_incoming(4 * MAX_PENDING_HANDSHAKES)
+        .incoming_buffer_size(RECEIVE_BYTES.into());
+    config
+}

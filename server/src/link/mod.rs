@@ -1,0 +1,98 @@
+//! A bad link under real QUIC: delay, jitter, loss and stalls, from a seed.
+//!
+//! A [`SimulatedLink`] sits between one client and either real UDP or in-memory [`Wires`]. On
+//! wires it runs under Tokio's paused clock, so an hour takes seconds and repeats exactly.
+
+mod lane;
+mod relay;
+mod socket;
+mod wires;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use quinn::{Endpoint, EndpointConfig};
+use tidehost_client::quic::{Network, Udp};
+use tokio::time::Instant;
+
+use lane::Lane;
+use relay::Far;
+pub use wires::{Wires, virtual_runtime};
+
+/// What a link does to packets, the same in each direction. The default does nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Link {
+    /// The round trip.
+    pub rtt: Duration,
+    /// The most that a one-way delay varies either way. Packets can overtake each other.
+    pub jitter: Duration,
+    /// The chance that a UDP packet is lost, from 0 to 1.
+    pub loss: f64,
+    /// The chance that one arrives twice.
+    pub duplication: f64,
+    /// Regular spells in which nothing moves.
+    pub stall: Option<Stall>,
+    /// A UDP payload that is longer is dropped.
+    pub mtu: Option<usize>,
+    /// The bytes a second that it carries, headers included, behind a router's queue.
+    pub bytes_per_s: Option<u64>,
+}
+
+/// The last `length` of each `every` holds all packets, and then lets them go at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs)]
+pub struct Stall {
+    pub length: Duration,
+    pub every: Duration,
+}
+
+/// One client's link, which lasts through its reconnects. Clones are the same link.
+#[derive(Clone)]
+pub struct SimulatedLink {
+    /// None for real UDP.
+    wires: Option<Wires>,
+    state: Arc<Mutex<State>>,
+}
+
+struct State {
+    link: Link,
+    up: Lane,
+    down: Lane,
+    rng: fastrand::Rng,
+}
+
+impl SimulatedLink {
+    /// A link onto `wires`, or onto real UDP if there are none.
+    pub fn new(wires: Option<&Wires>, link: Link, seed: u64) -> Self {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (up, down) = (Lane::new(rng.fork()), Lane::new(rng.fork()));
+        Self { wires: wires.cloned(), state: Arc::new(Mutex::new(State { link, up, down, rng })) }
+    }
+
+    /// Changes the link for packets from now on.
+    pub fn set(&self, link: Link) {
+        self.state().link = link;
+    }
+
+    /// Makes what the client sends from now on arrive no sooner than `until`.
+    pub fn hold_upstream(&self, until: Instant) {
+        self.state().up.hold(until);
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("nothing panics while it holds a link")
+    }
+}
+
+impl Network for SimulatedLink {
+    fn endpoint(&self, config: EndpointConfig, host: SocketAddr) -> io::Result<Endpoint> {
+        let far = match &self.wires {
+            Some(wires) => Far::Wires(wires.clone(), wires.plug()),
+            None => Far::udp(Udp::socket_toward(host)?)?,
+        };
+        let seed = self.state().rng.u64(..);
+        relay::spawn(self.clone(), far)?.endpoint(config, None, seed)
+    }
+}

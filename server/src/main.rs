@@ -1,0 +1,5 @@
+//! The `tidehost` command.
+
+fn main() -> std::process::ExitCode {
+    tidehost::commands::main()
+}

@@ -1,0 +1,44 @@
+//! What crosses between the edge and the sim thread.
+
+use std::sync::Arc;
+
+use tidehost_protocol::{CloseReason, Identity, InputPacket, Name, TimedEvent, View, Welcome};
+
+/// One connection, among all that a host has had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ConnectionId(pub u64);
+
+/// From the edge to a session.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Request {
+    /// A hello with the right secret.
+    Join { connection: ConnectionId, identity: Identity, name: Name },
+    /// An input packet, less the actions that came in earlier ones.
+    Play { connection: ConnectionId, packet: InputPacket },
+    /// The connection ended.
+    Leave { connection: ConnectionId },
+}
+
+/// A session's word on a connection.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Notice {
+    /// It is in, and this is its first view.
+    Admitted { connection: ConnectionId, welcome: Box<Welcome> },
+    /// It was refused, or is out.
+    Dismissed { connection: ConnectionId, reason: CloseReason },
+}
+
+/// From a session to the edge.
+#[derive(Debug)]
+pub struct Report {
+    /// The one view that all frames of this tick are made from.
+    pub view: Arc<View>,
+    /// The events since the last report.
+    pub events: Vec<TimedEvent>,
+    /// Who came in or was put out since then.
+    pub notices: Vec<Notice>,
+    /// Who gets a frame now.
+    pub due: Vec<ConnectionId>,
+}

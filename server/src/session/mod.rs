@@ -1,0 +1,190 @@
+//! A session as the sim thread holds it: a world, who is in it, and what they have to be told.
+
+mod messages;
+mod roster;
+mod urgency;
+
+use std::sync::Arc;
+
+use tidehost_protocol::limits::MAX_UNREPORTED_EVENTS;
+use tidehost_protocol::{
+    CloseReason, Event, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent, Welcome,
+};
+use tidehost_sim::{Input, Rules, World};
+
+pub use messages::{ConnectionId, Notice, Report, Request};
+use roster::Roster;
+
+/// 33 frames a second.
+const FRAME_INTERVAL_TICKS: Tick = 3;
+
+/// Sets a scene and watches it, from inside the process. Nothing on the network can reach one.
+pub trait Director: Send {
+    /// Called before each tick.
+    fn before_tick(&mut self, _world: &mut World) {}
+    /// Called after each tick.
+    fn after_tick(&mut self, _world: &World) {}
+}
+
+/// One game. It is a value: a process can hold thousands.
+pub struct Session {
+    world: World,
+    rulebook: Arc<Rulebook>,
+    roster: Roster,
+    director: Option<Box<dyn Director>>,
+    /// For the next tick.
+    inputs: Vec<(PlayerId, Input)>,
+    /// Since the last report.
+    events: Vec<TimedEvent>,
+    notices: Vec<Notice>,
+}
+
+impl Session {
+    /// A session before its first tick.
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self::sharing(&rules, &Arc::new(rules.rulebook()))
+    }
+
+    /// `count` sessions that share one copy of the rules and maps.
+    pub fn many(rules: Arc<Rules>, count: usize) -> Vec<Self> {
+        let rulebook = Arc::new(rules.rulebook());
+        (0..count).map(|_| Self::sharing(&rules, &rulebook)).collect()
+    }
+
+    fn sharing(rules: &Arc<Rules>, rulebook: &Arc<Rulebook>) -> Self {
+        let (roster, director, inputs, events, notices) = Default::default();
+        let (world, rulebook) = (World::new(rules.clone()), rulebook.clone());
+        Self { world, rulebook, roster, director, inputs, events, notices }
+    }
+
+    /// Hands the session to a director.
+    pub fn directed_by(self, director: impl Director + 'static) -> Self {
+        Self { director: Some(Box::new(director)), ..self }
+    }
+
+    /// Gives the next player id to someone who will join later.
+    pub fn reserve(&mut self, identity: Identity, name: Name) -> PlayerId {
+        self.roster.enrol(identity, name)
+    }
+
+    /// The world after the last tick.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Takes a request, for the next tick.
+    pub fn handle(&mut self, request: Request) {
+        match request {
+            Request::Join { connection, identity, name } => self.join(connection, identity, name),
+            Request::Play { connection, packet } => {
+                let Some(player) = self.roster.player_on(connection) else { return };
+                let actions = packet.actions.into_iter().map(Input::Act);
+                let inputs = actions.chain([Input::Pose(packet.pose), Input::Heard(packet.ack)]);
+                self.inputs.extend(inputs.map(|input| (player, input)));
+            }
+            Request::Leave { connection } => {
+                self.inputs.extend(self.roster.disconnect(connection).map(|id| (id, Input::Leave)));
+            }
+        }
+    }
+
+    /// Tells the players that the host let ticks go.
+    pub fn note_stall(&mut self) {
+        self.inputs.extend(self.roster.seats().map(|(_, seat)| (seat.player, Input::Stall)));
+    }
+
+    /// Runs one tick.
+    pub fn step(&mut self) {
+        if let Some(director) = &mut self.director {
+            director.before_tick(&mut self.world);
+        }
+        self.world.step(self.inputs.drain(..));
+        if let Some(director) = &mut self.director {
+            director.after_tick(&self.world);
+        }
+        self.note_events();
+        self.welcome_joiners();
+    }
+
+    /// What the edge should know and send now; none if no frame is due.
+    pub fn take_report(&mut self) -> Option<Report> {
+        self.report_to(self.world.view().tick)
+    }
+
+    /// A report with a frame for everyone, due or not.
+    pub fn take_full_report(&mut self) -> Option<Report> {
+        self.report_to(Tick::MAX)
+    }
+
+    fn report_to(&mut self, due_by: Tick) -> Option<Report> {
+        let view = self.world.view();
+        let seats = self.roster.seats_mut().filter(|(_, seat)| seat.next_frame <= due_by);
+        let due: Vec<_> = seats
+            .map(|(connection, seat)| {
+                seat.next_frame = view.tick + FRAME_INTERVAL_TICKS;
+                connection
+            })
+            .collect();
+        (!due.is_empty() || !self.notices.is_empty()).then(|| Report {
+            view: Arc::new(view.clone()),
+            events: std::mem::take(&mut self.events),
+            notices: std::mem::take(&mut self.notices),
+            due,
+        })
+    }
+
+    fn join(&mut self, connection: ConnectionId, identity: Identity, name: Name) {
+        let dismissed = |connection, reason| Notice::Dismissed { connection, reason };
+        let Some(admission) = self.roster.admit(connection, identity, name, &self.world) else {
+            return self.notices.push(dismissed(connection, CloseReason::Full));
+        };
+        self.notices.extend(admission.replaces.map(|old| dismissed(old, CloseReason::TakenOver)));
+        self.inputs.extend(admission.forgets.map(|player| (player, Input::Forget)));
+        self.inputs.push((admission.player, Input::Join));
+    }
+
+    fn note_events(&mut self) {
+        let view = self.world.view();
+        for &event in self.world.events() {
+            if let Event::Left { player } = event {
+                self.roster.note_body_gone(player);
+            }
+            let is_urgent = urgency::test(event, view, &self.rulebook.player);
+            for (_, seat) in self.roster.seats_mut().filter(|(_, seat)| is_urgent(seat.player)) {
+                seat.next_frame = view.tick;
+            }
+            if self.roster.has_seats() {
+                self.events.push(TimedEvent { tick: view.tick, event });
+            }
+        }
+        // Only an edge that has stopped for good lets this many pile up.
+        if self.events.len() > MAX_UNREPORTED_EVENTS {
+            self.events.clear();
+            let connections: Vec<_> =
+                self.roster.seats().map(|(connection, _)| connection).collect();
+            for connection in connections {
+                self.notices
+                    .push(Notice::Dismissed { connection, reason: CloseReason::NotReading });
+                self.handle(Request::Leave { connection });
+            }
+        }
+    }
+
+    fn welcome_joiners(&mut self) {
+        while let Some((connection, you)) = self.roster.next_unwelcomed() {
+            let placement = self.world.events().iter().rev().find_map(|event| match *event {
+                Event::Placed { player, placement } if player == you => Some(placement),
+                _ => None,
+            });
+            let view = self.world.view();
+            let welcome = Box::new(Welcome {
+                you,
+                placement: placement.expect("a join is placed on the tick that takes it"),
+                names: view.players.iter().filter_map(|body| self.roster.named(body.id)).collect(),
+                rulebook: self.rulebook.clone(),
+                view: Arc::new(view.clone()),
+            });
+            self.notices.push(Notice::Admitted { connection, welcome });
+        }
+    }
+}

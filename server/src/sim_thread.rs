@@ -1,0 +1,85 @@
+//! The 100 Hz loop. It waits for nothing but its next deadline.
+
+use std::time::{Duration, Instant};
+
+use tidehost_protocol::TICK;
+use tidehost_protocol::limits::MAX_CATCH_UP_TICKS;
+use tokio::sync::mpsc::{Receiver, Sender};
+
+use crate::session::{Report, Request, Session};
+
+/// What the sessions have to tell after one tick.
+pub(crate) struct Bulletin {
+    /// When the tick was due.
+    pub at: Instant,
+    /// The time that was let go since the last bulletin.
+    pub stalled: Duration,
+    /// By session number.
+    pub reports: Vec<(usize, Report)>,
+}
+
+pub(crate) struct SimLoop {
+    sessions: Vec<Session>,
+    requests: Receiver<(usize, Request)>,
+    bulletins: Sender<Bulletin>,
+    /// When the next tick is due. It is absolute, so lateness never adds up.
+    deadline: Instant,
+    stalled: Duration,
+}
+
+impl SimLoop {
+    pub(crate) fn new(
+        sessions: Vec<Session>,
+        requests: Receiver<(usize, Request)>,
+        bulletins: Sender<Bulletin>,
+        start: Instant,
+    ) -> Self {
+        Self { sessions, requests, bulletins, deadline: start, stalled: Duration::ZERO }
+    }
+
+    /// Runs until the edge has gone.
+    pub(crate) fn run(mut self) {
+        while !self.bulletins.is_closed() {
+            std::thread::sleep(self.deadline.saturating_duration_since(Instant::now()));
+            self.tick(Instant::now());
+        }
+    }
+
+    /// The same on Tokio's clock, which may be virtual.
+    pub(crate) async fn run_as_task(mut self) {
+        while !self.bulletins.is_closed() {
+            tokio::time::sleep_until(self.deadline.into()).await;
+            self.tick(tidehost_client::quic::now());
+        }
+    }
+
+    fn tick(&mut self, now: Instant) {
+        // Making up a long stall would flash telegraphs past, so session time stands still instead.
+        let behind = now.saturating_duration_since(self.deadline);
+        if behind > 2 * MAX_CATCH_UP_TICKS * TICK {
+            let let_go = behind - MAX_CATCH_UP_TICKS * TICK;
+            (self.deadline, self.stalled) = (self.deadline + let_go, self.stalled + let_go);
+            self.sessions.iter_mut().for_each(Session::note_stall);
+        }
+        // What arrives meanwhile belongs to the next tick.
+        for _ in 0..self.requests.len() {
+            if let Ok((session, request)) = self.requests.try_recv() {
+                self.sessions[session].handle(request);
+            }
+        }
+        self.sessions.iter_mut().for_each(Session::step);
+        self.publish();
+        self.deadline += TICK;
+    }
+
+    /// If the edge is behind, the sessions keep their news for the next tick.
+    fn publish(&mut self) {
+        let Ok(permit) = self.bulletins.try_reserve() else { return };
+        let numbered = self.sessions.iter_mut().enumerate();
+        let reports: Vec<_> = numbered.filter_map(|(at, s)| Some((at, s.take_report()?))).collect();
+        if !reports.is_empty() || !self.stalled.is_zero() {
+            let stalled = std::mem::take(&mut self.stalled);
+            permit.send(Bulletin { at: self.deadline, stalled, reports });
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The figures of a run of bots, as JSON and as a table. `docs/fairness.md` defines each.
+
+use std::fmt;
+
+use serde::Serialize;
+use tidehost_client::bot::Tally;
+
+use super::Outcome;
+
+/// The middle and the bad end of a figure that should be low. All are null with no samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[expect(missing_docs)]
+pub struct Spread {
+    pub samples: usize,
+    pub p50: Option<f64>,
+    pub p99: Option<f64>,
+    pub max: Option<f64>,
+}
+
+/// The middle and the bad end of a figure that should be high.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[expect(missing_docs)]
+pub struct Lows {
+    pub samples: usize,
+    pub p50: Option<f64>,
+    pub p1: Option<f64>,
+    pub min: Option<f64>,
+}
+
+impl Spread {
+    /// The spread of `samples`.
+    pub fn of(samples: impl Iterator<Item = f64>) -> Self {
+        let (samples, [p50, p99, max]) = percentiles(samples, [50, 99, 100]);
+        Self { samples, p50, p99, max }
+    }
+}
+
+impl Lows {
+    fn of(samples: impl Iterator<Item = f64>) -> Self {
+        let (samples, [p50, p1, min]) = percentiles(samples, [50, 1, 0]);
+        Self { samples, p50, p1, min }
+    }
+}
+
+/// By nearest rank.
+fn percentiles(
+    samples: impl Iterator<Item = f64>,
+    wanted: [usize; 3],
+) -> (usize, [Option<f64>; 3]) {
+    let mut sorted: Vec<_> = samples.collect();
+    sorted.sort_by(f64::total_cmp);
+    let at = |percent: usize| sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1));
+    (sorted.len(), wanted.map(|percent| at(percent).map(|value| (value * 100.0).round() / 100.0)))
+}
+
+/// Counts are totals over all bots, and rates are for one client.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[expect(missing_docs, reason = "the fields are those of a Tally")]
+pub struct Summary {
+    pub joined: usize,
+    pub seconds: f64,
+    pub strikes: u64,
+    pub dashes: u64,
+    pub hits: u64,
+    pub kills: u64,
+    pub hits_taken: u64,
+    pub damage_taken: u64,
+    pub knockbacks: u64,
+    pub downs: u64,
+    pub deaths: u64,
+    pub revives: u64,
+    pub harvested: u64,
+    pub crossings: u64,
+    pub deposits: u64,
+    pub corrections: u64,
+    pub actions_lost: u64,
+    pub late_dash_hits: u64,
+    pub confirm_ms: Spread,
+    pub warning_ms: Lows,
+    pub first_view_ms: Spread,
+    pub down_bytes_per_s: u64,
+    pub up_bytes_per_s: u64,
+    pub down_packets_per_s: u64,
+    pub up_packets_per_s: u64,
+}
+
+impl Summary {
+    /// Adds up what the bots measured.
+    pub fn of(outcomes: &[Outcome]) -> Self {
+        let tallies = || outcomes.iter().map(|outcome| &outcome.tally);
+        let total = |count: fn(&Tally) -> u64| tallies().map(count).sum();
+        let first_views = outcomes.iter().filter_map(|outcome| outcome.first_view);
+        let joined = first_views.clone().count();
+        let played_s: f64 = outcomes.iter().map(|outcome| outcome.played.as_secs_f64()).sum();
+        let traffic =
+            outcomes.iter().fold(Default::default(), |sum, outcome| outcome.traffic + sum);
+        let per_s = |count: u64| (count as f64 / played_s).round() as u64;
+        Self {
+            joined,
+            seconds: (played_s / joined.max(1) as f64 * 10.0).round() / 10.0,
+            strikes: total(|tally| tally.strikes),
+            dashes: total(|tally| tally.dashes),
+            hits: total(|tally| tally.hits),
+            kills: total(|tally| tally.kills),
+            hits_taken: total(|tally| tally.hits_taken),
+            damage_taken: total(|tally| tally.damage_taken),
+            knockbacks: total(|tally| tally.knockbacks),
+            downs: total(|tally| tally.downs),
+            deaths: total(|tally| tally.deaths),
+            revives: total(|tally| tally.revives),
+            harvested: total(|tally| tally.harvested),
+            crossings: total(|tally| tally.crossings),
+            deposits: total(|tally| tally.deposits),
+            corrections: total(|tally| tally.corrections),
+            actions_lost: total(|tally| tally.actions_lost),
+            late_dash_hits: total(|tally| tally.late_dash_hits),
+            confirm_ms: Spread::of(tallies().flat_map(|tally| tally.confirm_ms.iter().copied())),
+            warning_ms: Lows::of(tallies().flat_map(|tally| tally.warning_ms.iter().copied())),
+            first_view_ms: Spread::of(first_views.map(|time| time.as_secs_f64() * 1000.0)),
+            down_bytes_per_s: per_s(traffic.down_bytes),
+            up_bytes_per_s: per_s(traffic.up_bytes),
+            down_packets_per_s: per_s(traffic.down_packets),
+            up_packets_per_s: per_s(traffic.up_packets),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ms = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.0} ms"));
+        let Self { confirm_ms: confirm, warning_ms: warning, first_view_ms: first_view, .. } = self;
+        writeln!(f, "{} joined and played for {} s", self.joined, self.seconds)?;
+        writeln!(
+            f,
+            "  dealt       {} strikes, {} confirmed hits, {} kills",
+            self.strikes, self.hits, self.kills
+        )?;
+        writeln!(
+            f,
+            "  taken       {} hits for {} damage, {} downs, {} revives, {} deaths",
+            self.hits_taken, self.damage_taken, self.downs, self.revives, self.deaths
+        )?;
+        writeln!(
+            f,
+            "  travel      {} crossings, {} deposits by the tide, {} materials",
+            self.crossings, self.deposits, self.harvested
+        )?;
+        writeln!(
+            f,
+            "  confirm     p50 {}, p99 {} after the swing",
+            ms(confirm.p50),
+            ms(confirm.p99)
+        )?;
+        writeln!(f, "  warning     p50 {}, p1 {} left of 400", ms(warning.p50), ms(warning.p1))?;
+        writeln!(
+            f,
+            "  fairness    {} corrections, {} actions lost, {} late-dash hits",
+            self.corrections, self.actions_lost, self.late_dash_hits
+        )?;
+        writeln!(f, "  first view  p50 {}, max {}", ms(first_view.p50), ms(first_view.max))?;
+        write!(
+            f,
+            "  per client  {} B/s down, {} B/s up, headers included",
+            self.down_bytes_per_s, self.up_bytes_per_s
+        )
+    }
+}
