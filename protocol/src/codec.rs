@@ -3,16 +3,15 @@
 //! By itself bincode trusts lengths and accepts trailing bytes and NaN. Nothing outside this file
 //! calls it, so nothing else can forget that.
 
-use bincode::config::{Configuration, Limit, LittleEndian, Varint};
+use bincode::config::standard;
+use bincode::serde::decode_from_slice;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::limits::MAX_STREAM_MESSAGE_BYTES;
+use crate::limits::{MAX_DATAGRAM_BYTES, MAX_STREAM_MESSAGE_BYTES};
 
-/// bincode counts this limit in decoded bytes, of which one byte on the wire can make eight.
-const DECODED_LIMIT: usize = 8 * MAX_STREAM_MESSAGE_BYTES;
-const CONFIG: Configuration<LittleEndian, Varint, Limit<DECODED_LIMIT>> =
-    bincode::config::standard().with_limit();
+/// bincode counts its limit in decoded bytes, of which one byte on the wire can make eight.
+const MAX_GROWTH: usize = 8;
 
 /// On the stream each message follows its length, a little-endian `u32`.
 pub const LENGTH_PREFIX_BYTES: usize = 4;
@@ -92,14 +91,23 @@ pub(crate) fn decode_whole<M: Message>(mut bytes: &[u8]) -> Result<M, DecodeErro
 }
 
 pub(crate) fn append(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
-    bincode::serde::encode_into_std_write(value, bytes, CONFIG)
+    bincode::serde::encode_into_std_write(value, bytes, standard())
         .expect("plain data always encodes into a Vec");
 }
 
 /// Reads one value from the front of `bytes`, and leaves the rest.
 pub(crate) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, DecodeError> {
-    let (value, used) = bincode::serde::decode_from_slice(bytes, CONFIG)
-        .map_err(|error| DecodeError::Malformed(error.to_string()))?;
+    // bincode reserves a string's declared length before reading it, up to the limit. All that a
+    // client can send is short, and so gets a small one.
+    let decoded = if bytes.len() <= MAX_DATAGRAM_BYTES {
+        decode_from_slice(bytes, standard().with_limit::<{ MAX_GROWTH * MAX_DATAGRAM_BYTES }>())
+    } else {
+        decode_from_slice(
+            bytes,
+            standard().with_limit::<{ MAX_GROWTH * MAX_STREAM_MESSAGE_BYTES }>(),
+        )
+    };
+    let (value, used) = decoded.map_err(|error| DecodeError::Malformed(error.to_string()))?;
     *bytes = &bytes[used..];
     Ok(value)
 }
