@@ -59,7 +59,7 @@ impl Invite {
         let host_is_valid = address.parse::<std::net::SocketAddr>().is_ok()
             || (!host.is_empty() && host.chars().all(is_name));
         match port.parse::<u16>() {
-            Ok(1..) if host_is_valid => Ok(()),
+            Ok(1..) if host_is_valid && !port.starts_with('+') => Ok(()),
             _ => Err(InviteError::Address),
         }
     }
@@ -85,12 +85,13 @@ impl FromStr for Invite {
         Self::check_address(address)?;
 
         let token = URL_SAFE_NO_PAD.decode(token).map_err(|_| InviteError::Token)?;
-        let (&version, keys) = token.split_first().ok_or(InviteError::Token)?;
+        // The length comes first, so that a scrap of text is not blamed on the version.
+        let (&[version, pin @ ..], rest) =
+            token.split_first_chunk::<33>().ok_or(InviteError::Token)?;
         if version != TOKEN_VERSION {
             return Err(InviteError::Version);
         }
-        let (pin, secret) = keys.split_first_chunk().ok_or(InviteError::Token)?;
-        let secret = secret.try_into().map_err(|_| InviteError::Token)?;
-        Ok(Self { address: address.to_owned(), pin: KeyPin(*pin), secret: JoinSecret(secret) })
+        let secret = rest.try_into().map_err(|_| InviteError::Token)?;
+        Ok(Self { address: address.to_owned(), pin: KeyPin(pin), secret: JoinSecret(secret) })
     }
 }
