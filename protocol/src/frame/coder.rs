@@ -117,6 +117,11 @@ impl Interval {
             byte
         })
     }
+
+    /// The ends differ in their top byte, so this one byte, followed by zeros, lands between them.
+    fn last_byte(&self) -> u8 {
+        (self.low >> 24) as u8 + 1
+    }
 }
 
 pub(crate) struct Encoder<'a> {
@@ -129,9 +134,8 @@ impl<'a> Encoder<'a> {
         Self { interval: Interval::WHOLE, bytes }
     }
 
-    /// The ends differ in their top byte, so one byte, followed by zeros, lands between them.
     pub(crate) fn finish(self) {
-        self.bytes.push((self.interval.low >> 24) as u8 + 1);
+        self.bytes.push(self.interval.last_byte());
     }
 }
 
@@ -170,7 +174,7 @@ impl<'a> Decoder<'a> {
     }
 
     pub(crate) fn finish(self) -> Result<(), DecodeError> {
-        if self.has_failed() {
+        if self.has_failed() || self.bytes[self.settled] != self.interval.last_byte() {
             Err(DecodeError::Malformed("the state is cut short or holds a bad value".into()))
         } else if self.settled + 1 < self.bytes.len() {
             Err(DecodeError::TrailingBytes)
