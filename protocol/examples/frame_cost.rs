@@ -1,0 +1,56 @@
+//! Measures the frame codec alone on a synthetic horde, at three round trips:
+//! `cargo run --release -p tidehost-protocol --example frame_cost`
+
+#[path = "../tests/wire/horde.rs"]
+mod horde;
+
+use std::time::{Duration, Instant};
+
+use tidehost_protocol::frame::{Broadcast, FrameReceiver, FrameSender, Receipt};
+use tidehost_protocol::{TICK_MS, Tick};
+
+const FRAMES: usize = 1000;
+const FRAME_TICKS: Tick = 3;
+
+fn main() {
+    println!("baseline age   mean bytes   median encode   median decode");
+    for frames_behind in [1, 3, 6] {
+        measure(frames_behind);
+    }
+}
+
+fn measure(frames_behind: Tick) {
+    let mut horde = horde::Horde::new(1, 0);
+    let (first, _) = horde.step();
+    let mut broadcast = Broadcast::default();
+    let (mut sender, mut receiver) = (FrameSender::new(first.clone()), FrameReceiver::new(first));
+    let (mut bytes, mut encodes, mut decodes) = (0, Vec::new(), Vec::new());
+
+    for _ in 0..FRAMES {
+        for _ in 0..FRAME_TICKS {
+            let (view, events) = horde.step();
+            broadcast.advance(view, events);
+        }
+        sender.acknowledge(broadcast.view().tick.saturating_sub(frames_behind * FRAME_TICKS));
+        broadcast.forget_through(sender.acked_tick());
+
+        let (mut datagrams, start) = (Vec::new(), Instant::now());
+        sender.send(&mut broadcast, Receipt::default(), |d| datagrams.push(d)).expect("it fits");
+        encodes.push(start.elapsed());
+
+        let start = Instant::now();
+        for datagram in &datagrams {
+            receiver.receive(datagram).expect("it decodes");
+            bytes += datagram.len();
+        }
+        decodes.push(start.elapsed());
+        assert_eq!(receiver.view(), broadcast.view());
+    }
+    let (age_ms, bytes) = (frames_behind * FRAME_TICKS * TICK_MS, bytes / FRAMES);
+    println!("{age_ms:9} ms {bytes:12} {:15.1?} {:15.1?}", median(encodes), median(decodes));
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
