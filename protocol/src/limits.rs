@@ -37,8 +37,24 @@ pub const MAX_DURATION_TICKS: Tick = 30 * 24 * 3600 * TICKS_PER_S;
 pub const MAX_HP: u32 = 1_000_000;
 /// Rectangles of wall and water in one world.
 pub const MAX_OBSTACLES: usize = 65_536;
+/// The gates of home, or the shores of another land.
+pub const MAX_GATES: usize = 256;
+/// The smallest body or bolt, in units.
+pub const MIN_RADIUS: f64 = 0.01;
+/// A node's charges or yield, a kind's cost, or any other count in a config.
+pub const MAX_COUNT: u32 = 1_000_000;
 /// A config, scenario, map or tileset file.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// A Tiled map with its tilesets and templates, counting a template each time that it is used.
+pub const MAX_MAP_BYTES: u64 = 4 * MAX_FILE_BYTES;
+/// The cells of all the tile layers of one Tiled map.
+pub const MAX_MAP_CELLS: u64 = 8 << 20;
+/// The tiles of all the tilesets of one Tiled map.
+pub const MAX_TILESET_TILES: u64 = 1 << 18;
+/// How deep the XML of a Tiled file can nest.
+pub const MAX_XML_DEPTH: usize = 32;
+/// The attributes of one element of a Tiled file.
+pub const MAX_XML_ATTRIBUTES: usize = 64;
 
 // The wire
 

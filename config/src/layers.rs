@@ -1,0 +1,176 @@
+//! The stack of defaults, files and variables, and which of them gave a key.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::path::Path;
+
+use figment::Figment;
+use figment::providers::Serialized;
+use tidehost_protocol::limits::MAX_LANDS;
+use toml::{Table, Value};
+
+use crate::file::{self, ReadFile};
+use crate::key::{Key, nest};
+use crate::keys::{ATTACK_STYLE_KEYS, HOME, SHAPE_KEYS};
+use crate::tmx::{self, Drawing};
+use crate::{Fault, builtin, variable};
+
+#[derive(Clone, Debug)]
+struct Layer {
+    source: String,
+    table: Table,
+    /// What the source's keys have before them.
+    prefix: &'static str,
+    /// What the source calls the things that it has no keys for.
+    labels: BTreeMap<Key, String>,
+}
+
+impl Layer {
+    fn new(source: impl ToString, table: Table) -> Self {
+        Self { source: source.to_string(), table, prefix: "", labels: BTreeMap::new() }
+    }
+}
+
+/// Later layers win. Tables merge key by key; any other value, a list too, is replaced whole.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layers {
+    stack: Vec<Layer>,
+    /// Why maps could not be loaded.
+    pub(crate) faults: Vec<Fault>,
+    /// The lands that those maps would have drawn.
+    pub(crate) broken: BTreeSet<Key>,
+}
+
+impl Layers {
+    pub(crate) fn builtin() -> Self {
+        Self::tuning_with("world.toml")
+    }
+
+    pub(crate) fn scenario(overrides: Table, origin: &Path) -> Self {
+        let mut layers = Self::tuning_with("scenario.toml");
+        let layer = Layer { prefix: "config.", ..Layer::new(origin.display(), overrides) };
+        layers.add(layer, origin, file::read);
+        layers
+    }
+
+    fn tuning_with(world: &str) -> Self {
+        let mut layers = Self::default();
+        for name in ["tuning.toml", world] {
+            let path = Path::new(builtin::FOLDER).join(name);
+            let table = builtin::read(&path).and_then(|text| file::parse(&text, &path));
+            let layer = Layer::new(path.display(), table.expect("the defaults are TOML"));
+            layers.add(layer, &path, builtin::read);
+        }
+        layers
+    }
+
+    /// A land that the file draws replaces its namesake, and a home replaces the whole world.
+    pub(crate) fn add_file(&mut self, table: Table, origin: &Path) {
+        for (name, land) in entries(&table, "lands") {
+            if land.get("size").or(land.get("map")).is_some() {
+                match name.as_str() {
+                    HOME => self.forget(&[], &["lands"]),
+                    _ => self.forget(&["lands"], &[name]),
+                }
+            }
+        }
+        self.add(Layer::new(origin.display(), table), origin, file::read);
+    }
+
+    /// Each variable is a layer of its own, so that a fault can name it.
+    pub(crate) fn add_variables(&mut self, variables: BTreeMap<OsString, OsString>) {
+        let mut ours: Vec<_> = variables
+            .iter()
+            .filter_map(|(name, text)| {
+                let name = name.to_string_lossy();
+                Some(Layer::new(&name, variable::table(&name, &text.to_string_lossy())?))
+            })
+            .collect();
+        // All first, or a variable that changes a shape would drop the keys set by another.
+        for layer in &mut ours {
+            self.prepare_for(&mut layer.table, Path::new(""), file::read);
+        }
+        self.stack.extend(ours);
+    }
+
+    fn add(&mut self, mut layer: Layer, origin: &Path, read: ReadFile) {
+        self.prepare_for(&mut layer.table, origin.parent().unwrap_or(origin), read);
+        self.stack.push(layer);
+    }
+
+    fn prepare_for(&mut self, table: &mut Table, folder: &Path, read: ReadFile) {
+        self.forget_old_variants(table);
+        let lands = table.get_mut("lands").and_then(Value::as_table_mut).into_iter().flatten();
+        for (name, land) in lands.take(MAX_LANDS) {
+            let Some(land) = land.as_table_mut() else { continue };
+            if let Some(path) = land.get("map").and_then(Value::as_str) {
+                self.add_map(name, &folder.join(path), read);
+                land.remove("map");
+            }
+        }
+    }
+
+    /// A map is a layer just under the one that names it, so both are held to the same rules.
+    fn add_map(&mut self, name: &str, path: &Path, read: ReadFile) {
+        match tmx::load(name, path, read) {
+            Ok(Drawing { land, labels }) => {
+                let table = nest("lands", nest(name, land));
+                self.stack.push(Layer { labels, ..Layer::new(path.display(), table) });
+            }
+            Err(faults) => {
+                self.faults.extend(faults);
+                self.broken.insert(Key::of(&["lands", name]));
+            }
+        }
+    }
+
+    /// A sword that becomes a capsule must not inherit the arc's keys.
+    fn forget_old_variants(&mut self, table: &Table) {
+        for (name, weapon) in entries(table, "weapons") {
+            self.forget_if_changed(&["weapons", name], "shape", Some(weapon), SHAPE_KEYS);
+        }
+        for (name, kind) in entries(table, "enemies") {
+            let path = ["enemies", name, "attack"];
+            self.forget_if_changed(&path, "kind", kind.get("attack"), ATTACK_STYLE_KEYS);
+        }
+    }
+
+    fn forget_if_changed(&mut self, path: &[&str], tag: &str, new: Option<&Value>, keys: &[&str]) {
+        let Some(new) = new.and_then(|table| table.get(tag)) else { return };
+        if self.tables_at(path).filter_map(|table| table.get(tag)).last() != Some(new) {
+            self.forget(path, keys);
+        }
+    }
+
+    fn forget(&mut self, path: &[&str], names: &[&str]) {
+        self.tables_at(path).for_each(|table| table.retain(|name, _| !names.contains(&name)));
+    }
+
+    fn tables_at(&mut self, path: &[&str]) -> impl Iterator<Item = &mut Table> {
+        self.stack.iter_mut().filter_map(move |layer| {
+            path.iter().try_fold(&mut layer.table, |at, &name| at.get_mut(name)?.as_table_mut())
+        })
+    }
+
+    pub(crate) fn merged(&self) -> Table {
+        let providers = self.stack.iter().map(|layer| Serialized::defaults(&layer.table));
+        providers.fold(Figment::new(), Figment::merge).extract().expect("TOML merges into TOML")
+    }
+
+    /// A fault for a rule that ties `keys` together. It goes to the one that was set last, which is
+    /// the one that the user can find in their own file.
+    pub(crate) fn blame(&self, keys: &[Key], rule: String) -> Fault {
+        let giver = |key: &Key| self.stack.iter().rposition(|layer| key.is_in(&layer.table));
+        let key = keys.iter().rev().max_by_key(|key| giver(key)).expect("a rule has a key");
+        let layer = &self.stack[key.ancestors().find_map(|key| giver(&key)).unwrap_or(0)];
+        let rule = match key.ancestors().find_map(|key| layer.labels.get(&key)) {
+            Some(label) => format!("{rule} ({label})"),
+            None => rule,
+        };
+        Fault { file: layer.source.clone(), key: format!("{}{key}", layer.prefix), rule }
+    }
+}
+
+fn entries<'a>(table: &'a Table, name: &str) -> impl Iterator<Item = (&'a String, &'a Value)> {
+    table.get(name).and_then(Value::as_table).into_iter().flatten()
+}
