@@ -118,9 +118,15 @@ impl Interval {
         })
     }
 
-    /// The ends differ in their top byte, so this one byte, followed by zeros, lands between them.
-    fn last_byte(&self) -> u8 {
-        (self.low >> 24) as u8 + 1
+    /// The fewest bytes that land between the ends whatever follows them. No state is then the
+    /// start of another, so one that is cut short or runs on is always refused.
+    fn tail(&self) -> impl Iterator<Item = u8> {
+        let of_length = |length: usize| {
+            let unspelt = u32::MAX.unbounded_shr(8 * length as u32);
+            let last = self.low.checked_add(unspelt)? | unspelt;
+            (last <= self.high).then(|| last.to_be_bytes().into_iter().take(length))
+        };
+        (1..=4).find_map(of_length).expect("four bytes can spell the low end")
     }
 }
 
@@ -135,7 +141,7 @@ impl<'a> Encoder<'a> {
     }
 
     pub(crate) fn finish(self) {
-        self.bytes.push(self.interval.last_byte());
+        self.bytes.extend(self.interval.tail());
     }
 }
 
@@ -174,12 +180,14 @@ impl<'a> Decoder<'a> {
     }
 
     pub(crate) fn finish(self) -> Result<(), DecodeError> {
-        if self.has_failed() || self.bytes[self.settled] != self.interval.last_byte() {
-            Err(DecodeError::Malformed("the state is cut short or holds a bad value".into()))
-        } else if self.settled + 1 < self.bytes.len() {
-            Err(DecodeError::TrailingBytes)
-        } else {
-            Ok(())
+        let tail = Vec::from_iter(self.interval.tail());
+        let rest = self.bytes.get(self.settled..).filter(|_| !self.failed);
+        match rest.and_then(|rest| rest.strip_prefix(&tail[..])) {
+            Some([]) => Ok(()),
+            Some(_) => Err(DecodeError::TrailingBytes),
+            None => {
+                Err(DecodeError::Malformed("the state is cut short or holds a bad value".into()))
+            }
         }
     }
 }

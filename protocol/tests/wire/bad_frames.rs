@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use tidehost_protocol::frame::{Broadcast, Receipt};
+use tidehost_protocol::frame::{Broadcast, News, Receipt};
 use tidehost_protocol::limits::{MAX_DATAGRAM_BYTES, MAX_PLAYERS};
 use tidehost_protocol::{Body, DecodeError, PlayerId, View};
 
@@ -24,21 +24,39 @@ fn client_before(next: usize) -> Link {
     link
 }
 
+/// What a client makes of golden frame `number` when `spoil` has changed its last datagram.
+fn receive_spoilt(number: usize, spoil: impl FnOnce(&mut Vec<u8>)) -> Result<News, DecodeError> {
+    let mut frame = FRAMES[number].clone();
+    spoil(frame.last_mut().unwrap());
+    client_before(number).deliver(&frame)
+}
+
 #[test]
-fn a_frame_cut_at_any_length_or_followed_by_a_byte() {
+fn a_frame_cut_at_any_length() {
     for (number, frame) in FRAMES.iter().enumerate() {
-        let (last, others) = frame.split_last().unwrap();
-        let mut link = client_before(number);
-        let mut ending_in = |last: &[u8]| link.deliver(&[others, &[last.to_vec()]].concat());
-        // The state has no length, so without its very last byte it can be another valid one.
-        // QUIC delivers a datagram whole or not at all.
-        for length in 0..last.len() - 1 {
-            assert!(ending_in(&last[..length]).is_err(), "frame {number} cut to {length}");
+        for length in 0..frame.last().unwrap().len() {
+            let cut = receive_spoilt(number, |last| last.truncate(length));
+            assert!(cut.is_err(), "frame {number} cut to {length}");
         }
-        let trailing = ending_in(&[last, &[0][..]].concat());
-        assert_eq!(trailing.unwrap_err(), DecodeError::TrailingBytes);
-        assert!(ending_in(last).unwrap().view.is_some());
     }
+}
+
+#[test]
+fn a_frame_followed_by_any_byte() {
+    for number in 0..FRAMES.len() {
+        for byte in 0..=u8::MAX {
+            let trailing = receive_spoilt(number, |last| last.push(byte));
+            assert_eq!(trailing.unwrap_err(), DecodeError::TrailingBytes);
+        }
+    }
+}
+
+#[test]
+fn a_refused_frame_changes_nothing() {
+    let (mut link, whole) = (client_before(3), &FRAMES[3][0]);
+    assert!(link.receiver.receive(&[whole, &[0][..]].concat()).is_err());
+    let news = link.receiver.receive(whole).unwrap();
+    assert_eq!((news.events.len(), news.view.is_some()), (2, true));
 }
 
 #[test]
