@@ -14,9 +14,9 @@ use crate::{
 pub(crate) trait Status: Copy + Default + PartialEq {
     type Id: Copy + PartialEq;
     const MAX_BODIES: usize;
+    const KEY_OF: fn(Self::Id) -> u32;
+    const ID_OF: fn(u32) -> Self::Id;
 
-    fn key(id: Self::Id) -> u32;
-    fn id(key: u32) -> Self::Id;
     /// `pose` is the body's new one, which predicts where its attack falls.
     fn code(&self, actual: &Self, pose: (Point, Heading), f: &mut Fields<impl Coder>) -> Self;
 }
@@ -25,11 +25,11 @@ impl<S: Status> Row for Body<S::Id, S> {
     const MAX_ROWS: usize = S::MAX_BODIES;
 
     fn key(&self) -> u64 {
-        S::key(self.id).into()
+        S::KEY_OF(self.id).into()
     }
 
     fn blank(key: u64) -> Self {
-        let id = S::id(key as u32);
+        let id = S::ID_OF(key as u32);
         Self { id, pos: Point::default(), facing: Heading(0), status: S::default() }
     }
 
@@ -55,14 +55,8 @@ impl<S: Status> Row for Body<S::Id, S> {
 impl Status for PlayerStatus {
     type Id = PlayerId;
     const MAX_BODIES: usize = MAX_PLAYERS;
-
-    fn key(id: PlayerId) -> u32 {
-        id.0
-    }
-
-    fn id(key: u32) -> PlayerId {
-        PlayerId(key)
-    }
+    const KEY_OF: fn(PlayerId) -> u32 = |id| id.0;
+    const ID_OF: fn(u32) -> PlayerId = PlayerId;
 
     fn code(&self, actual: &Self, _: (Point, Heading), f: &mut Fields<impl Coder>) -> Self {
         use PlayerState::{Active, Dashing, Downed, Idle, Recovery, Reviving, Windup};
@@ -93,14 +87,8 @@ impl Status for PlayerStatus {
 impl Status for EnemyStatus {
     type Id = EnemyId;
     const MAX_BODIES: usize = MAX_ENEMIES;
-
-    fn key(id: EnemyId) -> u32 {
-        id.0
-    }
-
-    fn id(key: u32) -> EnemyId {
-        EnemyId(key)
-    }
+    const KEY_OF: fn(EnemyId) -> u32 = |id| id.0;
+    const ID_OF: fn(u32) -> EnemyId = EnemyId;
 
     fn code(&self, actual: &Self, pose: (Point, Heading), f: &mut Fields<impl Coder>) -> Self {
         use EnemyPhase::{Active, Dead, Idle, Recovery, Staggered, Telegraph};
@@ -121,14 +109,8 @@ impl Status for EnemyStatus {
 impl Status for BoltStatus {
     type Id = BoltId;
     const MAX_BODIES: usize = MAX_BOLTS;
-
-    fn key(id: BoltId) -> u32 {
-        id.0
-    }
-
-    fn id(key: u32) -> BoltId {
-        BoltId(key)
-    }
+    const KEY_OF: fn(BoltId) -> u32 = |id| id.0;
+    const ID_OF: fn(u32) -> BoltId = BoltId;
 
     fn code(&self, actual: &Self, _: (Point, Heading), f: &mut Fields<impl Coder>) -> Self {
         Self {

@@ -134,19 +134,19 @@ impl Client {
 #[test]
 fn every_view_and_event_is_the_hosts_under_loss_reordering_and_duplication() {
     let (sound, awful) = (Faults::default(), Faults { loss: 0.5, jitter_ticks: 25, ..ROUGH });
-    let clients = run(300, &[(sound.clone(), sound), (ROUGH, ROUGH), (awful.clone(), awful)]);
+    let clients = run(900, &[(sound.clone(), sound), (ROUGH, ROUGH), (awful.clone(), awful)]);
     let views = Vec::from_iter(clients.iter().map(|client| client.views));
-    assert!(views[0] >= 109 && views[1] >= 45 && views[2] >= 15, "{views:?}");
+    assert!(views[0] >= 309 && views[1] >= 135 && views[2] >= 30, "{views:?}");
     assert!(clients[2].most_parts > 1, "no frame was split");
 }
 
 #[test]
-fn a_client_recovers_from_an_outage_of_either_direction_longer_than_the_ack_window() {
-    let dark = Faults { outage: 40..70 + 3 * ACK_WINDOW_FRAMES as Tick, ..ROUGH };
+fn a_client_recovers_from_an_outage_of_either_direction_almost_long_enough_to_drop_it() {
+    let dark = Faults { outage: 40..MAX_ACK_AGE_TICKS - 100, ..ROUGH };
     let sound = Faults::default();
-    let clients = run(320, &[(dark.clone(), ROUGH), (sound, dark)]);
-    assert!(clients.iter().all(|client| client.most_parts > 3));
-    assert!(clients[1].views >= 110, "frames stopped while only the acks were lost");
+    let clients = run(MAX_ACK_AGE_TICKS, &[(dark.clone(), ROUGH), (sound, dark)]);
+    assert!(clients.iter().all(|client| client.most_parts > 10));
+    assert!(clients[1].views >= 400, "frames stopped while only the acks were lost");
 }
 
 /// A view of `count` enemies, all of which move with the tick.
