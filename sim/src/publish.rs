@@ -1,6 +1,6 @@
 //! The view: the state as clients may know it, quantised once for all of them.
 
-use tidehost_protocol::{Angle, Body, MaterialId, Node, NodeId, Stock, View};
+use tidehost_protocol::{Body, MaterialId, Node, NodeId, Stock, View};
 
 use crate::world::{Moment, State};
 
@@ -17,10 +17,11 @@ pub(crate) fn view(state: &State, now: &Moment, view: &mut View) {
     let enemies = state.enemies.all.iter().map(|enemy| Body {
         id: enemy.id,
         pos: enemy.pos.into(),
-        facing: Angle::of(enemy.facing).into(),
+        facing: enemy.facing.into(),
         status: enemy.status(now.tick),
     });
     refill(&mut view.enemies, enemies);
+    refill(&mut view.bolts, state.enemies.bolts.bodies());
 
     let nodes = (0..).zip(&state.nodes.0).map(|(id, node)| Node {
         id: NodeId(id),

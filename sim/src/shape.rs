@@ -71,6 +71,7 @@ pub fn gap(area: Area, pos: Vec2) -> f64 {
 pub(crate) enum Outline {
     Sector { range: f64, arc_deg: f64 },
     Circle { radius: f64 },
+    Lane { length: f64, radius: f64 },
 }
 
 impl Outline {
@@ -79,8 +80,20 @@ impl Outline {
         let shape = match self {
             Self::Sector { range, arc_deg } => Shape::Arc { range, arc_deg },
             Self::Circle { radius } => Shape::Capsule { range: 0.0, radius },
+            Self::Lane { length, radius } => Shape::Capsule { range: length, radius },
         };
         covers(shape, Tolerance::default(), aim, offset)
+    }
+
+    /// An outline that holds this sector wherever it stops, up to `distance` along its aim.
+    pub(crate) fn swept(self, distance: f64) -> Self {
+        match self {
+            Self::Sector { range, arc_deg } if distance > 0.0 => {
+                let corner = Vec2::from_radians((arc_deg / 2.0).min(90.0).to_radians()) * range;
+                Self::Lane { length: distance + corner.x, radius: corner.y }
+            }
+            _ => self,
+        }
     }
 
     /// The outline as clients are told it.
@@ -92,6 +105,9 @@ impl Outline {
                 half_arc: Angle::from_radians((arc_deg / 2.0).to_radians()),
             },
             Self::Circle { radius } => AreaShape::Circle { radius: steps(radius) },
+            Self::Lane { length, radius } => {
+                AreaShape::Lane { length: steps(length), radius: steps(radius) }
+            }
         }
     }
 }

@@ -80,9 +80,10 @@ impl Stage<'_> {
         self.player(id).materials[material.index()] = amount;
     }
 
-    /// Adds an enemy that does only what it is ordered to, until it is given a brain.
+    /// Adds an enemy that does only what it is ordered to, until it is given a brain. In a session
+    /// that holds `MAX_ENEMIES` it is gone at once.
     pub fn add_enemy(&mut self, kind: KindId, land: LandId, pos: Vec2) -> EnemyId {
-        self.0.state.enemies.spawn(kind, land, pos, &self.0.rules).id
+        self.0.state.enemies.spawn(kind, land, pos, &self.0.rules)
     }
 
     /// Lets an enemy decide for itself whenever it has no orders.

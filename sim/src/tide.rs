@@ -29,7 +29,7 @@ pub(crate) fn turn(state: &mut State, now: &mut Moment) {
 fn dock(state: &mut State, land: LandId, now: &mut Moment) {
     now.events.push(Event::Docked { land });
     state.nodes.refill(land);
-    state.enemies.dock(land, now);
+    state.enemies.dock(land);
 }
 
 /// Those who are away are put down at home too, and find themselves there when they come back.

@@ -1,48 +1,100 @@
 //! The telegraph contract: an attack's area and timing are announced as it begins and never change.
+//! From then on its cooldown and its recovery are spent, hit or miss.
 
-use tidehost_protocol::{Angle, Area, Event, Span, Vec2};
+use tidehost_protocol::{Angle, Area, Event, PlayerId, Span, Tick, Vec2};
 
-use super::{Enemies, Enemy};
+use super::{Commons, Enemies, Enemy, bolts};
 use crate::blows::BlowOnPlayer;
 use crate::knockback::Shove;
 use crate::player::{Player, Players, Witnesses};
 use crate::shape::Outline;
 use crate::world::Moment;
-use crate::{Attack, AttackStyle, Push};
+use crate::{Attack, AttackStyle, Push, TICK_S};
 
-#[derive(Clone, Copy)]
+/// How squarely a thrower faces its target.
+const THROW_ARC_DEG: f64 = 90.0;
+/// A narrow blade is still swung at a target this far to the side.
+const LEAST_ARC_DEG: f64 = 30.0;
+
 pub(super) struct Telegraph {
-    pub attack: Attack,
+    pub target: PlayerId,
     pub warning: Span,
     /// The attack resolves on the tick that this ends.
     pub active: Span,
     /// The outline as clients were told it.
     pub area: Area,
-    origin: Vec2,
-    aim: Vec2,
-    outline: Outline,
-    witnesses: Witnesses,
+    pub aim: Vec2,
+    /// The ground on which the blow falls, around `centre` if it is lobbed, or else the enemy.
+    pub outline: Outline,
+    centre: Option<Vec2>,
+    /// How far it leaps on each tick of `active`.
+    pub leap_stride: f64,
+    pub witnesses: Witnesses,
+}
+
+impl Attack {
+    /// How far to the side a target can be for this attack to start.
+    pub(super) fn half_arc_deg(&self) -> f64 {
+        0.5 * match self.style {
+            AttackStyle::Throw { .. } => THROW_ARC_DEG,
+            AttackStyle::Bolt { arc_deg, .. } => arc_deg,
+            AttackStyle::Melee { arc_deg } | AttackStyle::Lunge { arc_deg, .. } => {
+                arc_deg.max(LEAST_ARC_DEG)
+            }
+        }
+    }
 }
 
 impl Enemy {
-    pub(super) fn start_attack(&mut self, target: &Player, players: &Players, now: &mut Moment) {
-        let Some(attack) = now.rules.kind(self.kind).attack else { return };
-        let aim = (target.pos - self.pos).direction().unwrap_or(self.facing);
-        let (origin, outline) = match attack.style {
-            AttackStyle::Melee { arc_deg } => {
-                (self.pos, Outline::Sector { range: attack.range, arc_deg })
-            }
-            AttackStyle::Throw { radius } => (target.pos, Outline::Circle { radius }),
-            AttackStyle::Bolt { .. } | AttackStyle::Lunge { .. } => return,
+    pub(super) fn resolves_on(&self, tick: Tick) -> bool {
+        self.telegraph.as_ref().is_some_and(|telegraph| telegraph.active.end == tick)
+    }
+
+    /// When an attack that started now would resolve, and when it would get to `place`.
+    pub(super) fn blow_ticks(&self, attack: &Attack, place: Vec2, now: &Moment) -> Span {
+        let flight = match attack.style {
+            AttackStyle::Bolt { speed, .. } => self.pos.distance(place) / (speed * TICK_S),
+            _ => 0.0,
         };
+        Span::new(now.tick + attack.telegraph_ticks + attack.active_ticks, flight as Tick)
+    }
+
+    pub(super) fn start_attack(
+        &mut self,
+        target: &Player,
+        commons: &mut Commons,
+        players: &Players,
+        now: &mut Moment,
+    ) {
+        let Some(attack) = &self.traits(now).attack else { return };
+        let aim = (target.pos - self.pos).direction().unwrap_or(self.facing.unit());
+        let (outline, centre) = match attack.style {
+            AttackStyle::Melee { arc_deg } | AttackStyle::Lunge { arc_deg, .. } => {
+                (Outline::Sector { range: attack.range, arc_deg }, None)
+            }
+            AttackStyle::Throw { radius } => (Outline::Circle { radius }, Some(target.pos)),
+            AttackStyle::Bolt { radius, .. } => {
+                (bolts::lane(self, aim, attack.range, radius, now), None)
+            }
+        };
+        let leap = self.start_lunge(attack, target.pos, aim, now);
+
         let warning = Span::new(now.tick, attack.telegraph_ticks);
         let active = Span::new(warning.end, attack.active_ticks);
-        let area = Area { origin: origin.into(), aim: Angle::of(aim), shape: outline.announced() };
-        let witnesses = Witnesses::of(players, self.land, self.pos, now);
-
-        (self.facing, self.push) = (aim, Push::default());
-        self.telegraph =
-            Some(Telegraph { attack, warning, active, area, origin, aim, outline, witnesses });
+        self.facing = Angle::of(aim);
+        let shape = outline.swept(leap).announced();
+        let area = Area { origin: centre.unwrap_or(self.pos).into(), aim: self.facing, shape };
+        self.telegraph = Some(Telegraph {
+            target: target.id,
+            warning,
+            active,
+            area,
+            aim,
+            outline,
+            centre,
+            leap_stride: leap / active.ticks() as f64,
+            witnesses: Witnesses::of(players, self.land, self.pos, now),
+        });
         now.events.push(Event::Telegraph {
             enemy: self.id,
             target: target.id,
@@ -50,6 +102,13 @@ impl Enemy {
             active_ticks: active.ticks(),
             area,
         });
+
+        let blow = self.blow_ticks(attack, target.pos, now);
+        commons.pressure.attack((self.id, target.id), blow, attack.recovery_ticks, now);
+        self.halt();
+        self.push = Push::default();
+        (self.mind.attack_ready, self.mind.glance) = (now.tick + attack.cooldown_ticks, None);
+        self.end_sidestep();
     }
 }
 
@@ -59,22 +118,24 @@ pub(crate) fn propose_attacks(
     now: &Moment,
     blows: &mut Vec<BlowOnPlayer>,
 ) {
-    for enemy in &enemies.all {
-        let Some(due) = enemy.telegraph.as_ref().filter(|t| t.active.end == now.tick) else {
+    for enemy in enemies.resolving.iter().map(|&at| &enemies.all[at]) {
+        let (Some(due), Some(attack)) = (&enemy.telegraph, &enemy.traits(now).attack) else {
             continue;
         };
-        let terrain = &now.rules.land(enemy.land).terrain;
-        let is_lobbed = matches!(due.attack.style, AttackStyle::Throw { .. });
+        if matches!(attack.style, AttackStyle::Bolt { .. }) {
+            continue;
+        }
         let is_hit = |player: &&Player| {
             due.witnesses.can_hurt(player, enemy.land, now.tick)
-                && due.outline.covers(due.aim, player.pos - due.origin)
-                && (is_lobbed || terrain.has_sight(enemy.pos, player.pos))
+                && due.outline.covers(due.aim, player.pos - due.centre.unwrap_or(enemy.pos))
+                && (due.centre.is_some() || enemy.terrain(now).has_sight(enemy.pos, player.pos))
         };
         blows.extend(players.iter().filter(is_hit).map(|player| BlowOnPlayer {
             player: player.id,
             by: enemy.id,
-            damage: due.attack.damage,
-            shove: Shove::new(enemy.id.0, player.pos - enemy.pos, due.aim, due.attack.knockback),
+            damage: attack.damage,
+            shove: Shove::new(enemy.id.0, player.pos - enemy.pos, due.aim, attack.knockback),
         }));
     }
+    enemies.bolts.propose(now, blows);
 }

@@ -1,160 +1,164 @@
-//! Enemies: their bodies and phases.
+//! Enemies. This file holds the order of their tick, and those beside it hold a rule apiece.
+//! `docs/enemies.md` states the rules.
 
+mod alerts;
 mod attack;
+mod body;
+mod bolts;
 mod brain;
 mod camps;
+mod crowd;
+mod distance;
+mod errands;
+mod lunge;
 mod orders;
+mod party;
+mod pressure;
+mod pursuit;
+mod reinforcements;
+mod routes;
+mod senses;
+mod sidestep;
+mod spots;
+mod steering;
+mod stranded;
 mod wounds;
 
-use tidehost_protocol::{EnemyId, EnemyPhase, EnemyStatus, KindId, LandId, Span, Tick, Vec2};
+use tidehost_protocol::limits::MAX_ENEMIES;
+use tidehost_protocol::{EnemyId, KindId, LandId, Vec2};
 
-use attack::Telegraph;
 pub(crate) use attack::propose_attacks;
-use camps::{Muster, Post};
-use orders::Orders;
+pub(crate) use body::Enemy;
+use bolts::Bolts;
+use camps::Camps;
+use crowd::Crowd;
+use party::Party;
+use pressure::Pressure;
+use reinforcements::Purse;
+use routes::Router;
 pub(crate) use wounds::settle;
 
-use crate::knockback::Shove;
+use crate::Rules;
 use crate::player::Players;
 use crate::world::Moment;
-use crate::{Meter, Push, Rules};
-
-pub(crate) struct Enemy {
-    pub id: EnemyId,
-    pub kind: KindId,
-    pub land: LandId,
-    pub pos: Vec2,
-    /// A unit vector.
-    pub facing: Vec2,
-    pub hp: u32,
-    pub meter: Meter,
-    pub orders: Orders,
-    pub has_brain: bool,
-    post: Option<Post>,
-
-    /// The attack under way, through its telegraph and its `active`.
-    telegraph: Option<Telegraph>,
-    recovery: Span,
-    stagger: Span,
-    /// How long the body stays in view.
-    corpse: Option<Span>,
-    /// The longest knockback that has not begun.
-    shove: Option<Shove>,
-    push: Push,
-}
-
-impl Enemy {
-    pub(crate) fn is_alive(&self) -> bool {
-        self.corpse.is_none()
-    }
-
-    pub(crate) fn status(&self, tick: Tick) -> EnemyStatus {
-        let (phase, span) = self.phase(tick);
-        let area = self.telegraph.map(|telegraph| telegraph.area);
-        EnemyStatus { phase, span, area, land: self.land, kind: self.kind }
-    }
-
-    /// A recovery keeps running during a stagger, and what is left of it follows.
-    fn phase(&self, tick: Tick) -> (EnemyPhase, Option<Span>) {
-        match (self.corpse, &self.telegraph) {
-            (Some(corpse), _) => (EnemyPhase::Dead, Some(corpse)),
-            (_, Some(t)) if tick < t.warning.end => (EnemyPhase::Telegraph, Some(t.warning)),
-            (_, Some(t)) => (EnemyPhase::Active, Some(t.active)),
-            _ if tick < self.stagger.end => (EnemyPhase::Staggered, Some(self.stagger)),
-            _ if tick < self.recovery.end => {
-                let start = self.recovery.start.max(self.stagger.end);
-                (EnemyPhase::Recovery, Some(Span { start, ..self.recovery }))
-            }
-            _ => (EnemyPhase::Idle, None),
-        }
-    }
-
-    fn slide(&mut self, step: Vec2, rules: &Rules) {
-        self.pos =
-            rules.land(self.land).terrain.slide(self.pos, step, rules.kind(self.kind).radius);
-    }
-}
 
 pub(crate) struct Enemies {
     /// On every land, by id.
     pub all: Vec<Enemy>,
+    pub bolts: Bolts,
     next_id: EnemyId,
-    musters: Vec<Muster>,
+    commons: Commons,
+    /// By land.
+    purses: Vec<Purse>,
+    /// Where in `all` the enemies are whose attacks resolve on this tick.
+    resolving: Vec<usize>,
+}
+
+/// What an enemy reads and changes besides itself.
+struct Commons {
+    party: Party,
+    crowd: Crowd,
+    pressure: Pressure,
+    router: Router,
+    camps: Camps,
 }
 
 impl Enemies {
-    pub(crate) fn new(_rules: &Rules) -> Self {
-        Self { all: Vec::new(), next_id: EnemyId(0), musters: Vec::new() }
+    pub(crate) fn new(rules: &Rules) -> Self {
+        routes::build_roadmaps(rules);
+        let (party, crowd, pressure, router) = Default::default();
+        Self {
+            all: Vec::new(),
+            bolts: Bolts::default(),
+            next_id: EnemyId(0),
+            commons: Commons { party, crowd, pressure, router, camps: Camps::new(rules) },
+            purses: vec![Purse::default(); rules.lands.len()],
+            resolving: Vec::new(),
+        }
     }
 
     pub(crate) fn get(&self, id: EnemyId) -> Option<&Enemy> {
-        self.place(id).map(|at| &self.all[at])
+        place(&self.all, id).map(|at| &self.all[at])
     }
 
     pub(crate) fn get_mut(&mut self, id: EnemyId) -> Option<&mut Enemy> {
-        self.place(id).map(|at| &mut self.all[at])
+        place(&self.all, id).map(|at| &mut self.all[at])
     }
 
+    /// Adds an enemy with no brain. In a full session the id is that of one who is already gone.
     pub(crate) fn spawn(
         &mut self,
         kind: KindId,
         land: LandId,
         pos: Vec2,
         rules: &Rules,
-    ) -> &mut Enemy {
+    ) -> EnemyId {
         let id = self.next_id;
         self.next_id.0 += 1;
-        self.all.push_mut(Enemy {
-            id,
-            kind,
-            land,
-            pos,
-            facing: Vec2::new(-1.0, 0.0),
-            hp: rules.kind(kind).hp,
-            meter: Meter::default(),
-            orders: Orders::default(),
-            has_brain: false,
-            post: None,
-            telegraph: None,
-            recovery: Span::default(),
-            stagger: Span::default(),
-            corpse: None,
-            shove: None,
-            push: Push::default(),
-        })
+        if self.has_room() {
+            let disc = self.commons.crowd.add(land, pos, rules.kind(kind).radius);
+            self.all.push(Enemy::new(id, kind, land, pos, disc, rules));
+        }
+        id
+    }
+
+    /// Starts a land afresh.
+    pub(crate) fn dock(&mut self, land: LandId) {
+        self.commons.camps.reset(land, true);
+        self.purses[land.index()] = Purse::default();
     }
 
     /// Throws away everything on a land that has closed.
     pub(crate) fn clear(&mut self, land: LandId) {
-        self.all.retain(|enemy| enemy.land != land);
-        self.musters.retain(|muster| muster.land != land);
+        for enemy in self.all.extract_if(.., |enemy| enemy.land == land).filter(Enemy::is_alive) {
+            self.commons.crowd.remove(enemy.disc);
+        }
+        self.commons.camps.reset(land, false);
+        self.bolts.clear(land);
     }
 
-    fn place(&self, id: EnemyId) -> Option<usize> {
-        self.all.binary_search_by_key(&id, |enemy| enemy.id).ok()
+    /// Adds an enemy with a brain. The session must have room.
+    fn enlist(&mut self, kind: KindId, land: LandId, pos: Vec2, now: &Moment) -> &mut Enemy {
+        let id = self.spawn(kind, land, pos, now.rules);
+        let enemy = self.get_mut(id).expect("the session had room");
+        (enemy.has_brain, enemy.mind.heard_until) = (true, now.tick);
+        enemy
+    }
+
+    fn has_room(&self) -> bool {
+        self.all.len() < MAX_ENEMIES
     }
 }
 
-/// Enemies decide and move.
+fn place(all: &[Enemy], id: EnemyId) -> Option<usize> {
+    all.binary_search_by_key(&id, |enemy| enemy.id).ok()
+}
+
+/// Enemies arrive, decide and move, in the order of their ids. Then bolts fly.
 pub(crate) fn act(enemies: &mut Enemies, players: &Players, now: &mut Moment) {
-    enemies.all.retain(|enemy| enemy.corpse.is_none_or(|corpse| now.tick < corpse.end));
-    for at in 0..enemies.all.len() {
-        let enemy = &mut enemies.all[at];
-        if !enemy.is_alive()
-            && let Some(post) = enemy.post.take()
-        {
-            let land = enemy.land;
-            enemies.vacate(land, post, now);
+    enemies.commons.party.take_stock(players);
+    enemies.commons.pressure.expire(now.tick);
+    camps::muster(enemies, now);
+    reinforcements::buy(enemies, now);
+
+    let Enemies { all, bolts, commons, resolving, .. } = enemies;
+    resolving.clear();
+    let mut at = 0;
+    all.retain_mut(|enemy| {
+        if enemy.is_alive() {
+            enemy.follow_orders(commons, players, now);
+            enemy.think(commons, players, now);
+            enemy.advance(&mut commons.crowd, now);
         }
+        resolving.extend(enemy.resolves_on(now.tick).then_some(at));
+        let stays = enemy.corpse.is_none_or(|corpse| now.tick < corpse.end);
+        at += usize::from(stays);
+        stays
+    });
+    commons.router.serve(all, &commons.party, now);
+
+    for &at in &*resolving {
+        bolts.release(&all[at], commons, now);
     }
-    enemies.muster(players, now);
-    for enemy in enemies.all.iter_mut().filter(|enemy| enemy.is_alive()) {
-        enemy.follow_orders(players, now);
-        if enemy.has_brain && enemy.orders.walk_to.is_none() {
-            enemy.think(players, now);
-        }
-        if let Some(step) = enemy.push.next() {
-            enemy.slide(step, now.rules);
-        }
-    }
+    bolts.fly(&commons.party, players, now);
 }

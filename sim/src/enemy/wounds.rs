@@ -1,9 +1,9 @@
 //! What a hit does to an enemy. While an attack runs, a stagger and a knockback wait, so the
 //! announced area never moves.
 
-use tidehost_protocol::{Event, Span, TICKS_PER_S, Tick};
+use tidehost_protocol::{Event, Span, TICKS_PER_S, Tick, Vec2};
 
-use super::{Enemies, Enemy};
+use super::{Commons, Enemies, Enemy};
 use crate::Push;
 use crate::blows::BlowOnEnemy;
 use crate::knockback::Shove;
@@ -15,52 +15,72 @@ const CORPSE_TICKS: Tick = TICKS_PER_S;
 impl Enemy {
     /// Returns the damage dealt.
     pub(crate) fn take_blow(&mut self, blow: &BlowOnEnemy, now: &Moment) -> u32 {
-        let (kind, weapon) = (now.rules.kind(self.kind), now.rules.weapon(blow.weapon));
+        let (kind, weapon) = (self.traits(now), now.rules.weapon(blow.weapon));
         let damage = weapon.dealt();
         self.hp = self.hp.saturating_sub(damage);
         self.meter.hit(now.tick, weapon.stagger, kind.stagger_threshold, &now.rules.stagger);
         if !kind.immovable {
             blow.shove.compete(&mut self.shove);
         }
-        let is_open =
-            self.telegraph.is_some_and(|t| now.tick + t.attack.commit_ticks < t.warning.end);
-        if kind.interruptible && is_open {
-            self.start_recovery(now.tick);
-        }
+        self.struck_from = Some(self.pos - blow.shove.direction * blow.distance_squared.sqrt());
         damage
     }
 
+    fn feel_blow(&mut self, from: Vec2, commons: &mut Commons, now: &Moment) {
+        let kind = self.traits(now);
+        if let (Some(telegraph), Some(attack)) = (&self.telegraph, &kind.attack)
+            && kind.interruptible
+            && now.tick + attack.commit_ticks < telegraph.warning.end
+        {
+            commons.pressure.withdraw(self.id, now.tick);
+            self.start_recovery(now);
+        }
+        self.report(from, &mut commons.camps, now);
+        self.alert(from, now);
+    }
+
     /// An attack is paid for once, however it ends.
-    fn start_recovery(&mut self, tick: Tick) {
-        if let Some(telegraph) = self.telegraph.take() {
-            self.recovery = Span::new(tick, telegraph.attack.recovery_ticks);
+    fn start_recovery(&mut self, now: &Moment) {
+        if let (Some(_), Some(attack)) = (self.telegraph.take(), &self.traits(now).attack) {
+            self.recovery = Span::new(now.tick, attack.recovery_ticks);
         }
     }
 
     fn reel(&mut self, now: &mut Moment) {
         if let Some(stagger) = self.meter.fire(now.tick, &now.rules.stagger) {
-            self.stagger = stagger;
+            (self.stagger, self.mind.glance) = (stagger, None);
+            self.halt();
             now.events.push(Event::Staggered { enemy: self.id });
         }
         if let Some(Shove { direction, knockback, .. }) = self.shove.take() {
             self.push = Push::new(direction * knockback.distance, knockback.ticks);
+            self.stride = Vec2::ZERO;
         }
     }
 
-    fn die(&mut self, now: &mut Moment) {
-        self.telegraph = None;
-        self.corpse = Some(Span::new(now.tick, CORPSE_TICKS));
+    fn die(&mut self, commons: &mut Commons, now: &mut Moment) {
+        if let Some(post) = self.post.take() {
+            commons.camps.mourn(post, now);
+        }
+        self.depart(CORPSE_TICKS, commons, now);
         now.events.push(Event::EnemyDied { enemy: self.id });
     }
 }
 
-/// What the blows of this tick lead to: a stagger, a knockback or a death.
+/// What the blows of this tick lead to: an alert, a stagger, a knockback or a death.
 pub(crate) fn settle(enemies: &mut Enemies, now: &mut Moment) {
-    for enemy in enemies.all.iter_mut().filter(|enemy| enemy.is_alive()) {
+    let Enemies { all, commons, .. } = enemies;
+    for enemy in all {
+        let resolves = enemy.resolves_on(now.tick);
+        match enemy.struck_from.take() {
+            Some(from) => enemy.feel_blow(from, commons, now),
+            None if resolves => {}
+            None => continue,
+        }
         if enemy.hp == 0 {
-            enemy.die(now);
-        } else if enemy.telegraph.as_ref().is_none_or(|t| t.active.end == now.tick) {
-            enemy.start_recovery(now.tick);
+            enemy.die(commons, now);
+        } else if resolves || enemy.telegraph.is_none() {
+            enemy.start_recovery(now);
             enemy.reel(now);
         }
     }

@@ -1,15 +1,21 @@
 //! Walls, water and the edge of a land: what stops a body, and what stops sight.
 
 mod grid;
+mod roadmap;
 mod route;
+mod search;
 mod sweep;
+mod waypoints;
 
 use tidehost_protocol::{LandMap, Rect, Vec2};
 
 use grid::RectGrid;
+use roadmap::Roadmaps;
+pub(crate) use roadmap::{Destination, Roadmap};
 pub(crate) use route::RouteSearch;
-pub(crate) use sweep::entry;
+pub(crate) use search::{Ends, Search};
 use sweep::{Contact, sweep_circle};
+pub(crate) use sweep::{circle_entry, entry};
 
 /// How far short of a surface a slide stops, so that rounding never leaves a body inside it.
 const SKIN: f64 = 1e-7;
@@ -24,6 +30,7 @@ pub struct Terrain {
     /// Walls, water, and a frame around the land.
     solid: RectGrid,
     walls: RectGrid,
+    roadmaps: Roadmaps,
 }
 
 impl Terrain {
@@ -42,6 +49,7 @@ impl Terrain {
             bounds,
             solid: RectGrid::new(map.size, solid),
             walls: RectGrid::new(map.size, map.walls.clone()),
+            roadmaps: Roadmaps::default(),
         }
     }
 

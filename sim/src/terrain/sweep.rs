@@ -45,7 +45,7 @@ pub(super) fn sweep_circle(from: Vec2, step: Vec2, radius: f64, rect: Rect) -> O
 }
 
 /// The share of `step` after which a point at `offset` from a circle's centre reaches it.
-fn circle_entry(offset: Vec2, step: Vec2, radius: f64) -> Option<f64> {
+pub(crate) fn circle_entry(offset: Vec2, step: Vec2, radius: f64) -> Option<f64> {
     let closing = -offset.dot(step);
     let gap = offset.length_squared() - radius * radius;
     let discriminant = closing * closing - step.length_squared() * gap;

@@ -1,0 +1,195 @@
+//! One enemy: its phases, and how its body moves.
+
+use tidehost_protocol::{
+    Angle, EnemyId, EnemyPhase, EnemyStatus, KindId, LandId, Span, Tick, Vec2,
+};
+
+use super::Commons;
+use super::attack::Telegraph;
+use super::brain::Mind;
+use super::camps::Post;
+use super::crowd::{Crowd, DiscId};
+use super::orders::Orders;
+use crate::knockback::Shove;
+use crate::world::Moment;
+use crate::{EnemyKind, Meter, Push, Rules, TICK_S, Terrain};
+
+/// A move that meets another body stops at this share of the way, to stay clear despite rounding.
+const SHORT_OF_CONTACT: f64 = 0.99;
+
+pub(crate) struct Enemy {
+    pub id: EnemyId,
+    pub kind: KindId,
+    pub land: LandId,
+    pub pos: Vec2,
+    pub facing: Angle,
+    pub hp: u32,
+    pub meter: Meter,
+    pub orders: Orders,
+    pub has_brain: bool,
+
+    pub(super) mind: Mind,
+    pub(super) disc: DiscId,
+    pub(super) post: Option<Post>,
+    /// The step that it takes on each tick until it next thinks.
+    pub(super) stride: Vec2,
+    /// The way that it is turning to face.
+    pub(super) gaze: Angle,
+
+    /// The attack under way, through its telegraph and its `active`.
+    pub(super) telegraph: Option<Telegraph>,
+    pub(super) recovery: Span,
+    pub(super) stagger: Span,
+    /// How long the body stays in view.
+    pub(super) corpse: Option<Span>,
+    /// Where the latest blow of this tick came from.
+    pub(super) struck_from: Option<Vec2>,
+    /// The longest knockback that has not begun.
+    pub(super) shove: Option<Shove>,
+    pub(super) push: Push,
+}
+
+impl Enemy {
+    /// It starts out facing the way that players come from.
+    pub(super) fn new(
+        id: EnemyId,
+        kind: KindId,
+        land: LandId,
+        pos: Vec2,
+        disc: DiscId,
+        rules: &Rules,
+    ) -> Self {
+        let facing = Angle::of(rules.land(land).map.spawn - pos);
+        Self {
+            id,
+            kind,
+            land,
+            pos,
+            facing,
+            hp: rules.kind(kind).hp,
+            meter: Meter::default(),
+            orders: Orders::default(),
+            has_brain: false,
+            mind: Mind::new(pos),
+            disc,
+            post: None,
+            stride: Vec2::ZERO,
+            gaze: facing,
+            telegraph: None,
+            recovery: Span::default(),
+            stagger: Span::default(),
+            corpse: None,
+            struck_from: None,
+            shove: None,
+            push: Push::default(),
+        }
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        self.corpse.is_none()
+    }
+
+    pub(crate) fn status(&self, tick: Tick) -> EnemyStatus {
+        let (phase, span) = self.phase(tick);
+        let area = self.telegraph.as_ref().map(|telegraph| telegraph.area);
+        EnemyStatus { phase, span, area, land: self.land, kind: self.kind }
+    }
+
+    /// A recovery keeps running during a stagger, and what is left of it follows.
+    fn phase(&self, tick: Tick) -> (EnemyPhase, Option<Span>) {
+        match (self.corpse, &self.telegraph) {
+            (Some(corpse), _) => (EnemyPhase::Dead, Some(corpse)),
+            (_, Some(t)) if tick < t.warning.end => (EnemyPhase::Telegraph, Some(t.warning)),
+            (_, Some(t)) => (EnemyPhase::Active, Some(t.active)),
+            _ if tick < self.stagger.end => (EnemyPhase::Staggered, Some(self.stagger)),
+            _ if tick < self.recovery.end => {
+                let start = self.recovery.start.max(self.stagger.end);
+                (EnemyPhase::Recovery, Some(Span { start, ..self.recovery }))
+            }
+            _ => (EnemyPhase::Idle, None),
+        }
+    }
+
+    pub(super) fn is_idle(&self, tick: Tick) -> bool {
+        self.phase(tick).0 == EnemyPhase::Idle
+    }
+
+    pub(super) fn traits<'a>(&self, now: &Moment<'a>) -> &'a EnemyKind {
+        now.rules.kind(self.kind)
+    }
+
+    pub(super) fn terrain<'a>(&self, now: &Moment<'a>) -> &'a Terrain {
+        &now.rules.land(self.land).terrain
+    }
+
+    /// How far it would have to turn to face `place`, in degrees.
+    pub(super) fn turn_to_deg(&self, place: Vec2) -> f64 {
+        let offset = place - self.pos;
+        offset.direction().map_or(0.0, |_| degrees_between(self.facing, Angle::of(offset)))
+    }
+
+    /// Stops walking and turning.
+    pub(super) fn halt(&mut self) {
+        (self.stride, self.gaze) = (Vec2::ZERO, self.facing);
+    }
+
+    /// One tick of turning, and of a knockback, a leap or a walk.
+    pub(super) fn advance(&mut self, crowd: &mut Crowd, now: &Moment) {
+        if self.facing != self.gaze {
+            let most = Angle::from_radians(
+                (self.traits(now).turn_deg_per_s * TICK_S).min(179.0).to_radians(),
+            );
+            let most = (most.0 as i16).max(1);
+            let turn = turn_between(self.facing, self.gaze).clamp(-most, most);
+            self.facing = Angle(self.facing.0.wrapping_add_signed(turn));
+        }
+        if self.telegraph.is_some() {
+            self.leap(crowd, now);
+        } else if let Some(step) = self.push.next() {
+            self.travel(step, self.has_brain, crowd, now);
+        } else if self.stride != Vec2::ZERO && !self.travel(self.stride, true, crowd, now) {
+            self.stride = Vec2::ZERO;
+        }
+    }
+
+    /// Slides along the terrain and, if `is_solid`, stops at other enemies, who are never pushed.
+    /// Returns whether none was in the way.
+    pub(super) fn travel(
+        &mut self,
+        step: Vec2,
+        is_solid: bool,
+        crowd: &mut Crowd,
+        now: &Moment,
+    ) -> bool {
+        let (terrain, radius) = (self.terrain(now), self.traits(now).radius);
+        let mut to = terrain.slide(self.pos, step, radius);
+        let way = to - self.pos;
+        let contact = is_solid.then(|| crowd.first_in_way(self.disc, way, radius)).flatten();
+        if let Some((share, _)) = contact {
+            let short = self.pos + way * (share * SHORT_OF_CONTACT);
+            to = if terrain.is_clear(self.pos, short, radius) { short } else { self.pos };
+        }
+        self.pos = to;
+        crowd.shift(self.disc, to, now.tick);
+        contact.is_none()
+    }
+
+    /// Takes it out of the fight. Its body stays in view for `ticks`.
+    pub(super) fn depart(&mut self, ticks: Tick, commons: &mut Commons, now: &Moment) {
+        commons.crowd.remove(self.disc);
+        commons.pressure.withdraw(self.id, now.tick);
+        self.telegraph = None;
+        self.halt();
+        self.push = Push::default();
+        self.corpse = Some(Span::new(now.tick, ticks));
+    }
+}
+
+pub(super) fn degrees_between(a: Angle, b: Angle) -> f64 {
+    Angle(turn_between(a, b).unsigned_abs()).radians().to_degrees()
+}
+
+/// The shorter turn, counter-clockwise if positive.
+fn turn_between(from: Angle, to: Angle) -> i16 {
+    to.0.wrapping_sub(from.0) as i16
+}

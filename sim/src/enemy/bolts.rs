@@ -1,0 +1,159 @@
+//! Bolts. One is released as `active` ends, if the shot is still good, and flies along the lane
+//! that was announced.
+
+use tidehost_protocol::limits::MAX_BOLTS;
+use tidehost_protocol::{Body, BoltId, BoltStatus, EnemyId, Heading, LandId, PlayerId, Vec2};
+
+use super::crowd::Crowd;
+use super::party::Party;
+use super::{Commons, Enemy};
+use crate::blows::BlowOnPlayer;
+use crate::knockback::Shove;
+use crate::player::{Players, Witnesses};
+use crate::shape::Outline;
+use crate::terrain::circle_entry;
+use crate::world::Moment;
+use crate::{Attack, AttackStyle, TICK_S};
+
+#[derive(Clone, Copy)]
+struct Bolt {
+    id: BoltId,
+    status: BoltStatus,
+    /// It may be dead by now.
+    shooter: EnemyId,
+    pos: Vec2,
+    aim: Vec2,
+    heading: Heading,
+    /// How far it flies in a tick.
+    stride: f64,
+    /// What is left of the lane.
+    length: f64,
+    radius: f64,
+    witnesses: Witnesses,
+}
+
+#[derive(Default)]
+pub(crate) struct Bolts {
+    /// By id.
+    flying: Vec<Bolt>,
+    /// Those that met a player on this tick.
+    landed: Vec<(Bolt, PlayerId)>,
+    next_id: BoltId,
+}
+
+/// Every place where a player's body would touch a bolt of `radius`, up to the first wall.
+pub(super) fn lane(shooter: &Enemy, aim: Vec2, range: f64, radius: f64, now: &Moment) -> Outline {
+    let share = shooter.terrain(now).sight_share(shooter.pos, shooter.pos + aim * range);
+    Outline::Lane { length: range * share, radius: radius + now.rules.player.radius }
+}
+
+impl Enemy {
+    /// Where the first teammate stands who is in the way of a bolt to `place`.
+    pub(super) fn blocker(&self, attack: &Attack, place: Vec2, crowd: &Crowd) -> Option<Vec2> {
+        let AttackStyle::Bolt { radius, .. } = attack.style else { return None };
+        crowd.first_in_way(self.disc, place - self.pos, radius).map(|(_, pos)| pos)
+    }
+}
+
+impl Bolts {
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = Body<BoltId, BoltStatus>> {
+        let body =
+            |b: &Bolt| Body { id: b.id, pos: b.pos.into(), facing: b.heading, status: b.status };
+        self.flying.iter().map(body)
+    }
+
+    pub(super) fn clear(&mut self, land: LandId) {
+        self.flying.retain(|bolt| bolt.status.land != land);
+    }
+
+    /// A shooter that holds its fire recovers all the same.
+    pub(super) fn release(
+        &mut self,
+        shooter: &Enemy,
+        commons: &Commons,
+        now: &Moment,
+    ) -> Option<()> {
+        let (telegraph, attack) =
+            (shooter.telegraph.as_ref()?, shooter.traits(now).attack.as_ref()?);
+        let (AttackStyle::Bolt { speed, .. }, Outline::Lane { length, radius }) =
+            (attack.style, telegraph.outline)
+        else {
+            return None;
+        };
+        let target = commons.party.quarry(telegraph.target, shooter.land)?;
+        let distance = shooter.pos.distance(target.pos);
+        let is_good = shooter.sees(target.pos, now)
+            && distance <= attack.range
+            && shooter.turn_to_deg(target.pos) <= attack.half_arc_deg()
+            && shooter
+                .blocker(attack, shooter.pos + telegraph.aim * distance, &commons.crowd)
+                .is_none();
+        if !is_good || self.flying.len() >= MAX_BOLTS {
+            return None;
+        }
+        let id = self.next_id;
+        self.next_id.0 = id.0.checked_add(1)?;
+        self.flying.push(Bolt {
+            id,
+            status: BoltStatus { land: shooter.land, kind: shooter.kind },
+            shooter: shooter.id,
+            pos: shooter.pos,
+            aim: telegraph.aim,
+            heading: telegraph.area.aim.into(),
+            stride: speed * TICK_S,
+            length,
+            radius,
+            witnesses: telegraph.witnesses,
+        });
+        Some(())
+    }
+
+    pub(super) fn fly(&mut self, party: &Party, players: &Players, now: &Moment) {
+        self.landed.clear();
+        self.flying.retain_mut(|bolt| {
+            let stride = bolt.stride.min(bolt.length);
+            let victim = bolt.first_victim(stride, party, players, now);
+            self.landed.extend(victim.map(|player| (*bolt, player)));
+            bolt.pos += bolt.aim * stride;
+            bolt.length -= stride;
+            victim.is_none() && bolt.length > 0.0
+        });
+    }
+
+    pub(super) fn propose(&self, now: &Moment, blows: &mut Vec<BlowOnPlayer>) {
+        blows.extend(self.landed.iter().filter_map(|&(bolt, player)| {
+            let Attack { damage, knockback, .. } = now.rules.kind(bolt.status.kind).attack?;
+            let shove = Shove::new(bolt.shooter.0, bolt.aim, bolt.aim, knockback);
+            Some(BlowOnPlayer { player, by: bolt.shooter, damage, shove })
+        }));
+    }
+}
+
+impl Bolt {
+    /// The whole stride is tested, so no speed skips a body. Ties go to the lowest id.
+    fn first_victim(
+        &self,
+        stride: f64,
+        party: &Party,
+        players: &Players,
+        now: &Moment,
+    ) -> Option<PlayerId> {
+        let (land, reach) = (self.status.land, stride + self.radius);
+        let near = party.on(land).filter(|p| (p.pos - self.pos).length_squared() <= reach * reach);
+        let met = near.filter_map(|player| {
+            let offset = self.pos - player.pos;
+            let share = match offset.length() <= self.radius {
+                true => 0.0,
+                false => circle_entry(offset, self.aim * stride, self.radius)?,
+            };
+            let is_hurt = self.witnesses.can_hurt(&players[player.id], land, now.tick)
+                && now
+                    .rules
+                    .land(land)
+                    .terrain
+                    .has_sight(self.pos + self.aim * (stride * share), player.pos);
+            is_hurt.then_some((share, player.id))
+        });
+        met.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+}

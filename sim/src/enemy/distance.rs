@@ -1,0 +1,109 @@
+//! Keeping distance: where an enemy wants to be while it fights. Those who wait for a turn circle.
+
+use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
+
+use super::party::Member;
+use super::routes::Way;
+use super::steering::Leg;
+use super::{Commons, Enemy};
+use crate::Attack;
+use crate::terrain::Destination;
+use crate::world::Moment;
+
+/// It attacks from this share of its range, so that the least step is no dodge.
+const REACH: f64 = 0.9;
+/// It closes in to this share of its reach.
+const CLOSE: f64 = 0.9;
+/// How far beyond its reach a close fighter waits for its turn.
+const WAITING_GAP: f64 = 1.2;
+/// How far from the distance that it wants is still near enough.
+const LEEWAY: f64 = 1.0;
+/// A target that is too near is given this long a retreat, and then attacked anyway.
+const RETREAT_TICKS: Tick = TICKS_PER_S;
+const CIRCLING_SPEED: f64 = 2.5;
+
+impl Enemy {
+    /// The distance from which it likes to attack.
+    pub(super) fn reach(&self, attack: &Attack, now: &Moment) -> f64 {
+        attack.range.min(self.traits(now).senses.sight) * REACH
+    }
+
+    /// Whether it would attack a target at `place` from here.
+    pub(super) fn likes_range(&self, attack: &Attack, place: Vec2, now: &Moment) -> bool {
+        let distance = self.pos.distance(place);
+        let fight_began = self.mind.chase.as_ref().map_or(0, |chase| chase.began());
+        let has_retreated = self.recovery.end.max(fight_began) + RETREAT_TICKS <= now.tick;
+        let is_too_near = distance < self.preferred_distance(attack, now) - LEEWAY;
+        // One that can get no nearer uses all of its range.
+        let is_stopped = self.stride == Vec2::ZERO;
+        let range = if is_stopped { attack.range } else { self.reach(attack, now) };
+        (distance <= range || self.lunge_distance(attack, distance, now.tick).is_some())
+            && (!is_too_near || has_retreated)
+    }
+
+    pub(super) fn keep_distance(
+        &mut self,
+        attack: &Attack,
+        target: Member,
+        commons: &mut Commons,
+        now: &Moment,
+    ) -> Option<Leg> {
+        let (speed, reach) = (self.traits(now).speed, self.reach(attack, now));
+        let offset = target.pos - self.pos;
+        let short_of_target = |gap: f64| Leg::new(offset - offset.at_most(gap), speed);
+        let to = Destination { pos: target.pos, slack: reach };
+        match self.way_to(to, Some(target.id), &mut commons.router, now) {
+            Way::Via(waypoint) => return Some(Leg::new(waypoint - self.pos, speed)),
+            Way::Unknown => return Some(Leg::new(offset, speed)),
+            Way::Closed => return Some(Leg { goes_round: false, ..Leg::new(offset, speed) }),
+            Way::Direct if !self.sees_target() => return Some(short_of_target(reach * CLOSE)),
+            Way::Direct => {}
+        }
+
+        let (distance, preferred) = (offset.length(), self.preferred_distance(attack, now));
+        if preferred > 0.0 {
+            return if distance > reach.min(preferred + LEEWAY) {
+                Some(short_of_target(preferred * CLOSE))
+            } else if commons.pressure.is_full(target.id, now.tick) {
+                self.circle(target.pos, preferred, now)
+            } else if distance < preferred - LEEWAY {
+                let away = -offset.direction().unwrap_or(self.facing.unit());
+                self.in_sight_of(target.pos, Leg::new(away * LEEWAY, speed), now)
+            } else {
+                None
+            };
+        }
+        let ring = reach + WAITING_GAP;
+        let closes_in = distance > ring + LEEWAY
+            || (self.mind.attack_ready <= now.tick + TICKS_PER_S / 4
+                && commons.pressure.may_close_in(self.id, target.id, now.tick));
+        match closes_in {
+            true => (distance > reach).then(|| short_of_target(reach * CLOSE)),
+            false => self.circle(target.pos, ring, now),
+        }
+    }
+
+    fn preferred_distance(&self, attack: &Attack, now: &Moment) -> f64 {
+        self.traits(now).preferred_distance.min(self.reach(attack, now))
+    }
+
+    /// Goes round `centre` and drifts toward `ring`. At a wall or a blind spot it turns back.
+    fn circle(&mut self, centre: Vec2, ring: f64, now: &Moment) -> Option<Leg> {
+        let (kind, offset) = (self.traits(now), centre - self.pos);
+        let inward = offset.direction().unwrap_or(self.facing.unit());
+        let drift = inward * ((offset.length() - ring) / LEEWAY).clamp(-1.0, 1.0);
+        [self.mind.hand, self.mind.hand.other()].into_iter().find_map(|hand| {
+            let way = (hand.of(inward) + drift).at_most(LEEWAY);
+            let leg = Leg::new(way, kind.speed.min(CIRCLING_SPEED));
+            let is_open = self.terrain(now).is_clear(self.pos, self.pos + leg.step(), kind.radius);
+            let leg = is_open.then(|| self.in_sight_of(centre, leg, now))??;
+            self.mind.hand = hand;
+            Some(leg)
+        })
+    }
+
+    /// The leg, unless a wall would hide `place` at the end of its next step.
+    pub(super) fn in_sight_of(&self, place: Vec2, leg: Leg, now: &Moment) -> Option<Leg> {
+        self.terrain(now).has_sight(self.pos + leg.step(), place).then_some(leg)
+    }
+}

@@ -1,0 +1,124 @@
+//! An enemy that can neither reach nor attack anyone is stranded, and retires when nobody is
+//! looking. In doubt it stays.
+
+use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
+
+use super::party::Member;
+use super::{Commons, Enemy};
+use crate::Attack;
+use crate::terrain::Destination;
+use crate::world::Moment;
+
+/// It has stalled when it has gone less than this far in this long.
+const STALL_DISTANCE: f64 = 1.0;
+const STALL_TICKS: Tick = 3 * TICKS_PER_S;
+const STRANDED_TICKS: Tick = 8 * TICKS_PER_S;
+/// How long the finding of an inquest stands.
+const FINDING_TICKS: Tick = TICKS_PER_S;
+
+pub(super) struct Progress {
+    /// Where it was at `since`. It has stayed near there.
+    anchor: Vec2,
+    since: Tick,
+    watched: Tick,
+    /// Whether it was cut off from every player, and the tick on which that was found.
+    finding: Option<(bool, Tick)>,
+    stranded_ticks: Tick,
+}
+
+impl Progress {
+    pub(super) fn new(anchor: Vec2, since: Tick) -> Self {
+        Self { anchor, since, watched: since, finding: None, stranded_ticks: 0 }
+    }
+
+    pub(super) fn is_stalled(&self, tick: Tick) -> bool {
+        self.since + STALL_TICKS <= tick
+    }
+}
+
+impl Enemy {
+    pub(super) fn watch_progress(
+        &mut self,
+        attack: &Attack,
+        is_free: bool,
+        commons: &mut Commons,
+        now: &Moment,
+    ) {
+        let (kind, progress) = (self.traits(now), &mut self.mind.progress);
+        if self.pos.distance(progress.anchor) >= STALL_DISTANCE || self.telegraph.is_some() {
+            *progress = Progress::new(self.pos, now.tick);
+        }
+        let elapsed = now.tick.saturating_sub(std::mem::replace(&mut progress.watched, now.tick));
+        let is_trying = is_free && self.mind.chase.is_some() && kind.speed > 0.0;
+        if !is_trying || !progress.is_stalled(now.tick) {
+            return;
+        }
+
+        let may_retire = progress.stranded_ticks >= STRANDED_TICKS
+            && !kind.protected
+            && !commons.party.could_see(self.land, self.pos, kind.radius, now);
+        let was_cut_off = progress.finding.is_some_and(|(is_cut_off, _)| is_cut_off);
+        let standing = progress.finding.filter(|&(_, tick)| now.tick < tick + FINDING_TICKS);
+        let Some(finding) =
+            standing.filter(|_| !may_retire).or_else(|| self.inquest(attack, commons, now))
+        else {
+            return;
+        };
+        let progress = &mut self.mind.progress;
+        progress.finding = Some(finding);
+        if !finding.0 {
+            progress.stranded_ticks = 0;
+        } else if may_retire {
+            self.retire(commons, now);
+        } else if was_cut_off && !self.mind.is_held_up {
+            progress.stranded_ticks += elapsed;
+        }
+    }
+
+    /// Finds whether it is cut off from every standing player. A tick has one inquest at most, and
+    /// one that is put off finds nothing.
+    fn inquest(
+        &mut self,
+        attack: &Attack,
+        commons: &mut Commons,
+        now: &Moment,
+    ) -> Option<(bool, Tick)> {
+        let Commons { party, router, .. } = commons;
+        if now.tick < std::mem::replace(&mut router.next_inquest, now.tick + 1) {
+            return None;
+        }
+        let (terrain, radius) = (self.terrain(now), self.traits(now).radius);
+        let slack = self.reach(attack, now);
+        let mut is_open = |player: &Member| {
+            let distance = self.pos.distance(player.pos);
+            let in_range = distance <= attack.range
+                || self.lunge_distance(attack, distance, Tick::MAX).is_some();
+            (in_range && terrain.has_sight(self.pos, player.pos))
+                || router.ends.connect(
+                    terrain,
+                    self.pos,
+                    Destination { pos: player.pos, slack },
+                    radius,
+                )
+        };
+        let target = party.quarry(self.mind.chase.as_ref()?.target(), self.land)?;
+        if is_open(&target) {
+            return Some((false, now.tick));
+        }
+        let others = party.standing_on(self.land).filter(|player| player.id != target.id);
+        let seen = others.clone().filter(|player| self.sees(player.pos, now)).find(|p| is_open(p));
+        let is_cut_off = seen.is_none() && !others.filter(|p| !self.sees(p.pos, now)).any(is_open);
+        if let Some(player) = seen {
+            self.mind.chase.as_mut()?.fix_on(player.id);
+        }
+        Some((is_cut_off, now.tick))
+    }
+
+    /// This is no death: there is no event and no body, and its place in a camp stays empty.
+    fn retire(&mut self, commons: &mut Commons, now: &Moment) {
+        if let Some(post) = self.post.take() {
+            commons.camps.vacate(post, None);
+        }
+        self.depart(0, commons, now);
+    }
+}
