@@ -95,7 +95,8 @@ impl Client {
             self.catch_up();
         }
         for timed in news.events {
-            self.obey(timed.event)?;
+            self.rulebook.check_event(&timed.event)?;
+            self.obey(timed.event);
             self.queue(timed);
         }
         if let Some(view) = news.view {
@@ -231,10 +232,9 @@ impl Client {
     }
 
     /// Carries out what the host says of this player's body.
-    fn obey(&mut self, event: Event) -> Result<(), DecodeError> {
+    fn obey(&mut self, event: Event) {
         match event {
             Event::Placed { player, placement } if player == self.id => {
-                self.rulebook.check_placement(&placement)?;
                 self.avatar.place(placement, self.clock.tick());
             }
             Event::Knockback { player, direction, distance, ticks } if player == self.id => {
@@ -244,7 +244,6 @@ impl Client {
             Event::Revived { player, .. } if player == self.id => self.avatar.downed = false,
             _ => {}
         }
-        Ok(())
     }
 
     fn queue(&mut self, TimedEvent { tick, event }: TimedEvent) {

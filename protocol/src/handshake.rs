@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{self, DecodeError, Message, require};
 use crate::limits::{MAX_HELLO_BYTES, MAX_NAME_BYTES, MAX_PLAYERS, MAX_STREAM_MESSAGE_BYTES};
-use crate::{JoinSecret, Placement, PlayerId, Rulebook, View};
+use crate::{Event, JoinSecret, Placement, PlayerId, Rulebook, View};
 
 /// The TLS application protocol. It names no version, so that a mismatch can be told in words.
 pub const ALPN: &[u8] = b"tidehost";
@@ -128,7 +128,7 @@ impl Message for Welcome {
         require(self.names.len() <= MAX_PLAYERS, "too many names")?;
         require(self.view.player(self.you).is_some(), "the joiner is not in the view")?;
         self.rulebook.check()?;
-        self.rulebook.check_placement(&self.placement)?;
+        self.rulebook.check_event(&Event::Placed { player: self.you, placement: self.placement })?;
         self.view.check()?;
         self.rulebook.check_view(&self.view)
     }

@@ -70,8 +70,8 @@ pub const MAX_DATAGRAM_BYTES: usize = 1150;
 pub const MAX_FRAME_PARTS: usize = 255;
 /// Actions that a client can have unacknowledged, all of which travel in every input packet.
 pub const MAX_UNACKED_ACTIONS: usize = 24;
-/// How many of the newest frames a client can acknowledge.
-pub const ACK_WINDOW_FRAMES: usize = 64;
+/// How many of the newest frames a client can acknowledge: a round trip of 2.5 s at one a tick.
+pub const ACK_WINDOW_FRAMES: usize = 256;
 /// How long a client can go without acknowledging a frame before it is dropped.
 pub const MAX_ACK_AGE_TICKS: Tick = 12 * TICKS_PER_S;
 /// How long a silent connection lasts.

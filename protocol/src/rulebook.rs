@@ -6,7 +6,7 @@ use crate::codec::{DecodeError, require};
 use crate::limits::{
     MAX_DISTANCE, MAX_DURATION_TICKS, MAX_LANDS, MAX_NAMED_THINGS, MAX_OBSTACLES, MAX_SPEED,
 };
-use crate::{LandId, Placement, Rect, Span, Tick, Vec2, View};
+use crate::{Event, LandId, Placement, Rect, Span, Tick, Vec2, View};
 
 /// The rules and maps of a session. Distances are in units, speeds in units a second.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -217,9 +217,17 @@ impl Rulebook {
         require(known, "the view names something that the rulebook lacks")
     }
 
-    /// Refuses a placement on a land that is not in this book.
-    pub fn check_placement(&self, placement: &Placement) -> Result<(), DecodeError> {
-        require(self.has_land(placement.land), "a placement is on an unknown land")
+    /// Refuses an event that names a land or a material that is not in this book.
+    pub fn check_event(&self, event: &Event) -> Result<(), DecodeError> {
+        let known = match *event {
+            Event::Placed { placement: Placement { land, .. }, .. }
+            | Event::Docked { land }
+            | Event::Closing { land, .. }
+            | Event::Closed { land } => self.has_land(land),
+            Event::Harvested { material, .. } => material.index() < self.materials.len(),
+            _ => true,
+        };
+        require(known, "an event names something that the rulebook lacks")
     }
 
     fn has_land(&self, land: LandId) -> bool {
