@@ -50,11 +50,12 @@ pub struct Client {
 }
 
 impl Client {
-    /// Starts from a welcome that arrived at `now`.
-    pub fn new(welcome: Welcome, now: Instant) -> Self {
-        let Welcome { you, placement, names, rulebook, view } = welcome;
-        Self {
-            id: you,
+    /// Starts from a welcome that arrived at `now`. It must be a player's, not a watcher's.
+    pub fn new(welcome: Welcome, now: Instant) -> Result<Self, DecodeError> {
+        let Welcome { you, names, rulebook, view } = welcome;
+        let (id, placement) = you.ok_or(DecodeError::Invalid("the welcome has no player"))?;
+        Ok(Self {
+            id,
             terrains: rulebook.lands.iter().map(Terrain::new).collect(),
             rulebook,
             names: names.into_iter().collect(),
@@ -65,15 +66,16 @@ impl Client {
             events: VecDeque::new(),
             outbox: Outbox::new(now),
             next_swing_id: 0,
-        }
+        })
     }
 
     /// Starts again on a new connection. Unread events are kept, and a `Placed` one is added.
-    pub fn rejoin(&mut self, welcome: Welcome, now: Instant) {
-        let event = Event::Placed { player: welcome.you, placement: welcome.placement };
-        let unread = std::mem::take(&mut self.events);
-        *self = Self { events: unread, ..Self::new(welcome, now) };
-        self.queue(TimedEvent { tick: self.view().tick, event });
+    pub fn rejoin(&mut self, welcome: Welcome, now: Instant) -> Result<(), DecodeError> {
+        let placed = welcome.you.map(|(player, placement)| Event::Placed { player, placement });
+        let earlier = std::mem::replace(self, Self::new(welcome, now)?);
+        self.events = earlier.events;
+        placed.into_iter().for_each(|event| self.queue(TimedEvent { tick: self.tick(), event }));
+        Ok(())
     }
 
     /// Moves the clock and the player on to `now`.
@@ -106,12 +108,28 @@ impl Client {
         Ok(())
     }
 
-    /// Takes a message from the stream.
-    pub fn receive_control(&mut self, Control::Named { player, name }: Control) {
-        if self.names.len() >= MAX_KNOWN_PLAYERS {
-            self.names.retain(|&id, _| self.frames.view().player(id).is_some());
+    /// Takes a message from the stream. An error means that the host broke the protocol.
+    pub fn receive_control(&mut self, control: Control) -> Result<(), DecodeError> {
+        match control {
+            Control::Named { player, name } => {
+                if self.names.len() >= MAX_KNOWN_PLAYERS {
+                    self.names.retain(|&id, _| self.frames.view().player(id).is_some());
+                }
+                self.names.insert(player, name);
+            }
+            Control::Rules(new) => {
+                let ids = |book: &Rulebook| {
+                    let Rulebook { weapons, armor, kinds, materials, lands, .. } = book;
+                    [weapons.len(), armor.len(), kinds.len(), materials.len(), lands.len()]
+                };
+                if ids(&new) != ids(&self.rulebook) {
+                    return Err(DecodeError::Invalid("new rules change the meaning of ids"));
+                }
+                self.terrains = new.lands.iter().map(Terrain::new).collect();
+                self.rulebook = new;
+            }
         }
-        self.names.insert(player, name);
+        Ok(())
     }
 
     /// When the next [`input`](Self::input) should be sent. An action makes it due at once.

@@ -25,6 +25,12 @@ impl Profile {
     pub fn hello(&self, invite: &Invite) -> Hello {
         let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &self.secret), &invite.pin.0);
         let identity = Identity(tag.as_ref().try_into().expect("SHA-256 gives 32 bytes"));
-        Hello { version: VERSION, secret: invite.secret, identity, name: self.name.clone() }
+        Hello {
+            version: VERSION,
+            secret: invite.secret,
+            identity,
+            name: self.name.clone(),
+            watch: false,
+        }
     }
 }

@@ -28,6 +28,9 @@ close_reasons! {
     Flooding = 8, "the client sent input too fast";
     NotReading = 9, "the client stopped reading what the host sends";
     NoHello = 10, "the client did not say hello in time";
+    Kicked = 11, "the host removed this player from the session";
+    Banned = 12, "the host has banned this player";
+    SessionEnded = 13, "this session has ended";
 }
 
 impl CloseReason {

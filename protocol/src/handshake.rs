@@ -93,6 +93,8 @@ pub struct Hello {
     pub identity: Identity,
     /// What to call them.
     pub name: Name,
+    /// To see the session without a body in it.
+    pub watch: bool,
 }
 
 impl Message for Hello {
@@ -109,10 +111,8 @@ impl Message for Hello {
 /// The host's answer to a hello: the rules and the true present.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
-    /// The joiner.
-    pub you: PlayerId,
-    /// Where the joiner is, and in which epoch.
-    pub placement: Placement,
+    /// The joiner, where it is and in which epoch; none for a watcher.
+    pub you: Option<(PlayerId, Placement)>,
     /// The names of those present, the joiner included.
     pub names: Vec<(PlayerId, Name)>,
     /// The rules and maps.
@@ -126,22 +126,33 @@ impl Message for Welcome {
 
     fn check(&self) -> Result<(), DecodeError> {
         require(self.names.len() <= MAX_PLAYERS, "too many names")?;
-        require(self.view.player(self.you).is_some(), "the joiner is not in the view")?;
         self.rulebook.check()?;
-        self.rulebook.check_event(&Event::Placed { player: self.you, placement: self.placement })?;
+        if let Some((player, placement)) = self.you {
+            require(self.view.player(player).is_some(), "the joiner is not in the view")?;
+            self.rulebook.check_event(&Event::Placed { player, placement })?;
+        }
         self.view.check()?;
         self.rulebook.check_view(&self.view)
     }
 }
 
 /// What the host writes to the stream after the welcome.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Control {
     /// Someone joined, or came back.
     #[expect(missing_docs)]
     Named { player: PlayerId, name: Name },
+    /// The host changed its tuning or a tide. Every id keeps its meaning.
+    Rules(Arc<Rulebook>),
 }
 
 impl Message for Control {
     const MAX_BYTES: usize = MAX_STREAM_MESSAGE_BYTES;
+
+    fn check(&self) -> Result<(), DecodeError> {
+        match self {
+            Self::Named { .. } => Ok(()),
+            Self::Rules(rulebook) => rulebook.check(),
+        }
+    }
 }

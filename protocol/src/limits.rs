@@ -8,6 +8,8 @@ use crate::{TICKS_PER_S, Tick};
 
 /// Players connected to one session at once.
 pub const MAX_PLAYERS: usize = 128;
+/// Connections that only watch one session.
+pub const MAX_WATCHERS: usize = 16;
 /// Players that one session keeps, those who are away included.
 pub const MAX_KNOWN_PLAYERS: usize = 1024;
 /// Enemies in one session, on all its lands together.

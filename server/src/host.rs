@@ -12,7 +12,7 @@ use tidehost_protocol::{CloseReason, Invite};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use crate::edge::{self, Edge};
+use crate::edge::{self, Door, Doors, Edge, Role};
 use crate::link::Wires;
 use crate::sim_thread::SimLoop;
 use crate::{Keys, Session, socket};
@@ -25,6 +25,7 @@ pub struct Host {
     endpoint: Endpoint,
     addr: SocketAddr,
     invites: Vec<Invite>,
+    doors: Doors,
     started: Instant,
     tasks: JoinSet<()>,
 }
@@ -61,14 +62,18 @@ impl Host {
 
         let (request_sender, requests) = mpsc::channel(REQUEST_QUEUE_DEPTH);
         let (bulletin_sender, bulletins) = mpsc::channel(REPORT_QUEUE_DEPTH);
-        let edge = Arc::new(Edge::new(invites.iter().map(|invite| invite.secret), request_sender));
+        let doors = Doors::default();
+        for (session, invite) in invites.iter().enumerate() {
+            doors.open(Door { session, role: Role::Friend }, invite.secret);
+        }
+        let edge = Arc::new(Edge::new(sessions.len(), doors.clone(), request_sender));
         let mut tasks = JoinSet::new();
         tasks.spawn(edge::accept(endpoint.clone(), edge.clone()));
         tasks.spawn(edge.deliver(bulletins));
 
         let started = now();
         let sim = SimLoop::new(sessions, requests, bulletin_sender, started);
-        Ok((Self { endpoint, addr, invites, started, tasks }, sim))
+        Ok((Self { endpoint, addr, invites, doors, started, tasks }, sim))
     }
 
     /// The address that it listens on.
@@ -79,6 +84,11 @@ impl Host {
     /// One for each session, in order.
     pub fn invites(&self) -> &[Invite] {
         &self.invites
+    }
+
+    /// The secrets that it accepts, which can be changed while it runs.
+    pub fn doors(&self) -> &Doors {
+        &self.doors
     }
 
     /// When tick 0 was due.

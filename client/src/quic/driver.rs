@@ -71,7 +71,7 @@ async fn rejoin(shared: &Shared, dialer: &Dialer) -> Result<Line, ConnectionErro
         }
     };
     let mut state = shared.lock();
-    state.client.rejoin(welcome, now());
+    state.client.rejoin(welcome, now())?;
     let dropped = std::mem::replace(&mut state.connection, line.connection.clone());
     state.earlier_traffic = state.earlier_traffic + Traffic::of(&dropped);
     state.status = Status::Playing;
@@ -94,7 +94,7 @@ async fn read_controls(
 ) -> Result<Infallible, ConnectionError> {
     loop {
         let control = read_message(stream).await?;
-        shared.lock().client.receive_control(control);
+        shared.lock().client.receive_control(control)?;
     }
 }
 

@@ -46,8 +46,8 @@ fn probe() -> impl Strategy<Value = Option<Probe>> {
 }
 
 prop_compose! {
-    pub fn hello()(secret: [u8; 16], identity: [u8; 32], name in name()) -> Hello {
-        Hello { version: VERSION, secret: JoinSecret(secret), identity: Identity(identity), name }
+    pub fn hello()(secret: [u8; 16], identity: [u8; 32], name in name(), watch: bool) -> Hello {
+        Hello { version: VERSION, secret: JoinSecret(secret), identity: Identity(identity), name, watch }
     }
 }
 
@@ -233,8 +233,8 @@ prop_compose! {
 
         let mut rulebook = Arc::unwrap_or_clone(crate::goldens::welcome().rulebook);
         (rulebook.player.speed, rulebook.lands[0].size) = (speed, Vec2 { x, y });
-        let (you, placement) = (view.players[0].id, Placement { land, ..placement });
-        Welcome { you, placement, names, rulebook: rulebook.into(), view: view.into() }
+        let you = (tick % 4 > 0).then_some((view.players[0].id, Placement { land, ..placement }));
+        Welcome { you, names, rulebook: rulebook.into(), view: view.into() }
     }
 }
 

@@ -152,8 +152,8 @@ fn a_number_that_is_not_finite_in_any_float_of_a_welcome() {
 #[test]
 fn a_welcome_that_a_client_could_not_index_or_compute_with() {
     for (pointer, value, words) in [
-        ("/you", 99_u64, "joiner is not in the view"),
-        ("/placement/land", 2, "rulebook lacks"),
+        ("/you/0", 99_u64, "joiner is not in the view"),
+        ("/you/1/land", 2, "rulebook lacks"),
         ("/rulebook/player/dash/cooldown_ticks", u64::MAX, "duration is too long"),
         ("/rulebook/lands/0/gates/0/to", 2, "gate leads nowhere"),
         ("/rulebook/lands/1/tide/period_ticks", 0, "no period"),

@@ -39,9 +39,9 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
         return tracing::debug!(%from, "a handshake failed");
     };
     let refusal = match timeout_at(deadline, read_hello(&connection)).await {
-        Ok(Ok((hello, stream))) => match edge.session_opened_by(hello.secret) {
-            Some(session) => {
-                tokio::spawn(connection::serve(edge, session, id, connection, stream, hello));
+        Ok(Ok((hello, stream))) => match edge.doors.opened_by(hello.secret) {
+            Some(door) => {
+                tokio::spawn(connection::serve(edge, door, id, connection, stream, hello));
                 return;
             }
             None => CloseReason::WrongSecret,

@@ -26,7 +26,9 @@ struct Peer<O> {
     outlet: O,
     intake: Intake,
     /// From the welcome on.
-    admitted: Option<(Name, FrameSender)>,
+    frames: Option<FrameSender>,
+    /// None for a watcher.
+    name: Option<Name>,
 }
 
 /// The connections of one session.
@@ -44,12 +46,15 @@ impl<O> Default for Audience<O> {
 impl<O: Outlet> Audience<O> {
     /// Adds a connection whose [`Request::Join`] is about to be sent.
     pub fn add(&mut self, connection: ConnectionId, outlet: O, now: Instant) {
-        self.peers.insert(connection, Peer { outlet, intake: Intake::new(now), admitted: None });
+        self.peers.insert(
+            connection,
+            Peer { outlet, intake: Intake::new(now), frames: None, name: None },
+        );
     }
 
     /// Forgets a connection that has ended.
     pub fn remove(&mut self, connection: ConnectionId) {
-        if let Some(Peer { admitted: Some((name, _)), .. }) = self.peers.remove(&connection) {
+        if let Some(Peer { name: Some(name), .. }) = self.peers.remove(&connection) {
             tracing::info!(name = name.as_str(), "left");
         }
     }
@@ -64,7 +69,7 @@ impl<O: Outlet> Audience<O> {
         let peer = self.peers.get_mut(&connection)?;
         match peer.intake.read(datagram, now) {
             Ok(mut packet) => {
-                let (_, frames) = peer.admitted.as_mut()?;
+                let frames = peer.frames.as_mut()?;
                 frames.acknowledge(packet.ack);
                 packet.ack = frames.acked_tick();
                 Some(Request::Play { connection, packet })
@@ -91,8 +96,8 @@ impl<O: Outlet> Audience<O> {
                 self.dismiss(connection, reason);
             }
         }
-        let senders = self.peers.values().filter_map(|peer| peer.admitted.as_ref());
-        let acked = senders.map(|(_, frames)| frames.acked_tick()).min();
+        let senders = self.peers.values().filter_map(|peer| peer.frames.as_ref());
+        let acked = senders.map(FrameSender::acked_tick).min();
         self.broadcast.forget_through(acked.unwrap_or(tick));
     }
 
@@ -101,7 +106,7 @@ impl<O: Outlet> Audience<O> {
         connection: ConnectionId,
         tick_at: Instant,
     ) -> Result<(), CloseReason> {
-        let Some(Peer { outlet, intake, admitted: Some((_, frames)) }) =
+        let Some(Peer { outlet, intake, frames: Some(frames), .. }) =
             self.peers.get_mut(&connection)
         else {
             return Ok(());
@@ -120,31 +125,32 @@ impl<O: Outlet> Audience<O> {
     }
 
     fn admit(&mut self, connection: ConnectionId, welcome: &Welcome) {
-        let Some((player, name)) = welcome.names.iter().find(|(id, _)| *id == welcome.you).cloned()
-        else {
-            return;
-        };
-        let named = Control::Named { player, name: name.clone() }.encode_prefixed();
-        let others = self.peers.iter_mut().filter(|(_, peer)| peer.admitted.is_some());
-        let unread = others
-            .filter_map(|(&id, peer)| (!peer.outlet.send_on_stream(named.clone())).then_some(id));
-        for other in unread.collect::<Vec<_>>() {
-            self.dismiss(other, CloseReason::NotReading);
+        let joiner =
+            welcome.names.iter().find(|(id, _)| welcome.you.is_some_and(|you| you.0 == *id));
+        if let Some((player, name)) = joiner.cloned() {
+            tracing::info!(name = name.as_str(), player = player.0, "joined");
+            self.announce(&Control::Named { player, name });
         }
-
         let Some(peer) = self.peers.get_mut(&connection) else { return };
-        tracing::info!(name = name.as_str(), player = player.0, "joined");
         peer.outlet.send_on_stream(welcome.encode_prefixed());
-        peer.admitted = Some((name, FrameSender::new(welcome.view.clone())));
+        peer.name = joiner.map(|(_, name)| name.clone());
+        peer.frames = Some(FrameSender::new(welcome.view.clone()));
+    }
+
+    /// Tells everyone who has had a welcome.
+    fn announce(&mut self, control: &Control) {
+        let message = control.encode_prefixed();
+        let admitted = self.peers.iter_mut().filter(|(_, peer)| peer.frames.is_some());
+        let unread = admitted
+            .filter_map(|(&id, peer)| (!peer.outlet.send_on_stream(message.clone())).then_some(id));
+        for connection in unread.collect::<Vec<_>>() {
+            self.dismiss(connection, CloseReason::NotReading);
+        }
     }
 
     fn dismiss(&mut self, connection: ConnectionId, reason: CloseReason) {
         let Some(mut peer) = self.peers.remove(&connection) else { return };
-        tracing::info!(
-            name = peer.admitted.as_ref().map(|(name, _)| name.as_str()),
-            ?reason,
-            "put out"
-        );
+        tracing::info!(name = peer.name.as_ref().map(Name::as_str), ?reason, "put out");
         peer.outlet.close(reason);
     }
 }

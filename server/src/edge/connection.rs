@@ -8,7 +8,7 @@ use tidehost_protocol::limits::CONTROL_QUEUE_DEPTH;
 use tidehost_protocol::{CloseReason, Hello};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 
-use super::{Edge, Outlet};
+use super::{Door, Edge, Outlet};
 use crate::session::{ConnectionId, Request};
 
 pub(super) struct QuicOutlet {
@@ -38,11 +38,11 @@ impl Outlet for QuicOutlet {
 
 pub(super) async fn serve(
     edge: Arc<Edge>,
-    session: usize,
+    Door { session, .. }: Door,
     id: ConnectionId,
     connection: Connection,
     stream: SendStream,
-    Hello { identity, name, .. }: Hello,
+    Hello { identity, name, watch, .. }: Hello,
 ) {
     let (sender, messages) = mpsc::channel(CONTROL_QUEUE_DEPTH);
     let empty_buffer_space = connection.datagram_send_buffer_space();
@@ -53,7 +53,8 @@ pub(super) async fn serve(
     // host has stopped.
     let request = async |request| drop(edge.requests.send((session, request)).await);
     let read = async {
-        request(Request::Join { connection: id, identity, name }).await;
+        let join = Request::Join { connection: id, identity, name };
+        request(if watch { Request::Watch { connection: id } } else { join }).await;
         while let Ok(datagram) = connection.read_datagram().await {
             let play = edge.audience(session).receive(id, &datagram, now());
             if let Some(play) = play {

@@ -14,6 +14,8 @@ pub struct ConnectionId(pub u64);
 pub enum Request {
     /// A hello with the right secret.
     Join { connection: ConnectionId, identity: Identity, name: Name },
+    /// A hello that asks only to watch.
+    Watch { connection: ConnectionId },
     /// An input packet, less the actions that came in earlier ones.
     Play { connection: ConnectionId, packet: InputPacket },
     /// The connection ended.

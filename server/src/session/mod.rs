@@ -76,6 +76,11 @@ impl Session {
     pub fn handle(&mut self, request: Request) {
         match request {
             Request::Join { connection, identity, name } => self.join(connection, identity, name),
+            Request::Watch { connection } => {
+                if !self.roster.admit_watcher(connection) {
+                    self.notices.push(Notice::Dismissed { connection, reason: CloseReason::Full });
+                }
+            }
             Request::Play { connection, packet } => {
                 let Some(player) = self.roster.player_on(connection) else { return };
                 let actions = packet.actions.into_iter().map(Input::Act);
@@ -90,7 +95,8 @@ impl Session {
 
     /// Tells the players that the host let ticks go.
     pub fn note_stall(&mut self) {
-        self.inputs.extend(self.roster.seats().map(|(_, seat)| (seat.player, Input::Stall)));
+        let players = self.roster.seats().filter_map(|(_, seat)| seat.player);
+        self.inputs.extend(players.map(|player| (player, Input::Stall)));
     }
 
     /// Runs one tick.
@@ -150,7 +156,9 @@ impl Session {
                 self.roster.note_body_gone(player);
             }
             let is_urgent = urgency::test(event, view, &self.rulebook.player);
-            for (_, seat) in self.roster.seats_mut().filter(|(_, seat)| is_urgent(seat.player)) {
+            for (_, seat) in
+                self.roster.seats_mut().filter(|(_, seat)| seat.player.is_some_and(&is_urgent))
+            {
                 seat.next_frame = view.tick;
             }
             if self.roster.has_seats() {
@@ -171,15 +179,16 @@ impl Session {
     }
 
     fn welcome_joiners(&mut self) {
-        while let Some((connection, you)) = self.roster.next_unwelcomed() {
-            let placement = self.world.events().iter().rev().find_map(|event| match *event {
-                Event::Placed { player, placement } if player == you => Some(placement),
+        while let Some((connection, joiner)) = self.roster.next_unwelcomed() {
+            let you = self.world.events().iter().rev().find_map(|event| match *event {
+                Event::Placed { player, placement } if Some(player) == joiner => {
+                    Some((player, placement))
+                }
                 _ => None,
             });
             let view = self.world.view();
             let welcome = Box::new(Welcome {
                 you,
-                placement: placement.expect("a join is placed on the tick that takes it"),
                 names: view.players.iter().filter_map(|body| self.roster.named(body.id)).collect(),
                 rulebook: self.rulebook.clone(),
                 view: Arc::new(view.clone()),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tidehost_protocol::limits::MAX_KNOWN_PLAYERS;
+use tidehost_protocol::limits::{MAX_KNOWN_PLAYERS, MAX_WATCHERS};
 use tidehost_protocol::{Identity, Name, PlayerId, Tick};
 use tidehost_sim::World;
 
@@ -10,9 +10,16 @@ use super::ConnectionId;
 
 /// A connection's place in the session.
 pub(super) struct Seat {
-    pub player: PlayerId,
+    /// None for a watcher.
+    pub player: Option<PlayerId>,
     pub next_frame: Tick,
     is_welcomed: bool,
+}
+
+impl Seat {
+    fn new(player: Option<PlayerId>) -> Self {
+        Self { player, next_frame: 0, is_welcomed: false }
+    }
 }
 
 pub(super) struct Admission {
@@ -51,10 +58,18 @@ impl Roster {
         let forgets = if is_crowded { Some(self.forget_someone(world)?) } else { None };
 
         let player = self.enrol(identity, name);
-        let replaces = self.seats.extract_if(.., |_, seat| seat.player == player).next();
-        self.seats.insert(connection, Seat { player, next_frame: 0, is_welcomed: false });
+        let replaces = self.seats.extract_if(.., |_, seat| seat.player == Some(player)).next();
+        self.seats.insert(connection, Seat::new(Some(player)));
         self.bodies.insert(player);
         Some(Admission { player, replaces: replaces.map(|(old, _)| old), forgets })
+    }
+
+    /// False if there are too many already.
+    pub(super) fn admit_watcher(&mut self, connection: ConnectionId) -> bool {
+        let has_room =
+            self.seats.values().filter(|seat| seat.player.is_none()).count() < MAX_WATCHERS;
+        self.seats.extend(has_room.then(|| (connection, Seat::new(None))));
+        has_room
     }
 
     pub(super) fn enrol(&mut self, identity: Identity, name: Name) -> PlayerId {
@@ -65,17 +80,17 @@ impl Roster {
     }
 
     pub(super) fn disconnect(&mut self, connection: ConnectionId) -> Option<PlayerId> {
-        self.seats.remove(&connection).map(|seat| seat.player)
+        self.seats.remove(&connection)?.player
     }
 
     pub(super) fn note_body_gone(&mut self, player: PlayerId) {
-        if self.seats.values().all(|seat| seat.player != player) {
+        if self.seats.values().all(|seat| seat.player != Some(player)) {
             self.bodies.remove(&player);
         }
     }
 
     pub(super) fn player_on(&self, connection: ConnectionId) -> Option<PlayerId> {
-        self.seats.get(&connection).map(|seat| seat.player)
+        self.seats.get(&connection)?.player
     }
 
     pub(super) fn named(&self, player: PlayerId) -> Option<(PlayerId, Name)> {
@@ -95,7 +110,7 @@ impl Roster {
     }
 
     /// A connection that has had no welcome, which the caller now owes it.
-    pub(super) fn next_unwelcomed(&mut self) -> Option<(ConnectionId, PlayerId)> {
+    pub(super) fn next_unwelcomed(&mut self) -> Option<(ConnectionId, Option<PlayerId>)> {
         let (connection, seat) = self.seats_mut().find(|(_, seat)| !seat.is_welcomed)?;
         seat.is_welcomed = true;
         Some((connection, seat.player))

@@ -1,0 +1,57 @@
+//! Which secret opens which session, and for whom.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use ring::digest::{SHA256, digest};
+use tidehost_protocol::JoinSecret;
+
+/// How someone came by a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// From the invite.
+    Friend,
+    /// The person who runs a listen host.
+    Owner,
+    /// From the browser link, which cannot pin the host's key.
+    Guest,
+}
+
+/// One way into one session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub struct Door {
+    pub session: usize,
+    pub role: Role,
+}
+
+/// The secrets that a running host accepts. Clones are the same table.
+///
+/// It is keyed by hashes, so that the time of a look-up tells nothing about a secret.
+#[derive(Clone, Default)]
+pub struct Doors(Arc<Mutex<BTreeMap<Vec<u8>, Door>>>);
+
+impl Doors {
+    /// Lets `secret` open `door`. Any earlier secret for it stops working; those inside stay.
+    pub fn open(&self, door: Door, secret: JoinSecret) {
+        self.shut(door);
+        self.table().insert(hashed(secret), door);
+    }
+
+    /// Lets nobody else in through `door`.
+    pub fn shut(&self, door: Door) {
+        self.table().retain(|_, other| *other != door);
+    }
+
+    pub(super) fn opened_by(&self, secret: JoinSecret) -> Option<Door> {
+        self.table().get(&hashed(secret)).copied()
+    }
+
+    fn table(&self) -> MutexGuard<'_, BTreeMap<Vec<u8>, Door>> {
+        self.0.lock().expect("nothing panics while it holds the doors")
+    }
+}
+
+fn hashed(secret: JoinSecret) -> Vec<u8> {
+    digest(&SHA256, &secret.0).as_ref().to_vec()
+}
