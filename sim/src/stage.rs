@@ -34,6 +34,8 @@ pub struct EnemyFacts {
     pub status: EnemyStatus,
     pub hp: u32,
     pub meter: f64,
+    /// Whom it chases.
+    pub target: Option<PlayerId>,
 }
 
 impl World {
@@ -59,6 +61,7 @@ impl World {
             status: enemy.status(self.view().tick),
             hp: enemy.hp,
             meter: enemy.meter.value(),
+            target: enemy.target(),
         })
     }
 }

@@ -104,7 +104,7 @@ impl Enemy {
         });
 
         let blow = self.blow_ticks(attack, target.pos, now);
-        commons.pressure.attack((self.id, target.id), blow, attack.recovery_ticks, now);
+        commons.pressure.attack(self.id, target.id, blow, attack.recovery_ticks);
         self.halt();
         self.push = Push::default();
         (self.mind.attack_ready, self.mind.glance) = (now.tick + attack.cooldown_ticks, None);

@@ -105,9 +105,13 @@ impl Enemy {
         let is_ready = self.has_reacted(now)
             && now.tick >= self.mind.attack_ready
             && self.likes_range(attack, target.pos, now)
-            && commons.pressure.admits(target.id, self.blow_ticks(attack, target.pos, now), now);
+            && !commons.pressure.is_full(self.id, target.id, now.tick);
         let blocker = is_ready.then(|| self.blocker(attack, target.pos, &commons.crowd)).flatten();
-        if is_ready && blocker.is_none() && self.turn_to_deg(target.pos) <= attack.half_arc_deg() {
+        if (is_ready && blocker.is_none())
+            && self.turn_to_deg(target.pos) <= attack.half_arc_deg()
+            && commons.pressure.take_turn(self.id, target.id, now.tick)
+            && commons.pressure.has_gap(target.id, self.blow_ticks(attack, target.pos, now), now)
+        {
             return self.start_attack(&players[target.id], commons, players, now);
         }
         let leg = match self.sidestep(target.pos, blocker, now) {

@@ -20,6 +20,8 @@ const WAITING_GAP: f64 = 1.2;
 const LEEWAY: f64 = 1.0;
 /// A target that is too near is given this long a retreat, and then attacked anyway.
 const RETREAT_TICKS: Tick = TICKS_PER_S;
+/// It starts to close in this long before its cooldown is over.
+const EAGER_TICKS: Tick = TICKS_PER_S / 4;
 const CIRCLING_SPEED: f64 = 2.5;
 
 impl Enemy {
@@ -64,7 +66,7 @@ impl Enemy {
         if preferred > 0.0 {
             return if distance > reach.min(preferred + LEEWAY) {
                 Some(short_of_target(preferred * CLOSE))
-            } else if commons.pressure.is_full(target.id, now.tick) {
+            } else if commons.pressure.is_full(self.id, target.id, now.tick) {
                 self.circle(target.pos, preferred, now)
             } else if distance < preferred - LEEWAY {
                 let away = -offset.direction().unwrap_or(self.facing.unit());
@@ -74,12 +76,14 @@ impl Enemy {
             };
         }
         let ring = reach + WAITING_GAP;
-        let closes_in = distance > ring + LEEWAY
-            || (self.mind.attack_ready <= now.tick + TICKS_PER_S / 4
-                && commons.pressure.may_close_in(self.id, target.id, now.tick));
-        match closes_in {
-            true => (distance > reach).then(|| short_of_target(reach * CLOSE)),
-            false => self.circle(target.pos, ring, now),
+        let is_cooling = self.mind.attack_ready > now.tick + EAGER_TICKS;
+        if distance > ring + LEEWAY {
+            Some(short_of_target(reach * CLOSE))
+        } else if is_cooling || commons.pressure.is_full(self.id, target.id, now.tick) {
+            self.circle(target.pos, ring, now)
+        } else {
+            commons.pressure.take_turn(self.id, target.id, now.tick);
+            (distance > reach).then(|| short_of_target(reach * CLOSE))
         }
     }
 

@@ -137,7 +137,7 @@ fn place(all: &[Enemy], id: EnemyId) -> Option<usize> {
 /// Enemies arrive, decide and move, in the order of their ids. Then bolts fly.
 pub(crate) fn act(enemies: &mut Enemies, players: &Players, now: &mut Moment) {
     enemies.commons.party.take_stock(players);
-    enemies.commons.pressure.expire(now.tick);
+    enemies.commons.pressure.expire(now);
     camps::muster(enemies, now);
     reinforcements::buy(enemies, now);
 

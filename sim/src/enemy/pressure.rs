@@ -3,13 +3,12 @@
 
 use tidehost_protocol::{EnemyId, PlayerId, Span, TICKS_PER_S, Tick};
 
+use super::brain::THINK_TICKS;
 use crate::world::Moment;
 
 const MAX_TURNS: usize = 2;
 /// How long an enemy may try to get within reach.
 const APPROACH_TICKS: Tick = TICKS_PER_S;
-/// How long one that failed leaves the turn to others.
-const YIELD_TICKS: Tick = TICKS_PER_S / 4;
 
 struct Turn {
     player: PlayerId,
@@ -17,7 +16,6 @@ struct Turn {
     /// From the attack's resolution to its impact; none while the enemy only closes in.
     blow: Option<Span>,
     last_tick: Tick,
-    forgotten: Tick,
 }
 
 /// By player.
@@ -25,55 +23,46 @@ struct Turn {
 pub(super) struct Pressure(Vec<Turn>);
 
 impl Pressure {
-    pub(super) fn expire(&mut self, tick: Tick) {
-        self.0.retain(|turn| tick < turn.forgotten);
-    }
-
-    /// Whether the player has all the attackers that it may have.
-    pub(super) fn is_full(&self, player: PlayerId, tick: Tick) -> bool {
-        let is_attack = |turn: &&Turn| turn.blow.is_some() && tick <= turn.last_tick;
-        self.on(player).iter().filter(is_attack).count() >= MAX_TURNS
-    }
-
-    /// Whether an attack with this `blow` may start.
-    pub(super) fn admits(&self, player: PlayerId, blow: Span, now: &Moment) -> bool {
+    pub(super) fn expire(&mut self, now: &Moment) {
         let gap = now.rules.player.dash.cooldown_ticks;
-        let is_apart = |other: Span| other.end + gap <= blow.start || blow.end + gap <= other.start;
-        !self.is_full(player, now.tick)
-            && self.on(player).iter().filter_map(|turn| turn.blow).all(is_apart)
+        self.0.retain(|turn| {
+            now.tick <= turn.last_tick + THINK_TICKS
+                || turn.blow.is_some_and(|blow| now.tick < blow.end + gap)
+        });
     }
 
-    /// Whether `enemy` has a turn to close in on `player`. It takes one if one is free.
-    pub(super) fn may_close_in(&mut self, enemy: EnemyId, player: PlayerId, tick: Tick) -> bool {
-        let turns = self.on(player);
-        if let Some(own) = turns.iter().find(|turn| turn.enemy == enemy && turn.blow.is_none()) {
-            return tick <= own.last_tick;
+    /// Whether others hold all the turns at `player`.
+    pub(super) fn is_full(&self, enemy: EnemyId, player: PlayerId, tick: Tick) -> bool {
+        let is_held = |turn: &&Turn| turn.enemy != enemy && tick <= turn.last_tick;
+        self.on(player).iter().filter(is_held).count() >= MAX_TURNS
+    }
+
+    /// Whether `enemy` has a turn to close in on `player` and attack. It takes one if one is free,
+    /// but not right after its last, so that those who wait get theirs.
+    pub(super) fn take_turn(&mut self, enemy: EnemyId, player: PlayerId, tick: Tick) -> bool {
+        let is_recent = |turn: &&Turn| turn.enemy == enemy && tick <= turn.last_tick + THINK_TICKS;
+        let is_free = !self.is_full(enemy, player, tick);
+        if let Some(own) = self.on(player).iter().find(is_recent) {
+            return is_free && own.blow.is_none() && tick <= own.last_tick;
         }
-        let is_free = turns.iter().filter(|turn| tick <= turn.last_tick).count() < MAX_TURNS;
         if is_free {
-            let last_tick = tick + APPROACH_TICKS;
-            self.add(Turn {
-                player,
-                enemy,
-                blow: None,
-                last_tick,
-                forgotten: last_tick + YIELD_TICKS,
-            });
+            self.add(Turn { player, enemy, blow: None, last_tick: tick + APPROACH_TICKS });
         }
         is_free
     }
 
-    pub(super) fn attack(
-        &mut self,
-        (enemy, player): (EnemyId, PlayerId),
-        blow: Span,
-        recovery_ticks: Tick,
-        now: &Moment,
-    ) {
+    /// Whether `blow` would fall a dash's cooldown from every other that aims at `player`.
+    pub(super) fn has_gap(&self, player: PlayerId, blow: Span, now: &Moment) -> bool {
+        let gap = now.rules.player.dash.cooldown_ticks;
+        let is_apart = |other: Span| other.end + gap <= blow.start || blow.end + gap <= other.start;
+        self.on(player).iter().filter_map(|turn| turn.blow).all(is_apart)
+    }
+
+    /// Counts an attack that has begun, with a turn or by order.
+    pub(super) fn attack(&mut self, enemy: EnemyId, player: PlayerId, blow: Span, recovery: Tick) {
         self.0.retain(|turn| turn.enemy != enemy || turn.blow.is_some());
-        let last_tick = blow.start + recovery_ticks.saturating_sub(1);
-        let forgotten = (last_tick + 1).max(blow.end + now.rules.player.dash.cooldown_ticks);
-        self.add(Turn { player, enemy, blow: Some(blow), last_tick, forgotten });
+        let last_tick = blow.start + recovery.saturating_sub(1);
+        self.add(Turn { player, enemy, blow: Some(blow), last_tick });
     }
 
     /// Frees the turn of an enemy whose attack was stopped. A blow that has fallen still counts.

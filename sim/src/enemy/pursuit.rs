@@ -25,10 +25,6 @@ pub(super) struct Chase {
 }
 
 impl Chase {
-    pub(super) fn target(&self) -> PlayerId {
-        self.target
-    }
-
     pub(super) fn began(&self) -> Tick {
         self.began
     }
@@ -39,6 +35,10 @@ impl Chase {
 }
 
 impl Enemy {
+    pub(crate) fn target(&self) -> Option<PlayerId> {
+        self.mind.chase.as_ref().map(|chase| chase.target)
+    }
+
     /// Looks around, and returns whom it chases now.
     pub(super) fn pursue(&mut self, commons: &mut Commons, now: &Moment) -> Option<Member> {
         let chase = self.mind.chase.as_ref();

@@ -101,7 +101,7 @@ impl Enemy {
                     radius,
                 )
         };
-        let target = party.quarry(self.mind.chase.as_ref()?.target(), self.land)?;
+        let target = party.quarry(self.target()?, self.land)?;
         if is_open(&target) {
             return Some((false, now.tick));
         }

@@ -1,0 +1,18 @@
+//! How enemies behave, with a file for each part of `docs/enemies.md`.
+
+mod alerts;
+mod arena;
+mod bolts;
+mod camps;
+mod cost;
+mod fights;
+mod lunges;
+mod oracle;
+mod pressure;
+mod referee;
+mod reinforcements;
+mod routes;
+mod scene;
+mod senses;
+mod sidesteps;
+mod stranded;

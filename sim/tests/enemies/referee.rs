@@ -1,0 +1,201 @@
+//! Checks a fight on every tick, from outside the sim.
+
+use std::collections::BTreeMap;
+
+use tidehost_protocol::{Area, EnemyId, EnemyPhase, EpochCause, Event, PlayerId, Tick, Vec2};
+use tidehost_sim::{EnemyFacts, World, shape};
+
+use crate::arena::ARENA;
+use crate::oracle::route_length;
+
+const LEAST_WARNING_TICKS: Tick = 40;
+/// An area's origin and lengths are rounded to a fortieth of a unit.
+const ROUNDING: f64 = 0.035;
+/// One that could walk to its target is stuck if it stays within this distance for this many checks.
+const STUCK_DISTANCE: f64 = 0.5;
+const STUCK_CHECKS: u32 = 3;
+const STUCK_CHECK_TICKS: Tick = 100;
+
+struct Warning {
+    enemy: EnemyId,
+    target: PlayerId,
+    began: Tick,
+    resolves: Tick,
+    area: Area,
+    /// Those who were within `view_radius` as it began.
+    witnesses: Vec<PlayerId>,
+    /// Whether the enemy has dropped it before its time.
+    is_cancelled: bool,
+}
+
+#[derive(Default)]
+pub struct Referee {
+    enemies: BTreeMap<EnemyId, EnemyFacts>,
+    warnings: Vec<Warning>,
+    /// Where each enemy has been standing idle, and for how many checks with a route open.
+    loiterers: BTreeMap<EnemyId, (Vec2, u32)>,
+    pub hits: u32,
+    pub vanished: u32,
+}
+
+type Verdict = Result<(), String>;
+
+macro_rules! require {
+    ($holds:expr, $($complaint:tt)*) => {
+        if !$holds {
+            return Err(format!($($complaint)*));
+        }
+    };
+}
+
+impl Referee {
+    pub fn check(&mut self, world: &World, events: &[Event]) -> Verdict {
+        let facts =
+            world.view().enemies.iter().map(|body| (body.id, world.enemy(body.id).unwrap()));
+        let living = facts.filter(|(_, enemy)| enemy.status.phase != EnemyPhase::Dead).collect();
+        let before = std::mem::replace(&mut self.enemies, living);
+        for event in events {
+            self.check_event(world, events, event)?;
+        }
+        self.check_warnings(world)?;
+        self.check_bodies(world, &before, events)?;
+        self.check_progress(world)
+    }
+
+    fn check_event(&mut self, world: &World, events: &[Event], event: &Event) -> Verdict {
+        let tick = world.view().tick;
+        match *event {
+            Event::Placed { player, placement } => {
+                require!(placement.cause != EpochCause::Correction, "{player:?} was corrected");
+            }
+            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area } => {
+                require!(warning_ticks >= LEAST_WARNING_TICKS, "{enemy:?} warned too briefly");
+                let witnesses = viewers(world, world.enemy(enemy).unwrap().pos).collect();
+                let resolves = tick + warning_ticks + active_ticks;
+                let rivals = self.warnings.iter().filter(|w| w.target == target && !w.is_cancelled);
+                let gap = rivals.clone().map(|rival| rival.resolves.abs_diff(resolves)).min();
+                require!(
+                    rivals.filter(|w| w.resolves >= tick).count() < 2,
+                    "three aim at {target:?}"
+                );
+                let cooldown = world.rules().player.dash.cooldown_ticks;
+                require!(gap.is_none_or(|gap| gap >= cooldown), "blows fall {gap:?} ticks apart");
+                let is_cancelled = false;
+                self.warnings.push(Warning {
+                    enemy,
+                    target,
+                    began: tick,
+                    resolves,
+                    area,
+                    witnesses,
+                    is_cancelled,
+                });
+            }
+            Event::PlayerHit { player, by, .. } => {
+                self.hits += 1;
+                // One who has died is at home already.
+                let has_died = events.contains(&Event::Died { player });
+                let pos = world.player(player).unwrap().pos;
+                let is_fair = |warning: &Warning| {
+                    (warning.enemy == by && !warning.is_cancelled && warning.resolves <= tick)
+                        && warning.witnesses.contains(&player)
+                        && (has_died || shape::gap(warning.area, pos) <= ROUNDING)
+                };
+                require!(self.warnings.iter().any(is_fair), "{by:?} hit {player:?} unannounced");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_warnings(&mut self, world: &World) -> Verdict {
+        let tick = world.view().tick;
+        // No bolt flies for longer than this.
+        self.warnings.retain(|warning| tick < warning.resolves + 100);
+        for warning in self.warnings.iter_mut().filter(|w| tick < w.resolves && !w.is_cancelled) {
+            let shown = self.enemies.get(&warning.enemy).and_then(|enemy| enemy.status.area);
+            warning.is_cancelled = shown.is_none();
+            let Warning { enemy, began, .. } = warning;
+            require!(
+                shown.is_none_or(|area| area == warning.area),
+                "{enemy:?} moved its area of {began}"
+            );
+        }
+        Ok(())
+    }
+
+    fn check_bodies(
+        &mut self,
+        world: &World,
+        before: &BTreeMap<EnemyId, EnemyFacts>,
+        events: &[Event],
+    ) -> Verdict {
+        let radius = |enemy: &EnemyFacts| world.rules().kind(enemy.status.kind).radius;
+        let terrain = &world.rules().land(ARENA).terrain;
+        let bodies: Vec<_> = self.enemies.iter().map(|(id, e)| (id, e.pos, radius(e))).collect();
+        for (nth, &(id, pos, radius)) in bodies.iter().enumerate() {
+            require!(terrain.fits(pos, radius), "{id:?} is in a wall at {pos:?}");
+            for &(other, other_pos, other_radius) in &bodies[..nth] {
+                let gap = pos.distance(other_pos) - radius - other_radius;
+                require!(gap > -1e-6, "{id:?} overlaps {other:?} by {}", -gap);
+            }
+        }
+        for (&id, was) in before {
+            match self.enemies.get(&id) {
+                Some(is) if is.status.phase == EnemyPhase::Telegraph => {
+                    require!(is.pos == was.pos, "{id:?} moved during its telegraph");
+                }
+                Some(is) => {
+                    let has_cut = !terrain.is_clear(was.pos, is.pos, radius(is) * 0.9);
+                    require!(!has_cut, "{id:?} cut a corner at {:?}", is.pos);
+                }
+                None if events.contains(&Event::EnemyDied { enemy: id }) => {}
+                None => {
+                    self.vanished += 1;
+                    require!(viewers(world, was.pos).count() == 0, "{id:?} vanished in view");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_progress(&mut self, world: &World) -> Verdict {
+        self.loiterers.retain(|id, (pos, _)| {
+            let is_idle = |e: &EnemyFacts| e.status.phase == EnemyPhase::Idle && e.target.is_some();
+            self.enemies
+                .get(id)
+                .is_some_and(|e| is_idle(e) && e.pos.distance(*pos) < STUCK_DISTANCE)
+        });
+        if !world.view().tick.is_multiple_of(STUCK_CHECK_TICKS) {
+            return Ok(());
+        }
+        for (&id, enemy) in &self.enemies {
+            let is_idling = self.loiterers.contains_key(&id) && self.could_advance(world, id);
+            let (_, checks) = self.loiterers.entry(id).or_insert((enemy.pos, 0));
+            *checks = if is_idling { *checks + 1 } else { 0 };
+            require!(*checks < STUCK_CHECKS, "{id:?} is stuck: {enemy:?}");
+        }
+        Ok(())
+    }
+
+    /// It is not in place to attack, no teammate is beside it, and a route leads to its target.
+    fn could_advance(&self, world: &World, id: EnemyId) -> bool {
+        let (rules, enemy) = (world.rules(), self.enemies[&id]);
+        let (kind, terrain) = (rules.kind(enemy.status.kind), &rules.land(ARENA).terrain);
+        let target = world.player(enemy.target.unwrap()).unwrap().pos;
+        let is_in_place = enemy.pos.distance(target) <= kind.attack.unwrap().range
+            && terrain.has_sight(enemy.pos, target);
+        let is_held_up = self.enemies.iter().any(|(&other_id, other)| {
+            let touching = kind.radius + rules.kind(other.status.kind).radius;
+            other_id != id && other.pos.distance(enemy.pos) < touching + STUCK_DISTANCE
+        });
+        !is_in_place && !is_held_up && route_length(terrain, kind, enemy.pos, target).is_some()
+    }
+}
+
+fn viewers(world: &World, pos: Vec2) -> impl Iterator<Item = PlayerId> {
+    let here = world.view().players.iter().filter(|player| player.status.land == ARENA);
+    let radius = world.rules().session.view_radius + 1e-6;
+    here.map(|player| player.id)
+        .filter(move |&id| world.player(id).unwrap().pos.distance(pos) <= radius)
+}
