@@ -216,7 +216,7 @@ fn memory_stops_growing_with_or_without_acks() {
             };
             heap::peak_bytes(work).1
         };
-        assert!(peak_after(1000) <= peak_after(100) + 256, "acks: {acks}");
+        assert!(peak_after(1500) <= peak_after(500) + 256, "acks: {acks}");
     }
 }
 

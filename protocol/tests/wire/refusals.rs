@@ -99,7 +99,8 @@ fn a_hello_of_another_version_whatever_follows_it() {
 
 #[test]
 fn a_bad_name_typed_or_received() {
-    let hello = |name: &[u8]| [&[VERSION as u8][..], &[0; 48], &[name.len() as u8], name].concat();
+    let hello =
+        |name: &[u8]| [&[VERSION as u8][..], &[0; 48], &[name.len() as u8], name, &[0]].concat();
     let steering = ["a\nb", "a\0", "\u{1b}[2J", "a\u{85}", "a\u{2028}", "a\u{202e}b", "a\u{2066}b"];
     let too_long = ["x".repeat(MAX_NAME_BYTES + 1), "é".repeat(MAX_NAME_BYTES / 2 + 1)];
     for (names, error) in [

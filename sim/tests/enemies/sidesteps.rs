@@ -8,7 +8,7 @@ fn the_one_in_front_keeps_firing_and_the_one_behind_steps_aside() {
     scene.player(22.0, 15.0);
     let (front, back) = (scene.enemy("shooter", 28.5, 15.0), scene.enemy("shooter", 29.8, 15.0));
     scene.run(600);
-assert!((0.4..=2.0).contains(&(scene.pos(back).y - 15.0).abs()));
+    assert!((0.4..=2.0).contains(&(scene.pos(back).y - 15.0).abs()));
     assert!(scene.is_at(front, 28.5, 15.0));
     assert!(scene.telegraphs(front).len() >= 2 && scene.telegraphs(back).len() >= 2);
 }

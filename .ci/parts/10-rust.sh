@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+set -euo pipefail
+export CARGO_INCREMENTAL=0
+
+.ci/need cc build-essential
+cargo fmt --all --check
+cargo clippy --workspace --all-targets --locked -- -D warnings
+cargo test --workspace --locked
