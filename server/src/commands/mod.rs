@@ -4,6 +4,7 @@ mod bot;
 mod check;
 mod demo;
 mod failure;
+mod hosting;
 mod link_options;
 mod narration;
 mod output;

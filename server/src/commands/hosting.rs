@@ -1,0 +1,111 @@
+//! What `serve` and `host` share: their options, the start, the ready line and the run.
+
+use std::io::ErrorKind;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use clap::Args;
+use directories::ProjectDirs;
+use serde_json::{Value, json};
+use tidehost_config::Config;
+use tidehost_protocol::Invite;
+
+use super::{Failure, Output, signals};
+use crate::{Host, Keys, Session};
+
+#[derive(Args)]
+pub(super) struct DataDirOption {
+    /// Where the keys and the save are kept [default: the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl DataDirOption {
+    pub(super) fn path(&self) -> Result<PathBuf, Failure> {
+        let default = || Some(ProjectDirs::from("", "", "tidehost")?.data_local_dir().into());
+        let path = self.data_dir.clone().or_else(default);
+        path.ok_or(Failure::input("there is no home folder; give --data-dir"))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct HostOptions {
+    /// A TOML file that holds what it changes
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    data_dir: DataDirOption,
+    /// The UDP address to listen on; port 0 picks a free one [default: [::]:7420, IPv4 included]
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<SocketAddr>,
+    /// The HOST:PORT that invites carry [default: this machine's LAN address]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    public_addr: Option<String>,
+}
+
+/// A host that accepts players, and has not said so yet.
+pub(super) struct Hosting {
+    pub host: Host,
+    public_addr: Option<String>,
+    output: Output,
+    signal: Pin<Box<dyn Future<Output = ()>>>,
+}
+
+impl HostOptions {
+    /// Call it on the runtime. `sessions` overrides the config's count.
+    pub(super) fn start(self, sessions: Option<usize>, output: Output) -> Result<Hosting, Failure> {
+        let Config { rules, host: settings, .. } = Config::load(self.config.as_deref())?;
+        let keys = Keys::load_or_create(&self.data_dir.path()?).map_err(Failure::input)?;
+        let sessions = Session::many(Arc::new(rules), sessions.unwrap_or(settings.sessions));
+        let bind = self.bind.unwrap_or(settings.bind);
+
+        let signal = Box::pin(signals::stop_requested()?);
+        let host = Host::bind(bind, &keys, sessions).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => Failure::input(format!(
+                "UDP port {} is taken; choose another with --bind",
+                bind.port()
+            )),
+            _ => Failure::input(format!("cannot listen on {bind}: {error}")),
+        })?;
+        Ok(Hosting { host, public_addr: self.public_addr.or(settings.public_addr), output, signal })
+    }
+}
+
+impl Hosting {
+    /// Prints the ready line. With `--json` it also has the fields of `more`.
+    pub(super) fn announce(&self, more: impl IntoIterator<Item = (&'static str, Value)>) {
+        let published = |invite: &Invite| {
+            let address = self.public_addr.as_ref().unwrap_or(&invite.address).clone();
+            Invite { address, ..*invite }.to_string()
+        };
+        let invites: Vec<_> = self.host.invites().iter().map(published).collect();
+        let addr = self.host.addr();
+        let mut data = json!({ "addr": addr, "invite": invites[0], "invites": invites });
+        for (field, value) in more {
+            data[field] = value;
+        }
+        let share = match invites.len() {
+            1 => "Share this invite",
+            _ => "Each session has its own invite",
+        };
+        let words = format_args!("Listening on UDP {addr}. {share}:\n{}", invites.join("\n"));
+        self.output.say("ready", &data, words);
+    }
+
+    /// Runs until `done`, a signal or the console's `stop`, and then stops the host.
+    pub(super) async fn run_until(mut self, done: impl Future<Output = ()>) -> Result<(), Failure> {
+        let outcome = tokio::select! {
+            () = done => Ok(()),
+            () = self.signal => Ok(()),
+            () = self.host.failed() => Err(Failure::run("the host failed")),
+        };
+        self.host.stop().await;
+        outcome
+    }
+}
+
+fn address(text: &str) -> Result<String, tidehost_protocol::InviteError> {
+    Invite::check_address(text).map(|()| text.to_owned())
+}
