@@ -77,7 +77,8 @@ fn play(config: &Config) -> Result<Welcome, DecodeError> {
         timeline: Default::default(),
     };
     let (rulebook, view) = (Arc::new(rules.rulebook()), Arc::new(world.view().clone()));
-    Welcome::decode(&Welcome { you, placement, names: Vec::new(), rulebook, view }.encode())
+    let you = Some((you, placement));
+    Welcome::decode(&Welcome { you, names: Vec::new(), rulebook, view }.encode())
 }
 
 #[test]
