@@ -1,0 +1,121 @@
+//! The host's end.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tidehost::link::{Link, SimulatedLink, Wires};
+use tidehost::squad::{Outcome, Squad};
+use tidehost::{Host, Keys, Session};
+use tidehost_client::quic::now;
+use tidehost_client::{Connection, ConnectionError, Profile};
+use tidehost_protocol::{EnemyId, Invite, KindId, LandId, TICK, Tick, TimedEvent, Vec2, View};
+use tidehost_sim::{Rules, World};
+use tokio::sync::oneshot;
+
+use crate::backstage::Backstage;
+use crate::{Player, pass};
+
+/// A running host on in-memory wires. Whatever names no session is about the first.
+pub struct Rig {
+    /// The host.
+    pub host: Host,
+    /// The network that it is on.
+    pub wires: Wires,
+    backstage: Backstage,
+    links_made: Cell<u64>,
+}
+
+impl Rig {
+    /// A host with one session.
+    pub fn new(rules: Rules) -> Self {
+        Self::with_sessions(rules, 1)
+    }
+
+    /// A host with `count` sessions.
+    pub fn with_sessions(rules: Rules, count: usize) -> Self {
+        let (wires, backstage) = (Wires::default(), Backstage::default());
+        let mut sessions = Session::many(Arc::new(rules), count);
+        let first = sessions.remove(0).directed_by(backstage.clone());
+        sessions.insert(0, first);
+        let host = Host::simulated(&wires, &Keys::generate(), sessions).expect("wires never fail");
+        Self { host, wires, backstage, links_made: Cell::new(0) }
+    }
+
+    /// The invite.
+    pub fn invite(&self) -> Invite {
+        self.host.invites()[0].clone()
+    }
+
+    /// A new link to the host, with a seed of its own.
+    pub fn link(&self, link: Link) -> SimulatedLink {
+        self.links_made.update(|made| made + 1);
+        SimulatedLink::new(Some(&self.wires), link, self.links_made.get())
+    }
+
+    /// Joins as `profile`, and returns with the first view.
+    pub async fn dial(
+        &self,
+        invite: &Invite,
+        profile: &Profile,
+        link: Link,
+    ) -> Result<Player, ConnectionError> {
+        let (link, profile) = (self.link(link), profile.clone());
+        let connection = Connection::open_on(Arc::new(link.clone()), invite, profile.clone());
+        Ok(Player { connection: connection.await?, link, profile })
+    }
+
+    /// A new player at home, whose clock has had a second to settle.
+    pub async fn join(&self, name: &str, link: Link) -> Player {
+        let player = self.dial(&self.invite(), &Player::profile(name), link).await;
+        pass(1000).await;
+        player.expect("the player gets in")
+    }
+
+    /// Lets `squad` play to its end, dealt out among the sessions.
+    pub async fn play(&self, squad: Squad) -> Vec<Outcome> {
+        let squad = Squad { wires: Some(self.wires.clone()), ..squad };
+        squad.play(self.host.invites(), std::future::pending()).await
+    }
+
+    /// Reads or changes the world just before the next tick, and returns after that tick.
+    pub async fn with_world<T: Send + 'static>(
+        &self,
+        cue: impl FnOnce(&mut World) -> T + Send + 'static,
+    ) -> T {
+        let (sender, result) = oneshot::channel();
+        self.backstage.notes().cues.push(Box::new(|world| drop(sender.send(cue(world)))));
+        result.await.expect("the sim runs")
+    }
+
+    /// Puts an enemy at home that does only what it is ordered to.
+    pub async fn add_enemy(&self, kind: &'static str, pos: Vec2) -> EnemyId {
+        self.with_world(move |world| {
+            let kinds = world.rules().rulebook().kinds;
+            let kind = (0..).zip(kinds).find(|(_, info)| info.name == kind).expect("a known kind");
+            world.stage().add_enemy(KindId(kind.0), LandId::HOME, pos)
+        })
+        .await
+    }
+
+    /// The host's newest view.
+    pub fn view(&self) -> View {
+        self.backstage.notes().views.back().expect("a tick has run").clone()
+    }
+
+    /// The host's view of `tick`, within the last three seconds.
+    pub fn view_at(&self, tick: Tick) -> View {
+        let notes = self.backstage.notes();
+        notes.views.iter().find(|view| view.tick == tick).expect("the tick is recent").clone()
+    }
+
+    /// Everything that has happened on the host.
+    pub fn events(&self) -> Vec<TimedEvent> {
+        self.backstage.notes().events.clone()
+    }
+
+    /// The true tick with its fraction, if the host has never stalled.
+    pub fn clock(&self) -> f64 {
+        Duration::div_duration_f64(now() - self.host.started(), TICK)
+    }
+}

@@ -1,0 +1,3 @@
+//! The host and the client library together, over real QUIC on a simulated link.
+
+mod refusals;
