@@ -42,6 +42,7 @@ pub struct Client {
     names: BTreeMap<PlayerId, Name>,
     frames: FrameReceiver,
     playback: Playback,
+    views_received: u64,
     events: VecDeque<Confirmed>,
     pub(crate) clock: Clock,
     pub(crate) avatar: Avatar,
@@ -63,6 +64,7 @@ impl Client {
             avatar: Avatar::new(placement, view.tick),
             frames: FrameReceiver::new(view.clone()),
             playback: Playback::new(view),
+            views_received: 0,
             events: VecDeque::new(),
             outbox: Outbox::new(now),
             next_swing_id: 0,
@@ -104,6 +106,7 @@ impl Client {
         if let Some(view) = news.view {
             self.rulebook.check_view(&view)?;
             self.playback.push(view, self.clock.ticks());
+            self.views_received += 1;
         }
         Ok(())
     }
@@ -191,6 +194,11 @@ impl Client {
     /// The newest view, exactly as the host had it.
     pub fn view(&self) -> &Arc<View> {
         self.playback.newest()
+    }
+
+    /// How many times a frame has brought a newer view, since the welcome.
+    pub fn views_received(&self) -> u64 {
+        self.views_received
     }
 
     /// This player, as it should be drawn.

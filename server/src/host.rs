@@ -15,6 +15,7 @@ use tokio::task::JoinSet;
 use crate::edge::{self, Door, Doors, Edge, Role};
 use crate::link::Wires;
 use crate::sim_thread::SimLoop;
+use crate::vitals::Vitals;
 use crate::{Keys, Session, socket};
 
 /// How long a stopping host stays to repeat a close that was lost.
@@ -27,6 +28,7 @@ pub struct Host {
     invites: Vec<Invite>,
     doors: Doors,
     started: Instant,
+    vitals: Arc<Vitals>,
     tasks: JoinSet<()>,
 }
 
@@ -73,7 +75,10 @@ impl Host {
 
         let started = now();
         let sim = SimLoop::new(sessions, requests, bulletin_sender, started);
-        Ok((Self { endpoint, addr, invites, doors, started, tasks }, sim))
+        Ok((
+            Self { endpoint, addr, invites, doors, started, vitals: sim.vitals.clone(), tasks },
+            sim,
+        ))
     }
 
     /// The address that it listens on.
@@ -94,6 +99,11 @@ impl Host {
     /// When tick 0 was due.
     pub fn started(&self) -> Instant {
         self.started
+    }
+
+    /// How its sim thread keeps time.
+    pub fn vitals(&self) -> &Arc<Vitals> {
+        &self.vitals
     }
 
     /// Waits for the sim or the edge to end by itself, which takes a bug.

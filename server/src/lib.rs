@@ -16,6 +16,7 @@ pub mod session;
 mod sim_thread;
 mod socket;
 pub mod squad;
+pub mod vitals;
 
 pub use host::Host;
 pub use keys::{Keys, KeysError};

@@ -1,5 +1,6 @@
 //! The 100 Hz loop. It waits for nothing but its next deadline.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tidehost_protocol::TICK;
@@ -7,6 +8,7 @@ use tidehost_protocol::limits::MAX_CATCH_UP_TICKS;
 use tokio::sync::mpsc::{Receiver, Sender};
 
 use crate::session::{Report, Request, Session};
+use crate::vitals::Vitals;
 
 /// What the sessions have to tell after one tick.
 pub(crate) struct Bulletin {
@@ -25,6 +27,7 @@ pub(crate) struct SimLoop {
     /// When the next tick is due. It is absolute, so lateness never adds up.
     deadline: Instant,
     stalled: Duration,
+    pub vitals: Arc<Vitals>,
 }
 
 impl SimLoop {
@@ -34,14 +37,18 @@ impl SimLoop {
         bulletins: Sender<Bulletin>,
         start: Instant,
     ) -> Self {
-        Self { sessions, requests, bulletins, deadline: start, stalled: Duration::ZERO }
+        let (stalled, vitals) = Default::default();
+        Self { sessions, requests, bulletins, deadline: start, stalled, vitals }
     }
 
     /// Runs until the edge has gone.
     pub(crate) fn run(mut self) {
         while !self.bulletins.is_closed() {
             std::thread::sleep(self.deadline.saturating_duration_since(Instant::now()));
-            self.tick(Instant::now());
+            let now = Instant::now();
+            self.vitals.lateness.record(now.saturating_duration_since(self.deadline));
+            self.tick(now);
+            self.vitals.tick_time.record(now.elapsed());
         }
     }
 
