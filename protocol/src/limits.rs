@@ -96,6 +96,13 @@ pub const HELLO_TIMEOUT: Duration = Duration::from_secs(8);
 /// Control messages that can wait for a client that is slow to read them.
 pub const CONTROL_QUEUE_DEPTH: usize = 2 * MAX_PLAYERS;
 
+// A benchmark
+
+/// The clients of one benchmark, in all its sessions. Each has a socket of its own.
+pub const MAX_BENCH_BOTS: usize = 4096;
+/// How long a benchmark can warm up, and how long it can measure. It keeps a note of every frame.
+pub const MAX_BENCH_TIME: Duration = Duration::from_secs(600);
+
 // The sim thread
 
 /// Requests that can wait for the sim thread. Past it, each connection waits for room.

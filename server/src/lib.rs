@@ -7,6 +7,7 @@
 //! A [`Host`] joins the two with bounded queues. A [`Session`] and its [`edge::Audience`] have no
 //! I/O of their own, so the same code runs over UDP, on a virtual clock, or with no link at all.
 
+mod bench;
 pub mod commands;
 pub mod edge;
 mod host;

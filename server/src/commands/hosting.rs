@@ -56,9 +56,20 @@ pub(super) struct Hosting {
 impl HostOptions {
     /// Call it on the runtime. `sessions` overrides the config's count.
     pub(super) fn start(self, sessions: Option<usize>, output: Output) -> Result<Hosting, Failure> {
+        self.start_with(sessions, output, |sessions| sessions)
+    }
+
+    /// The same, but `prepare` has the sessions before their first tick.
+    pub(super) fn start_with(
+        self,
+        sessions: Option<usize>,
+        output: Output,
+        prepare: impl FnOnce(Vec<Session>) -> Vec<Session>,
+    ) -> Result<Hosting, Failure> {
         let Config { rules, host: settings, .. } = Config::load(self.config.as_deref())?;
         let keys = Keys::load_or_create(&self.data_dir.path()?).map_err(Failure::input)?;
         let sessions = Session::many(Arc::new(rules), sessions.unwrap_or(settings.sessions));
+        let sessions = prepare(sessions);
         let bind = self.bind.unwrap_or(settings.bind);
 
         let signal = Box::pin(signals::stop_requested()?);

@@ -1,5 +1,7 @@
 //! The command line: one file for each command.
 
+mod bench;
+mod bench_host;
 mod bot;
 mod check;
 mod demo;
@@ -53,6 +55,9 @@ enum Command {
     Serve(serve::Serve),
     Bot(bot::Bot),
     Check(check::Check),
+    Bench(bench::Bench),
+    #[command(hide = true)]
+    BenchHost(bench_host::BenchHost),
 }
 
 /// Runs the command that the process was started with.
@@ -67,6 +72,8 @@ pub fn main() -> ExitCode {
         Command::Serve(serve) => serve.run(output),
         Command::Bot(bot) => bot.run(output),
         Command::Check(check) => check.run(output),
+        Command::Bench(bench) => bench.run(output),
+        Command::BenchHost(host) => host.run(output),
     };
     drop(logger);
     done.map_or_else(|failure| failure.report(output), |()| ExitCode::SUCCESS)

@@ -31,8 +31,13 @@ impl Output {
             #[serde(flatten)]
             data: &'a T,
         }
+        self.tagged(&Line { event, data });
+    }
+
+    /// The same, for a `line` that has its own `event` field.
+    pub(super) fn tagged(self, line: &impl Serialize) {
         if self.json {
-            write_line(serde_json::to_string(&Line { event, data }).expect("the data is a map"));
+            write_line(serde_json::to_string(line).expect("the data is a map"));
         }
     }
 }

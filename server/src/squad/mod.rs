@@ -144,14 +144,14 @@ impl Squad {
         outcome
     }
 
-    fn network(&self, seed: u64) -> Arc<dyn Network> {
+    pub(crate) fn network(&self, seed: u64) -> Arc<dyn Network> {
         if self.wires.is_none() && self.link == Link::default() {
             return Arc::new(Udp);
         }
         Arc::new(SimulatedLink::new(self.wires.as_ref(), self.link, seed))
     }
 
-    fn profile(&self, number: usize) -> Profile {
+    pub(crate) fn profile(&self, number: usize) -> Profile {
         let name = format!("bot-{}", number + 1).parse().expect("the name is short and plain");
         match &self.identity {
             None => Profile::new(name),

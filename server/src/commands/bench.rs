@@ -1,0 +1,228 @@
+//! `tidehost bench`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::builder::RangedU64ValueParser as Within;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+use tidehost_config::Config;
+use tidehost_protocol::LandMap;
+use tidehost_protocol::limits::{
+    MAX_BENCH_BOTS, MAX_BENCH_TIME, MAX_ENEMIES, MAX_PLAYERS, MAX_SESSIONS,
+};
+
+use super::link_options::{LinkOptions, duration};
+use super::{Failure, Output, runtime, signals};
+use crate::bench::{Arena, Bots, HostLine, HostProcess, Phase, Report, Size, Stopwatch};
+use crate::squad::Squad;
+
+/// Measure what a fight costs the host, with the host and the bots in separate processes
+///
+/// It fails unless the fight was a real one and every bot saw all of it, 30 times a second and to
+/// within 0.02 u. It uses loopback and a throwaway key, and never touches the data folder.
+#[derive(Args)]
+pub(super) struct Bench {
+    /// The size of the fight
+    #[arg(value_enum)]
+    workload: Workload,
+    /// How many sessions [default: the workload's]
+    #[arg(long, value_name = "N", value_parser = count(MAX_SESSIONS))]
+    sessions: Option<usize>,
+    /// How many clients in each session [default: the workload's]
+    #[arg(long, value_name = "N", value_parser = count(MAX_PLAYERS))]
+    clients: Option<usize>,
+    /// How many enemies in each session [default: the workload's]
+    #[arg(long, value_name = "N", value_parser = count(MAX_ENEMIES))]
+    enemies: Option<usize>,
+    /// The seed of the land, the camps, the bots' choices and the simulated link
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Fight among the walls and water of a land in this config [default: a generated land]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Which land of the config, or of the built-in world [default: the first after home]
+    #[arg(long, value_name = "NAME")]
+    land: Option<String>,
+    #[command(flatten)]
+    measure: MeasureOptions,
+    #[command(flatten)]
+    link: LinkOptions,
+}
+
+/// What `bench` hands on to its host.
+#[derive(Args)]
+pub(super) struct MeasureOptions {
+    /// How long to fight before measuring, once everyone has joined
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = time::<0>)]
+    pub warm_up: Duration,
+    /// How long to measure
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = time::<1>)]
+    pub duration: Duration,
+    /// Do not check the clients' views against the truth, which costs the host a little
+    #[arg(long)]
+    pub no_proof: bool,
+    /// Write the measured motion and events here, as JSON Lines. The host's CPU includes the writing
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Workload {
+    /// One session of 5 clients and 24 enemies
+    Party,
+    /// One session of 64 clients and 512 enemies
+    Horde,
+    /// 50 sessions, each of 4 clients and 24 enemies
+    Fleet,
+}
+
+impl Bench {
+    pub(super) fn run(self, output: Output) -> Result<(), Failure> {
+        let size = self.size()?;
+        let arena = Arena::new(size, self.seed, self.map()?)
+            .ok_or(Failure::input("the land has no open ground for a camp"))?;
+        if let Some(path) = &self.measure.trace {
+            std::fs::File::create(path).map_err(|error| {
+                Failure::input(format!("cannot write the trace {}: {error}", path.display()))
+            })?;
+        }
+        let report = runtime()?.block_on(async {
+            let stop = signals::stop_requested()?;
+            tokio::select! {
+                biased;
+                () = stop => Err(Failure::run("stopped before the end")),
+                report = self.fight(size, &arena, output) => report,
+            }
+        })?;
+        output.say("summary", &report, &report);
+        if report.unmet.is_empty() { Ok(()) } else { Err(Failure::run(report.unmet.join("; "))) }
+    }
+
+    fn size(&self) -> Result<Size, Failure> {
+        let (sessions, clients, enemies) = match self.workload {
+            Workload::Party => (1, 5, 24),
+            Workload::Horde => (1, 64, 512),
+            Workload::Fleet => (50, 4, 24),
+        };
+        let sessions = self.sessions.unwrap_or(sessions);
+        let clients = self.clients.unwrap_or(clients);
+        if sessions * clients > MAX_BENCH_BOTS {
+            let rule = format!("{sessions} sessions of {clients} is over {MAX_BENCH_BOTS} clients");
+            return Err(Failure::input(rule));
+        }
+        Ok(Size { sessions, clients, enemies: self.enemies.unwrap_or(enemies) })
+    }
+
+    fn map(&self) -> Result<Option<LandMap>, Failure> {
+        if self.config.is_none() && self.land.is_none() {
+            return Ok(None);
+        }
+        let lands = Config::load(self.config.as_deref())?.rules.lands;
+        let names: Vec<_> = lands.iter().map(|land| &land.map.name).collect();
+        let at = match &self.land {
+            None => 1.min(lands.len() - 1),
+            Some(name) => names.iter().position(|&known| known == name).ok_or_else(|| {
+                Failure::input(format!("there is no land {name:?}, only {names:?}"))
+            })?,
+        };
+        Ok(Some(lands[at].map.clone()))
+    }
+
+    async fn fight(&self, size: Size, arena: &Arena, output: Output) -> Result<Report, Failure> {
+        let MeasureOptions { warm_up, duration, no_proof, ref trace } = self.measure;
+        let mut host = HostProcess::start(&arena.config(), |command| {
+            command.arg(format!("--warm-up={}ms", warm_up.as_millis()));
+            command.arg(format!("--duration={}ms", duration.as_millis()));
+            command.args(no_proof.then_some("--no-proof"));
+            command.args(trace.iter().flat_map(|path| ["--trace".into(), path.clone()]));
+        })?;
+        let HostLine::Ready { addr, invites } = host.next_line().await? else {
+            return Err(Failure::run("the host did not say that it was ready"));
+        };
+        output.data("ready", &json!({ "addr": addr, "host_pid": host.id() }));
+
+        let invites: Result<Vec<_>, _> = invites.iter().map(|invite| invite.parse()).collect();
+        let link = self.link.link().unwrap_or_default();
+        let squad =
+            Squad { link, seed: self.seed, ..Squad::of(size.sessions * size.clients, duration) };
+        let mut bots = Bots::start(&squad, &invites.map_err(Failure::run)?);
+        let lost = |error| Failure::run(format!("a bot was refused or lost its session: {error}"));
+
+        let mut bar = ProgressBar::new(output, warm_up + duration);
+        let mut stopwatch = Stopwatch::start();
+        let findings = loop {
+            tokio::select! {
+                biased;
+                line = host.next_line() => match line? {
+                    HostLine::Ready { .. } => {}
+                    HostLine::Playing => {
+                        output.data("playing", &json!({}));
+                        (bar.doing, bar.began) = ("warming up", Some(Instant::now()));
+                    }
+                    HostLine::Measuring => {
+                        output.data("measuring", &json!({}));
+                        (bar.doing, stopwatch) = ("measuring", Stopwatch::start());
+                        bots.enter(Phase::Measuring);
+                    }
+                    HostLine::Findings(findings) => break findings,
+                },
+                Some(Err(error)) = bots.next() => return Err(lost(error)),
+                () = tokio::time::sleep(Duration::from_millis(200)) => bar.draw(),
+            }
+        };
+
+        let (bots_cpu_percent, mut records) = (stopwatch.cpu_percent(), Vec::new());
+        bots.enter(Phase::Over);
+        while let Some(record) = bots.next().await {
+            records.push(record.map_err(lost)?);
+        }
+        Ok(Report::new(size, link, &findings, records, bots_cpu_percent))
+    }
+}
+
+/// One line on standard error, if a person is watching. Dropping it wipes the line.
+struct ProgressBar {
+    is_shown: bool,
+    doing: &'static str,
+    began: Option<Instant>,
+    length: Duration,
+}
+
+impl ProgressBar {
+    const WIDTH: usize = 40;
+
+    fn new(output: Output, length: Duration) -> Self {
+        let is_shown = !output.json && io::stderr().is_terminal();
+        Self { is_shown, doing: "joining", began: None, length }
+    }
+
+    fn draw(&self) {
+        let done = self.began.map_or(0.0, |began| began.elapsed().div_duration_f64(self.length));
+        let filled = "#".repeat((done.min(1.0) * Self::WIDTH as f64) as usize);
+        self.show(&format!("{:10} [{filled:.<1$}]", self.doing, Self::WIDTH));
+    }
+
+    fn show(&self, line: &str) {
+        if self.is_shown {
+            let _ = write!(io::stderr(), "{line:0$}\r", Self::WIDTH + 13);
+        }
+    }
+}
+
+impl Drop for ProgressBar {
+    fn drop(&mut self) {
+        self.show("");
+    }
+}
+
+fn count(most: usize) -> Within<usize> {
+    (1..=most as u64).into()
+}
+
+fn time<const LEAST_S: u64>(text: &str) -> Result<Duration, String> {
+    let range = Duration::from_secs(LEAST_S)..=MAX_BENCH_TIME;
+    let rule = format!("give from {LEAST_S}s to {}", humantime::format_duration(MAX_BENCH_TIME));
+    Some(duration(text)?).filter(|time| range.contains(time)).ok_or(rule)
+}

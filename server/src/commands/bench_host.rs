@@ -1,0 +1,61 @@
+//! `tidehost bench-host`, the process that `tidehost bench` starts and measures.
+
+use std::time::Duration;
+
+use clap::Args;
+use tidehost_protocol::TICK_MS;
+use tokio::sync::mpsc::unbounded_channel;
+use tokio::time::{sleep, timeout};
+
+use super::bench::MeasureOptions;
+use super::hosting::HostOptions;
+use super::{Failure, Output, runtime};
+use crate::bench::{Meter, Plan, Trace, attach_probes};
+
+/// `bench` ends this process. Should `bench` be killed, it lasts only this much longer than planned.
+const GRACE: Duration = Duration::from_secs(60);
+
+/// What `serve` does, with a probe in each session
+#[derive(Args)]
+pub(super) struct BenchHost {
+    #[command(flatten)]
+    options: HostOptions,
+    #[command(flatten)]
+    measure: MeasureOptions,
+}
+
+impl BenchHost {
+    pub(super) fn run(self, output: Output) -> Result<(), Failure> {
+        let MeasureOptions { warm_up, duration, no_proof, trace } = self.measure;
+        let [warm_up_ticks, measured_ticks] =
+            [warm_up, duration].map(|time| time.as_millis() as u64 / TICK_MS);
+        let plan =
+            Plan { warm_up_ticks, measured_ticks, proves: !no_proof, traces: trace.is_some() };
+
+        runtime()?.block_on(async {
+            let (sender, notes) = unbounded_channel();
+            let probe = |sessions| attach_probes(sessions, plan, sender);
+            let hosting = self.options.start_with(None, output, probe)?;
+            let (vitals, sessions) = (hosting.host.vitals().clone(), hosting.host.invites().len());
+            let trace = trace.map(|path| Trace::create(&path, sessions)).transpose()?;
+            hosting.announce([]);
+
+            let meter = Meter { vitals: &vitals, plan, sessions, notes, trace };
+            let mut outcome = Ok(());
+            let measure = async {
+                let run = timeout(
+                    2 * (warm_up + duration) + GRACE,
+                    meter.run(|line| output.tagged(&line)),
+                );
+                outcome = match run.await {
+                    Ok(Ok(())) => return sleep(GRACE).await,
+                    Ok(Err(error)) => Err(Failure::run(format!("cannot write the trace: {error}"))),
+                    Err(_) => {
+                        Err(Failure::run("the bots did not join, or the host fell far behind"))
+                    }
+                };
+            };
+            hosting.run_until(measure).await.and(outcome)
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! `tidehost bench`, run as a user runs it. No test here depends on the machine's speed.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The exit status, the lines of standard output, and standard error.
+fn bench(args: &str, more: &[&str]) -> (i32, Vec<Value>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tidehost"));
+    let output =
+        command.args(["bench", "--json"]).args(args.split(' ')).args(more).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), lines(&text(output.stdout)), text(output.stderr))
+}
+
+#[test]
+fn a_fight_is_measured_proved_and_traced() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("fight.jsonl");
+    let args = "fleet --sessions 2 --clients 2 --enemies 9 --warm-up 0s --duration 3s --trace";
+    let (status, said, errors) = bench(args, &[trace.to_str().unwrap()]);
+
+    let events: Vec<_> = said.iter().map(|line| &line["event"]).collect();
+    assert_eq!(events, ["ready", "playing", "measuring", "summary"], "{errors}");
+    let summary = &said[3];
+    assert_eq!(status, i32::from(!summary["unmet"].as_array().unwrap().is_empty()));
+    assert_eq!((&summary["joined"], &summary["proof"]["views_wrong"]), (&4.into(), &0.into()));
+    let figure = |path: &str| summary.pointer(path).unwrap().as_f64().unwrap();
+    let counted = "/hits /down_bytes_per_s /up_packets_per_s /rss_mib /tick_us/p99 \
+                   /lateness_us/p50 /frame_age_ms/p50 /proof/views_checked /moving_share";
+    counted.split(' ').for_each(|path| assert!(figure(path) > 0.0, "{path} in {summary}"));
+    assert!((0.001..0.02).contains(&figure("/proof/max_error_u")));
+    assert!(figure("/sim_cpu_percent") < figure("/cpu_percent"));
+
+    let trace = lines(&std::fs::read_to_string(trace).unwrap());
+    assert_eq!((&trace[0]["version"], trace.len()), (&1.into(), 1 + 2 * 3 * 30));
+    for (at, step) in trace[1..].iter().enumerate() {
+        assert_eq!((&step["step"], &step["session"]), (&(at / 2).into(), &(at % 2).into()));
+        assert_eq!(step["players"].as_array().unwrap().len(), 2);
+    }
+    assert!(trace[1..].iter().any(|step| step["events"][0]["EnemyHit"].is_object()));
+}
+
+#[test]
+fn a_fight_that_is_not_a_real_one_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("closet.toml");
+    std::fs::write(&config, "lands.home = { size = [4, 4], spawn = [2, 2] }").unwrap();
+    let args = "party --clients 1 --enemies 100 --warm-up 0s --duration 1s --no-proof --config";
+    let (status, said, errors) = bench(args, &[config.to_str().unwrap()]);
+    assert_eq!(status, 1);
+    assert!(errors.contains("the share of enemies alive"), "{errors}");
+    assert_eq!(said.last().unwrap()["proof"], Value::Null);
+}
+
+#[test]
+fn bad_usage_names_its_cause() {
+    for (args, cause) in [
+        ("party --duration 10ms", "from 1s to 10m"),
+        ("party --clients 0", "--clients"),
+        ("fleet --sessions 4000", "is over 4096 clients"),
+        ("party --land moon", "no land \"moon\""),
+        ("party --trace no/such/folder/t.jsonl", "cannot write the trace"),
+    ] {
+        let (status, _, errors) = bench(args, &[]);
+        assert!(status == 2 && errors.contains(cause), "{args}: {errors}");
+    }
+}
