@@ -33,6 +33,7 @@ mod playback;
 mod profile;
 pub mod quic;
 mod unchecked;
+pub mod web;
 
 pub use avatar::Me;
 pub use client::{Client, Confirmed};

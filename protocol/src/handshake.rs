@@ -12,6 +12,8 @@ use crate::{Event, JoinSecret, Placement, PlayerId, Rulebook, View};
 
 /// The TLS application protocol. It names no version, so that a mismatch can be told in words.
 pub const ALPN: &[u8] = b"tidehost";
+/// The same, for a client that asks only whether its hello would get in.
+pub const KNOCK_ALPN: &[u8] = b"tidehost-knock";
 /// The version of everything in this crate.
 pub const VERSION: u16 = 1;
 

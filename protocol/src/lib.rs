@@ -21,7 +21,9 @@ pub use close::CloseReason;
 pub use codec::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
 pub use event::{EpochCause, Event, Placement, TimedEvent, Timeline};
 pub use geometry::{Angle, FinePoint, Heading, Point, Rect, Vec2};
-pub use handshake::{ALPN, Control, Hello, Identity, Name, NameError, VERSION, Welcome};
+pub use handshake::{
+    ALPN, Control, Hello, Identity, KNOCK_ALPN, Name, NameError, VERSION, Welcome,
+};
 pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, PlayerId, WeaponId};
 pub use input::{Action, InputPacket, Pose, Probe, StampedAction, StrikeIntent, Target};
 pub use invite::{Invite, InviteError, JoinSecret, KeyPin};

@@ -93,6 +93,8 @@ pub const MAX_WAITING_INPUTS: usize = 256;
 pub const MAX_PENDING_HANDSHAKES: usize = 256;
 /// How long a connection can take to say hello.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(8);
+/// How long a browser gets to take in why its session is being closed.
+pub const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 /// Control messages that can wait for a client that is slow to read them.
 pub const CONTROL_QUEUE_DEPTH: usize = 2 * MAX_PLAYERS;
 
@@ -102,6 +104,19 @@ pub const CONTROL_QUEUE_DEPTH: usize = 2 * MAX_PLAYERS;
 pub const MAX_BENCH_BOTS: usize = 4096;
 /// How long a benchmark can warm up, and how long it can measure. It keeps a note of every frame.
 pub const MAX_BENCH_TIME: Duration = Duration::from_secs(600);
+
+// Hosting
+
+/// How long the owner of a listen session can be gone before it ends.
+pub const OWNER_ABSENCE: Duration = Duration::from_secs(60);
+/// Connections to one HTTP server. Past it, the oldest is closed.
+pub const MAX_HTTP_CONNECTIONS: usize = 128;
+/// An HTTP request's first line and headers.
+pub const MAX_HTTP_HEAD_BYTES: usize = 32 << 10;
+/// How long an HTTP connection can take over its TLS handshake, or over a request's headers.
+pub const HTTP_HEAD_TIMEOUT: Duration = Duration::from_secs(8);
+/// How long an HTTP connection can last.
+pub const HTTP_CONNECTION_TIMEOUT: Duration = Duration::from_secs(60);
 
 // The sim thread
 

@@ -12,7 +12,7 @@ use tidehost_protocol::{CloseReason, Invite};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use crate::edge::{self, Door, Doors, Edge, Role};
+use crate::edge::{self, Certificates, Door, Doors, Edge, Role};
 use crate::link::Wires;
 use crate::sim_thread::SimLoop;
 use crate::vitals::Vitals;
@@ -27,6 +27,8 @@ pub struct Host {
     addr: SocketAddr,
     invites: Vec<Invite>,
     doors: Doors,
+    certificates: Arc<Certificates>,
+    edge: Arc<Edge>,
     started: Instant,
     vitals: Arc<Vitals>,
     tasks: JoinSet<()>,
@@ -35,18 +37,21 @@ pub struct Host {
 impl Host {
     /// Serves `sessions` on a UDP port, with the sim on a thread of its own.
     pub fn bind(addr: SocketAddr, keys: &Keys, sessions: Vec<Session>) -> io::Result<Self> {
-        let (config, socket) = (Some(edge::server_config(keys)), socket::bind(addr)?);
+        let certificates = Certificates::new(keys);
+        let (config, socket) =
+            (Some(edge::server_config(certificates.clone())), socket::bind(addr)?);
         let endpoint =
             Endpoint::new(EndpointConfig::default(), config, socket, Arc::new(TokioRuntime))?;
-        let (host, sim) = Self::assemble(endpoint, keys, sessions)?;
+        let (host, sim) = Self::assemble(endpoint, keys, certificates, sessions)?;
         std::thread::Builder::new().name("sim".into()).spawn(|| sim.run())?;
         Ok(host)
     }
 
     /// Serves `sessions` on in-memory wires, with the sim on Tokio's clock, which may be virtual.
     pub fn simulated(wires: &Wires, keys: &Keys, sessions: Vec<Session>) -> io::Result<Self> {
-        let endpoint = wires.host_endpoint(edge::server_config(keys))?;
-        let (mut host, sim) = Self::assemble(endpoint, keys, sessions)?;
+        let certificates = Certificates::new(keys);
+        let endpoint = wires.host_endpoint(edge::server_config(certificates.clone()))?;
+        let (mut host, sim) = Self::assemble(endpoint, keys, certificates, sessions)?;
         host.tasks.spawn(sim.run_as_task());
         Ok(host)
     }
@@ -54,6 +59,7 @@ impl Host {
     fn assemble(
         endpoint: Endpoint,
         keys: &Keys,
+        certificates: Arc<Certificates>,
         sessions: Vec<Session>,
     ) -> io::Result<(Self, SimLoop)> {
         let addr = endpoint.local_addr()?;
@@ -71,12 +77,22 @@ impl Host {
         let edge = Arc::new(Edge::new(sessions.len(), doors.clone(), request_sender));
         let mut tasks = JoinSet::new();
         tasks.spawn(edge::accept(endpoint.clone(), edge.clone()));
-        tasks.spawn(edge.deliver(bulletins));
+        tasks.spawn(edge.clone().deliver(bulletins));
 
         let started = now();
         let sim = SimLoop::new(sessions, requests, bulletin_sender, started);
         Ok((
-            Self { endpoint, addr, invites, doors, started, vitals: sim.vitals.clone(), tasks },
+            Self {
+                endpoint,
+                addr,
+                invites,
+                doors,
+                certificates,
+                edge,
+                started,
+                vitals: sim.vitals.clone(),
+                tasks,
+            },
             sim,
         ))
     }
@@ -96,6 +112,11 @@ impl Host {
         &self.doors
     }
 
+    /// What it shows in a handshake.
+    pub fn certificates(&self) -> &Arc<Certificates> {
+        &self.certificates
+    }
+
     /// When tick 0 was due.
     pub fn started(&self) -> Instant {
         self.started
@@ -113,6 +134,7 @@ impl Host {
 
     /// Ends every session, and waits a moment to be sure that the clients were told.
     pub async fn stop(self) {
+        let _ = tokio::time::timeout(LINGER, self.edge.see_off_browsers()).await;
         let endpoint = self.endpoint.clone();
         drop(self);
         let _ = tokio::time::timeout(LINGER, endpoint.wait_idle()).await;

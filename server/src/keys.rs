@@ -6,10 +6,10 @@ use std::{fmt, fs};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rcgen::{CertificateParams, KeyPair, PublicKeyData};
+use rcgen::{KeyPair, PublicKeyData};
 use ring::hmac;
 use ring::rand::{SystemRandom, generate};
-use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
+use rustls::pki_types::PrivatePkcs8KeyDer;
 use serde::{Deserialize, Serialize};
 use tidehost_client::quic::key_pin;
 use tidehost_protocol::{JoinSecret, KeyPin};
@@ -78,14 +78,8 @@ impl Keys {
         JoinSecret(*tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes"))
     }
 
-    /// A certificate is only the envelope that TLS wants the key in.
-    pub(crate) fn certified(&self) -> (CertificateDer<'static>, PrivatePkcs8KeyDer<'static>) {
-        let mut params =
-            CertificateParams::new(["tidehost".to_owned()]).expect("the name is ASCII");
-        // aioquic refuses a certificate without it.
-        params.use_authority_key_identifier_extension = true;
-        let certificate = params.self_signed(&self.key).expect("the key can sign");
-        (certificate.into(), self.key.serialize_der().into())
+    pub(crate) fn private_key(&self) -> PrivatePkcs8KeyDer<'static> {
+        self.key.serialize_der().into()
     }
 
     /// The error never quotes the file, which is secret.

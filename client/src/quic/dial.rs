@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use quinn::{Endpoint, EndpointConfig, RecvStream, SendStream, TokioRuntime};
 use quinn_proto::RandomConnectionIdGenerator;
-use tidehost_protocol::{Invite, Message, Welcome};
+use tidehost_protocol::{ALPN, Invite, Message, Welcome};
 use tokio::task::JoinSet;
 
-use super::{ConnectionError, pinned_config, read_message};
+use super::{ConnectionError, pinned_config_for, read_message};
 use crate::Profile;
 
 /// How long one of a name's addresses gets before the next is tried beside it.
@@ -59,49 +59,52 @@ pub(super) struct Dialer {
 
 impl Dialer {
     pub(super) async fn dial(&self) -> Result<(Line, Welcome), ConnectionError> {
-        let (endpoint, connection) = self.connect().await?;
+        let (endpoint, connection) = connect(&self.network, &self.invite, ALPN).await?;
         let (mut hello, mut control) = connection.open_bi().await?;
         // If this fails the connection has ended, and the read says why.
         let _ = hello.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;
         let welcome = read_message(&mut control).await?;
         Ok((Line { endpoint, connection, control, _hello: hello }, welcome))
     }
+}
 
-    /// A name can have addresses that lead nowhere, so the first to answer wins.
-    async fn connect(&self) -> Result<(Endpoint, quinn::Connection), ConnectionError> {
-        let address = self.invite.address.clone();
-        let unreachable = move |cause: &dyn std::error::Error| ConnectionError::Unreachable {
-            address: address.clone(),
-            cause: cause.to_string(),
-        };
-        let hosts = tokio::net::lookup_host(&self.invite.address).await;
+/// A name can have addresses that lead nowhere, so the first to answer wins.
+pub(super) async fn connect(
+    network: &Arc<dyn Network>,
+    invite: &Invite,
+    alpn: &'static [u8],
+) -> Result<(Endpoint, quinn::Connection), ConnectionError> {
+    let address = invite.address.clone();
+    let unreachable = move |cause: &dyn std::error::Error| ConnectionError::Unreachable {
+        address: address.clone(),
+        cause: cause.to_string(),
+    };
+    let hosts = tokio::net::lookup_host(&invite.address).await;
 
-        let mut attempts = JoinSet::new();
-        for (turn, host) in (0..).zip(hosts.map_err(|error| unreachable(&error))?) {
-            let (network, pin, unreachable) =
-                (self.network.clone(), self.invite.pin, unreachable.clone());
-            attempts.spawn(async move {
-                if turn > 0 {
-                    tokio::time::sleep(NEXT_ADDRESS_AFTER * turn).await;
-                }
-                let endpoint =
-                    network.endpoint(endpoint_config(), host).map_err(|e| unreachable(&e))?;
-                let connecting = endpoint.connect_with(pinned_config(pin), host, "tidehost");
-                let connecting = connecting.map_err(|error| unreachable(&error))?;
-                Ok((endpoint, connecting.await?))
-            });
-        }
-
-        let mut failure = ConnectionError::NoAnswer;
-        while let Some(attempt) = attempts.join_next().await {
-            match attempt.expect("an attempt does not panic") {
-                Ok(connected) => return Ok(connected),
-                Err(error) if failure.is_drop() => failure = error,
-                Err(_) => {}
+    let mut attempts = JoinSet::new();
+    for (turn, host) in (0..).zip(hosts.map_err(|error| unreachable(&error))?) {
+        let (network, pin, unreachable) = (network.clone(), invite.pin, unreachable.clone());
+        attempts.spawn(async move {
+            if turn > 0 {
+                tokio::time::sleep(NEXT_ADDRESS_AFTER * turn).await;
             }
-        }
-        Err(failure)
+            let endpoint =
+                network.endpoint(endpoint_config(), host).map_err(|e| unreachable(&e))?;
+            let connecting = endpoint.connect_with(pinned_config_for(alpn, pin), host, "tidehost");
+            let connecting = connecting.map_err(|error| unreachable(&error))?;
+            Ok((endpoint, connecting.await?))
+        });
     }
+
+    let mut failure = ConnectionError::NoAnswer;
+    while let Some(attempt) = attempts.join_next().await {
+        match attempt.expect("an attempt does not panic") {
+            Ok(connected) => return Ok(connected),
+            Err(error) if failure.is_drop() => failure = error,
+            Err(_) => {}
+        }
+    }
+    Err(failure)
 }
 
 /// Each endpoint has one connection, so the host's packets need no connection id.

@@ -5,6 +5,7 @@ mod connection;
 mod dial;
 mod driver;
 mod error;
+mod knock;
 mod stream;
 mod tls;
 mod traffic;
@@ -13,8 +14,9 @@ mod tuning;
 pub use connection::{ClientGuard, Connection, Status};
 pub use dial::{Network, Udp};
 pub use error::ConnectionError;
+pub use knock::Doorstep;
 pub use stream::{ReadError, read_message};
-pub use tls::{crypto_provider, key_pin, pinned_config};
+pub use tls::{crypto_provider, key_pin, pinned_config, pinned_config_for};
 pub use traffic::Traffic;
 pub use tuning::transport_config;
 

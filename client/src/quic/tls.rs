@@ -31,6 +31,11 @@ pub fn key_pin(public_key: &[u8]) -> KeyPin {
 
 /// QUIC settings that accept only a host which holds the pinned key.
 pub fn pinned_config(pin: KeyPin) -> quinn::ClientConfig {
+    pinned_config_for(ALPN, pin)
+}
+
+/// The same, for another of the host's application protocols.
+pub fn pinned_config_for(alpn: &[u8], pin: KeyPin) -> quinn::ClientConfig {
     let provider = crypto_provider();
     let verifier = Pinned { pin, algorithms: provider.signature_verification_algorithms };
     let mut tls = rustls::ClientConfig::builder_with_provider(provider)
@@ -39,7 +44,7 @@ pub fn pinned_config(pin: KeyPin) -> quinn::ClientConfig {
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(verifier))
         .with_no_client_auth();
-    tls.alpn_protocols = vec![ALPN.to_vec()];
+    tls.alpn_protocols = vec![alpn.to_vec()];
     let tls = QuicClientConfig::try_from(tls).expect("ring has QUIC's initial cipher");
 
     let mut transport = super::transport_config();

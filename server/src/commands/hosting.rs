@@ -34,9 +34,9 @@ impl DataDirOption {
 pub(super) struct HostOptions {
     /// A TOML file that holds what it changes
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     #[command(flatten)]
-    data_dir: DataDirOption,
+    pub data_dir: DataDirOption,
     /// The UDP address to listen on; port 0 picks a free one [default: [::]:7420, IPv4 included]
     #[arg(long, value_name = "ADDR")]
     bind: Option<SocketAddr>,

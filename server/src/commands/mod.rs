@@ -3,13 +3,17 @@
 mod bench;
 mod bench_host;
 mod bot;
+mod browser;
 mod check;
 mod demo;
+mod doctor;
 mod failure;
+mod host;
 mod hosting;
 mod link_options;
 mod narration;
 mod output;
+mod play;
 mod serve;
 mod signals;
 
@@ -34,7 +38,7 @@ const LOG_QUEUE_LINES: usize = 1024;
 #[command(
     name = "tidehost",
     version,
-    after_help = "Start with `tidehost demo`.\n\nExit status: 0 done; 1 an expectation failed, or \
+    after_help = "Start with `tidehost host`, or with `tidehost demo` on a machine with no screen.\n\nExit status: 0 done; 1 an expectation failed, or \
                   a session was lost or refused; 2 bad usage or input."
 )]
 struct Cli {
@@ -51,6 +55,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Host(host::Listen),
+    Play(play::Play),
+    Doctor(doctor::Doctor),
     Demo(demo::Demo),
     Serve(serve::Serve),
     Bot(bot::Bot),
@@ -68,6 +75,9 @@ pub fn main() -> ExitCode {
         start_logging(log.unwrap_or(if is_host { LevelFilter::INFO } else { LevelFilter::WARN }));
     let output = Output { json };
     let done = match command {
+        Command::Host(host) => host.run(output),
+        Command::Play(play) => play.run(output),
+        Command::Doctor(doctor) => doctor.run(output),
         Command::Demo(demo) => demo.run(output),
         Command::Serve(serve) => serve.run(output),
         Command::Bot(bot) => bot.run(output),

@@ -1,20 +1,31 @@
-//! One admitted QUIC connection: its datagrams go in, and its stream messages go out.
+//! One admitted connection, raw or WebTransport: its datagrams go in, and its stream messages go out.
 
 use std::sync::Arc;
 
-use quinn::{Connection, SendStream};
+use quinn::{Connection, ConnectionError, SendStream};
 use tidehost_client::quic::{close, now};
+use tidehost_protocol::CloseReason;
 use tidehost_protocol::limits::CONTROL_QUEUE_DEPTH;
-use tidehost_protocol::{CloseReason, Hello};
 use tokio::sync::mpsc::{self, Receiver, Sender};
+use tokio::sync::{oneshot, watch};
 
+use super::webtransport::{DATAGRAM_PREFIX, WebSession};
 use super::{Door, Edge, Outlet};
 use crate::session::{ConnectionId, Request};
+
+/// A connection whose hello has been read.
+pub(super) struct Line {
+    pub connection: Connection,
+    pub stream: SendStream,
+    pub web: Option<Box<WebSession>>,
+}
 
 pub(super) struct QuicOutlet {
     connection: Connection,
     stream: Sender<Vec<u8>>,
     empty_buffer_space: usize,
+    /// For a browser, whose close takes a round trip.
+    web_close: Option<oneshot::Sender<CloseReason>>,
 }
 
 impl Outlet for QuicOutlet {
@@ -22,7 +33,10 @@ impl Outlet for QuicOutlet {
         self.connection.datagram_send_buffer_space() < self.empty_buffer_space
     }
 
-    fn send_datagram(&mut self, datagram: Vec<u8>) {
+    fn send_datagram(&mut self, mut datagram: Vec<u8>) {
+        if self.web_close.is_some() {
+            datagram.splice(..0, DATAGRAM_PREFIX.iter().copied());
+        }
         // A client that cannot take these never acknowledges one, and is dropped for that.
         let _ = self.connection.send_datagram(datagram.into());
     }
@@ -32,31 +46,46 @@ impl Outlet for QuicOutlet {
     }
 
     fn close(&mut self, reason: CloseReason) {
-        close(&self.connection, reason);
+        match self.web_close.take() {
+            Some(web_close) => drop(web_close.send(reason)),
+            None => close(&self.connection, reason),
+        }
     }
 }
 
 pub(super) async fn serve(
     edge: Arc<Edge>,
-    Door { session, .. }: Door,
+    door: Door,
     id: ConnectionId,
-    connection: Connection,
-    stream: SendStream,
-    Hello { identity, name, watch, .. }: Hello,
+    line: Line,
+    join: Request,
 ) {
+    let (Line { connection, stream, web }, session) = (line, door.session);
+    let prefix = if web.is_some() { DATAGRAM_PREFIX } else { &[] };
+    let (web_close, web) = web
+        .map(|web| {
+            let (web_close, closed) = oneshot::channel();
+            (web_close, tokio::spawn(run_web(web, closed, edge.stopping.subscribe())))
+        })
+        .unzip();
     let (sender, messages) = mpsc::channel(CONTROL_QUEUE_DEPTH);
-    let empty_buffer_space = connection.datagram_send_buffer_space();
-    let outlet = QuicOutlet { connection: connection.clone(), stream: sender, empty_buffer_space };
+    let outlet = QuicOutlet {
+        connection: connection.clone(),
+        stream: sender,
+        empty_buffer_space: connection.datagram_send_buffer_space(),
+        web_close,
+    };
     edge.audience(session).add(id, outlet, now());
+    let visit = (!matches!(join, Request::Knock { .. })).then(|| edge.doors.enter(door)).flatten();
 
     // A full queue holds up this connection's reading, and nothing else. It only fails once the
     // host has stopped.
     let request = async |request| drop(edge.requests.send((session, request)).await);
     let read = async {
-        let join = Request::Join { connection: id, identity, name };
-        request(if watch { Request::Watch { connection: id } } else { join }).await;
+        request(join).await;
         while let Ok(datagram) = connection.read_datagram().await {
-            let play = edge.audience(session).receive(id, &datagram, now());
+            let Some(datagram) = datagram.strip_prefix(prefix) else { continue };
+            let play = edge.audience(session).receive(id, datagram, now());
             if let Some(play) = play {
                 request(play).await;
             }
@@ -69,6 +98,32 @@ pub(super) async fn serve(
     }
     edge.audience(session).remove(id);
     request(Request::Leave { connection: id }).await;
+
+    if let Some(visit) = visit {
+        visit.end(match (web, connection.close_reason()) {
+            (Some(web), _) => web.await.ok().flatten(),
+            (None, Some(ConnectionError::ApplicationClosed(close))) => {
+                CloseReason::from_code(close.error_code.into())
+            }
+            (None, _) => None,
+        });
+    }
+}
+
+/// It holds `stopping` until the page has been told, which is what a stopping host waits for.
+async fn run_web(
+    web: Box<WebSession>,
+    closed: oneshot::Receiver<CloseReason>,
+    mut stopping: watch::Receiver<bool>,
+) -> Option<CloseReason> {
+    web.run(async {
+        tokio::select! {
+            biased;
+            Ok(reason) = closed => reason,
+            _ = stopping.wait_for(|&is_stopping| is_stopping) => CloseReason::HostStopped,
+        }
+    })
+    .await
 }
 
 /// Never returns, so that the datagrams which came before a close are still read.

@@ -6,6 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use ring::digest::{SHA256, digest};
 use tidehost_protocol::JoinSecret;
 
+use super::owner::{Owner, Visit};
+use crate::secrets::random;
+
 /// How someone came by a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -29,7 +32,10 @@ pub struct Door {
 ///
 /// It is keyed by hashes, so that the time of a look-up tells nothing about a secret.
 #[derive(Clone, Default)]
-pub struct Doors(Arc<Mutex<BTreeMap<Vec<u8>, Door>>>);
+pub struct Doors {
+    table: Arc<Mutex<BTreeMap<Vec<u8>, Door>>>,
+    owner: Owner,
+}
 
 impl Doors {
     /// Lets `secret` open `door`. Any earlier secret for it stops working; those inside stay.
@@ -38,9 +44,26 @@ impl Doors {
         self.table().insert(hashed(secret), door);
     }
 
+    /// Opens `door` to a new secret, which is stored nowhere.
+    pub fn open_anew(&self, door: Door) -> JoinSecret {
+        let secret = JoinSecret(random());
+        self.open(door, secret);
+        secret
+    }
+
     /// Lets nobody else in through `door`.
     pub fn shut(&self, door: Door) {
         self.table().retain(|_, other| *other != door);
+    }
+
+    /// Ready when the owner has come in, and has then quit or stayed away too long.
+    pub fn owner_gone(&self) -> impl Future<Output = ()> + use<> {
+        self.owner.clone().gone()
+    }
+
+    /// Only the owner's visits are followed.
+    pub(super) fn enter(&self, door: Door) -> Option<Visit> {
+        (door.role == Role::Owner).then(|| self.owner.enter())
     }
 
     pub(super) fn opened_by(&self, secret: JoinSecret) -> Option<Door> {
@@ -48,7 +71,7 @@ impl Doors {
     }
 
     fn table(&self) -> MutexGuard<'_, BTreeMap<Vec<u8>, Door>> {
-        self.0.lock().expect("nothing panics while it holds the doors")
+        self.table.lock().expect("nothing panics while it holds the doors")
     }
 }
 

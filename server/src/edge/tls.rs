@@ -4,32 +4,38 @@ use std::sync::Arc;
 
 use quinn::ServerConfig;
 use quinn::crypto::rustls::QuicServerConfig;
+use rustls::server::ResolvesServerCert;
 use tidehost_client::quic::{crypto_provider, transport_config};
-use tidehost_protocol::ALPN;
 use tidehost_protocol::limits::{MAX_DATAGRAM_BYTES, MAX_FRAME_PARTS, MAX_PENDING_HANDSHAKES};
+use tidehost_protocol::{ALPN, KNOCK_ALPN};
 
-use crate::Keys;
+use super::{Certificates, webtransport};
 
 /// Room for the largest frame. It never holds two: see `Outlet::is_backed_up`.
 const SEND_BUFFER_BYTES: usize = 2 * MAX_FRAME_PARTS * MAX_DATAGRAM_BYTES;
 /// A client writes one hello, and its datagrams are read as they come.
 const RECEIVE_BYTES: u32 = 16 << 10;
 
-pub(crate) fn server_config(keys: &Keys) -> ServerConfig {
-    let (certificate, key) = keys.certified();
-    let mut tls = rustls::ServerConfig::builder_with_provider(crypto_provider())
+/// TLS 1.3, for QUIC and for the guests' page.
+pub(crate) fn tls_config(certificates: Arc<dyn ResolvesServerCert>) -> rustls::ServerConfig {
+    rustls::ServerConfig::builder_with_provider(crypto_provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
         .expect("ring has TLS 1.3")
         .with_no_client_auth()
-        .with_single_cert(vec![certificate], key.into())
-        .expect("the certificate was made from this key");
-    tls.alpn_protocols = vec![ALPN.to_vec()];
+        .with_cert_resolver(certificates)
+}
+
+pub(crate) fn server_config(certificates: Arc<Certificates>) -> ServerConfig {
+    let mut tls = tls_config(certificates);
+    tls.alpn_protocols = [ALPN, KNOCK_ALPN, webtransport::ALPN].map(Vec::from).into();
     tls.send_tls13_tickets = 0;
     let tls = QuicServerConfig::try_from(tls).expect("ring has QUIC's initial cipher");
 
     let mut transport = transport_config();
     transport
-        .max_concurrent_bidi_streams(1_u32.into())
+        // A browser also needs HTTP/3's request and control streams. All share one window.
+        .max_concurrent_bidi_streams(2_u32.into())
+        .max_concurrent_uni_streams(4_u32.into())
         .stream_receive_window(RECEIVE_BYTES.into())
         .receive_window(RECEIVE_BYTES.into())
         .datagram_receive_buffer_size(Some(RECEIVE_BYTES as usize))

@@ -16,6 +16,8 @@ pub enum Request {
     Join { connection: ConnectionId, identity: Identity, name: Name },
     /// A hello that asks only to watch.
     Watch { connection: ConnectionId },
+    /// A hello that asks only whether it would get in.
+    Knock { connection: ConnectionId, identity: Identity },
     /// An input packet, less the actions that came in earlier ones.
     Play { connection: ConnectionId, packet: InputPacket },
     /// The connection ended.

@@ -81,6 +81,11 @@ impl Session {
                     self.notices.push(Notice::Dismissed { connection, reason: CloseReason::Full });
                 }
             }
+            Request::Knock { connection, identity } => {
+                let has_room = self.roster.has_room_for(identity, &self.world);
+                let reason = if has_room { CloseReason::Left } else { CloseReason::Full };
+                self.notices.push(Notice::Dismissed { connection, reason });
+            }
             Request::Play { connection, packet } => {
                 let Some(player) = self.roster.player_on(connection) else { return };
                 let actions = packet.actions.into_iter().map(Input::Act);

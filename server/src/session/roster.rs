@@ -49,11 +49,10 @@ impl Roster {
         name: Name,
         world: &World,
     ) -> Option<Admission> {
-        let known = self.ids.get(&identity).copied();
-        let has_body = known.is_some_and(|player| self.bodies.contains(&player));
-        if !has_body && self.bodies.len() >= world.rules().session.max_players {
+        if !self.has_room_for(identity, world) {
             return None;
         }
+        let known = self.ids.get(&identity).copied();
         let is_crowded = known.is_none() && self.ids.len() >= MAX_KNOWN_PLAYERS;
         let forgets = if is_crowded { Some(self.forget_someone(world)?) } else { None };
 
@@ -62,6 +61,11 @@ impl Roster {
         self.seats.insert(connection, Seat::new(Some(player)));
         self.bodies.insert(player);
         Some(Admission { player, replaces: replaces.map(|(old, _)| old), forgets })
+    }
+
+    pub(super) fn has_room_for(&self, identity: Identity, world: &World) -> bool {
+        let has_body = self.ids.get(&identity).is_some_and(|player| self.bodies.contains(player));
+        has_body || self.bodies.len() < world.rules().session.max_players
     }
 
     /// False if there are too many already.

@@ -1,0 +1,54 @@
+//! Asking a host whether an invite would get in, without joining.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustls::pki_types::CertificateDer;
+use tidehost_protocol::{CloseReason, Hello, Invite, KNOCK_ALPN, Message};
+
+use super::{ConnectionError, Network, dial};
+
+/// A connection to a host that has proved its key. The session's players know nothing of it.
+pub struct Doorstep {
+    connection: quinn::Connection,
+}
+
+impl Doorstep {
+    /// Shakes hands with the invite's host.
+    pub async fn reach(
+        network: Arc<dyn Network>,
+        invite: &Invite,
+    ) -> Result<Self, ConnectionError> {
+        let (_, connection) = dial::connect(&network, invite, KNOCK_ALPN).await?;
+        Ok(Self { connection })
+    }
+
+    /// Which of the invite's addresses answered.
+    pub fn addr(&self) -> SocketAddr {
+        self.connection.remote_address()
+    }
+
+    /// The round trip.
+    pub fn rtt(&self) -> Duration {
+        self.connection.rtt()
+    }
+
+    /// The certificate that the host shows now, which is what a browser pins.
+    pub fn certificate(&self) -> CertificateDer<'static> {
+        let chain = self.connection.peer_identity().and_then(|chain| chain.downcast().ok());
+        let mut chain: Box<Vec<_>> = chain.expect("the handshake checked a certificate");
+        chain.swap_remove(0)
+    }
+
+    /// Succeeds if `hello` would be welcomed now.
+    pub async fn knock(&self, hello: &Hello) -> Result<(), ConnectionError> {
+        let (mut stream, _answer) = self.connection.open_bi().await?;
+        // If this fails the connection has ended, and the close says why.
+        let _ = stream.write_all(&hello.encode_prefixed()).await;
+        match self.connection.closed().await.into() {
+            ConnectionError::Closed(CloseReason::Left) => Ok(()),
+            refusal => Err(refusal),
+        }
+    }
+}

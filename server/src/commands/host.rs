@@ -1,0 +1,82 @@
+//! `tidehost host`
+
+use std::future::pending;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+use tidehost_config::Config;
+use tidehost_protocol::Invite;
+
+use super::browser::BrowserOptions;
+use super::hosting::HostOptions;
+use super::{Failure, Output, runtime};
+use crate::edge::{Door, Role};
+use crate::page::{Destination, LocalPage};
+use crate::squad::Squad;
+
+/// Host a session and play in it: prints the invite and opens the game in your browser
+///
+/// The session ends when you quit the game or have been gone for 60 s. A game of your own joins
+/// with the `owner_invite` of the `--json` ready line.
+#[derive(Args)]
+pub(super) struct Listen {
+    #[command(flatten)]
+    browser: BrowserOptions,
+    /// How many bots keep you company
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    bots: usize,
+    #[command(flatten)]
+    options: HostOptions,
+}
+
+impl Listen {
+    pub(super) fn run(self, output: Output) -> Result<(), Failure> {
+        self.check_room()?;
+        let data_dir = self.options.data_dir.path()?;
+        runtime()?.block_on(async {
+            let hosting = self.options.start(Some(1), output)?;
+            let (host, addr) = (&hosting.host, from_here(hosting.host.addr()));
+            let friend = Invite { address: addr.to_string(), ..host.invites()[0].clone() };
+            let secret = host.doors().open_anew(Door { session: 0, role: Role::Owner });
+            let owner = Invite { secret, ..friend.clone() };
+
+            let page = LocalPage::serve(Destination::Own(addr, host.certificates().clone()))?;
+            let fragment = self.browser.fragment(secret, &data_dir)?;
+            let link = page.link(&fragment);
+            hosting.announce([("owner_invite", json!(owner.to_string())), ("page", json!(link))]);
+            let _redirect = self.browser.show(&link, &data_dir, output);
+
+            // The same bots come each time, so that the save does not fill with them.
+            let identity = fragment.player.map(hex::encode);
+            let bots = Squad { identity, ..Squad::of(self.bots, Duration::MAX) };
+            tokio::spawn(async move { bots.play(&[friend], pending()).await });
+
+            let owner_gone = host.doors().owner_gone();
+            let ending = async {
+                owner_gone.await;
+                output.say("owner_left", &json!({}), "You left the game, so the session is over.");
+            };
+            hosting.run_until(ending).await
+        })
+    }
+
+    fn check_room(&self) -> Result<(), Failure> {
+        if self.bots == 0 {
+            return Ok(());
+        }
+        match Config::load(self.options.config.as_deref())?.rules.session.max_players {
+            seats if self.bots < seats => Ok(()),
+            seats => Err(Failure::input(format!(
+                "{} bots leave you no place, since session.max_players is {seats}",
+                self.bots
+            ))),
+        }
+    }
+}
+
+/// Where this machine finds a socket that is bound to `addr`.
+pub(super) fn from_here(addr: SocketAddr) -> SocketAddr {
+    if addr.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, addr.port()).into() } else { addr }
+}

@@ -1,0 +1,60 @@
+//! `tidehost play`
+
+use std::sync::Arc;
+
+use clap::Args;
+use serde_json::json;
+use tidehost_client::ConnectionError;
+use tidehost_client::quic::{Doorstep, Udp};
+use tidehost_protocol::{CloseReason, Invite};
+
+use super::browser::BrowserOptions;
+use super::doctor::stranger;
+use super::hosting::DataDirOption;
+use super::{Failure, Output, runtime, signals};
+use crate::page::{Destination, LocalPage};
+
+/// Join a friend's session in your browser
+///
+/// It serves the game to this machine alone, and runs until it is stopped.
+#[derive(Args)]
+pub(super) struct Play {
+    /// The tidehost:// line that the host printed
+    invite: String,
+    #[command(flatten)]
+    browser: BrowserOptions,
+    #[command(flatten)]
+    data_dir: DataDirOption,
+}
+
+impl Play {
+    pub(super) fn run(self, output: Output) -> Result<(), Failure> {
+        // Parsed here, since clap would repeat a bad one, secret and all.
+        let invite: Invite = self.invite.parse().map_err(Failure::input)?;
+        let data_dir = self.data_dir.path()?;
+        let fragment = self.browser.fragment(invite.secret, &data_dir)?;
+        runtime()?.block_on(async {
+            output.words(format_args!("Calling {}...", invite.address));
+            if let Err(refusal) = call(&invite).await {
+                output.data("error", &json!({ "message": refusal.to_string() }));
+                return Err(Failure::run(format!("{refusal}\n`tidehost doctor INVITE` says more")));
+            }
+            let stop = signals::stop_requested()?;
+            let page = LocalPage::serve(Destination::Invited(invite))?;
+            let link = page.link(&fragment);
+            output.data("ready", &json!({ "page": link }));
+            let _redirect = self.browser.show(&link, &data_dir, output);
+            output.words("\nLeave this running while you play. Ctrl-C stops it.");
+            stop.await;
+            Ok(())
+        })
+    }
+}
+
+/// A full session is left to the page: this player may be in it already, or may only watch.
+async fn call(invite: &Invite) -> Result<(), ConnectionError> {
+    match Doorstep::reach(Arc::new(Udp), invite).await?.knock(&stranger(invite)).await {
+        Err(ConnectionError::Closed(CloseReason::Full)) => Ok(()),
+        answer => answer,
+    }
+}

@@ -1,0 +1,52 @@
+//! Whether the person who runs a listen host is still there.
+
+use tidehost_protocol::CloseReason;
+use tidehost_protocol::limits::OWNER_ABSENCE;
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+/// Clones follow the same person.
+#[derive(Clone, Default)]
+pub(super) struct Owner(watch::Sender<Attendance>);
+
+#[derive(Default)]
+struct Attendance {
+    /// A reload's new connection can come before the old one ends.
+    inside: usize,
+    has_come: bool,
+    /// Whether the last connection to end said that the player left.
+    has_quit: bool,
+}
+
+/// One of the owner's connections.
+pub(super) struct Visit(Owner);
+
+impl Owner {
+    pub(super) fn enter(&self) -> Visit {
+        self.0.send_modify(|owner| (owner.inside, owner.has_come) = (owner.inside + 1, true));
+        Visit(self.clone())
+    }
+
+    pub(super) async fn gone(self) {
+        let mut attendance = self.0.subscribe();
+        loop {
+            let away = attendance.wait_for(|owner| owner.has_come && owner.inside == 0).await;
+            if away.is_ok_and(|owner| owner.has_quit)
+                || timeout(OWNER_ABSENCE, attendance.changed()).await.is_err()
+            {
+                return;
+            }
+        }
+    }
+}
+
+impl Visit {
+    /// `reason` is the one that the client gave.
+    pub(super) fn end(self, reason: Option<CloseReason>) {
+        let Self(Owner(attendance)) = self;
+        attendance.send_modify(|owner| {
+            owner.inside -= 1;
+            owner.has_quit = reason == Some(CloseReason::Left);
+        });
+    }
+}
