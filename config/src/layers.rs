@@ -53,6 +53,11 @@ impl Layers {
         layers
     }
 
+    /// A file that is not a config, with nothing under it.
+    pub(crate) fn only(table: Table, origin: &Path) -> Self {
+        Self { stack: vec![Layer::new(origin.display(), table)], ..Self::default() }
+    }
+
     fn tuning_with(world: &str) -> Self {
         let mut layers = Self::default();
         for name in ["tuning.toml", world] {

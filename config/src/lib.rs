@@ -22,6 +22,7 @@ mod keys;
 mod layers;
 mod print;
 mod reach;
+pub mod scenario;
 mod section;
 mod tmx;
 mod value;

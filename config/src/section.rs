@@ -43,10 +43,14 @@ impl<'a> Section<'a> {
     }
 
     pub(crate) fn required<T: Default>(&mut self, name: &'static str, parse: impl Parse<T>) -> T {
+        self.require(name);
+        self.optional(name, parse).unwrap_or_default()
+    }
+
+    pub(crate) fn require(&self, name: &str) {
         if !self.table.contains_key(name) {
             self.reject(name, "is missing, and has no default");
         }
-        self.optional(name, parse).unwrap_or_default()
     }
 
     pub(crate) fn or<T: Default>(
@@ -176,6 +180,11 @@ impl<'a> Section<'a> {
         if self.table.contains_key(name) {
             self.reject(name, rule);
         }
+    }
+
+    /// Refuses the table as a whole.
+    pub(crate) fn refuse_whole(&self, rule: impl Into<String>) {
+        self.refuse(std::slice::from_ref(&self.key), rule);
     }
 
     /// Refuses a combination of `keys`, unless one of them is faulty by itself.

@@ -58,6 +58,13 @@ pub const MAX_XML_DEPTH: usize = 32;
 /// The attributes of one element of a Tiled file.
 pub const MAX_XML_ATTRIBUTES: usize = 64;
 
+// A scenario
+
+/// How long a scenario or a script can run: an hour.
+pub const MAX_SCENARIO_TICKS: Tick = 3600 * TICKS_PER_S;
+/// The steps of one script, or the expectations of one file.
+pub const MAX_SCRIPT_ITEMS: usize = 65_536;
+
 // The wire
 
 /// A player's name, in bytes of UTF-8.

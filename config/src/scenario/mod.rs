@@ -1,0 +1,176 @@
+//! Scenario files: a scene, a script for it, and what must hold. `docs/scenarios.md` lists the keys.
+
+mod expectation;
+mod fact;
+mod names;
+mod scene;
+mod step;
+
+use std::path::Path;
+
+use tidehost_protocol::limits::{MAX_PLAYERS, MAX_SCENARIO_TICKS, MAX_SCRIPT_ITEMS};
+use tidehost_protocol::{Name, TICK_MS, TICKS_PER_S, Tick};
+use toml::{Table, Value};
+
+pub use expectation::{Claim, Expectation};
+pub use fact::{Fact, Happening};
+use names::Names;
+pub use names::Subject;
+pub use scene::{EnemyPlacing, PlayerPlacing, Scene};
+pub use step::{Deed, NodeChoice, Order, Step};
+
+use crate::audit::Audit;
+use crate::keys::{self, Purpose};
+use crate::layers::Layers;
+use crate::section::Section;
+use crate::value::{Parse, expected, flag, text, ticks};
+use crate::{Fault, Faults, file};
+
+/// How long a script with no `duration_ms` goes on after the last time that it names.
+const TAIL_TICKS: Tick = TICKS_PER_S;
+
+/// A file for `tidehost scenario`, checked.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// What it shows.
+    pub about: String,
+    /// Whether it holds on a real link too.
+    pub any_link: bool,
+    /// What only a host in this process can set.
+    pub scene: Scene,
+    /// What clients can do and see.
+    pub script: Script,
+}
+
+/// The players' steps, and what must hold. Its ticks count from time 0.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// The last tick that runs.
+    pub last_tick: Tick,
+    /// One for each player, in the order of the file.
+    pub parts: Vec<Part>,
+    /// In the order of the file.
+    pub expectations: Vec<Expectation>,
+}
+
+/// One scripted player.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// The name that it joins with.
+    pub name: Name,
+    /// Whether it is away at time 0, and joins by a step.
+    pub is_late: bool,
+    /// By time, and then in the order of the file.
+    pub steps: Vec<Step>,
+}
+
+impl Scenario {
+    /// Reads a file.
+    pub fn load(path: &Path) -> Result<Self, Faults> {
+        Self::from_toml(&file::read(path)?, path)
+    }
+
+    /// Reads `text`. Faults name `origin`, and maps are found from its folder.
+    pub fn from_toml(text: &str, origin: &Path) -> Result<Self, Faults> {
+        let table = file::parse(text, origin)?;
+        let overrides = table.get("config").and_then(Value::as_table).cloned();
+        let layers = Layers::scenario(overrides.unwrap_or_default(), origin);
+        let audit = Audit::new(&layers);
+        let (_, rules) =
+            audit.read(&mut layers.merged(), |root| keys::read(root, Purpose::Scenario));
+        let config_faults = audit.into_faults();
+        let is_ground_sound = config_faults.is_empty();
+
+        read(table, origin, config_faults, |root| {
+            root.optional("config", |v: &Value| v.as_table().map(drop).ok_or(expected("a table", v)));
+            let (about, any_link) = heading(root);
+            let last_tick = root.optional("duration_ms", duration());
+            root.require("duration_ms");
+            let mut names = Names::of(root, last_tick, Some(&rules));
+            let mut scene = Scene::new(rules, is_ground_sound);
+            scene.read_enemies_and_nodes(root, &names);
+            let mut parts = parts(root, &names, |section| scene.read_player(section, &names));
+            // Were they to race for the last seats, a link would decide who is refused.
+            let seats = scene.rules.session.max_players;
+            for part in parts.iter_mut().filter(|part| !part.is_late).skip(seats) {
+                part.join_at(0);
+            }
+            names.materials = Some(scene.rules.materials.clone());
+            let expectations = expectation::read_all(root, &names);
+            if expectations.is_empty() {
+                root.reject("expect", "a scenario must expect something");
+            }
+            let script = Script { last_tick: last_tick.unwrap_or_default(), parts, expectations };
+            Self { about, any_link, scene, script }
+        })
+    }
+}
+
+impl Script {
+    /// Reads a file for a live host, where nothing can set the scene.
+    pub fn load(path: &Path) -> Result<Self, Faults> {
+        read(file::parse(&file::read(path)?, path)?, path, Vec::new(), |root| {
+            heading(root);
+            scene::forbid(root, &["config", "enemy"]);
+            let last_tick = root.optional("duration_ms", duration());
+            let mut names = Names::of(root, last_tick, None);
+            names.node_choices = root.tables("node", MAX_SCRIPT_ITEMS, scene::live_node);
+            let parts = parts(root, &names, |section| scene::forbid(section, scene::PLAYER_KEYS));
+            if parts.is_empty() {
+                root.reject("player", "a script must have a [[player]]");
+            }
+            let expectations = expectation::read_all(root, &names);
+            let steps = parts.iter().flat_map(|part| &part.steps).map(|step| step.at + step.delay);
+            let latest = steps.chain(expectations.iter().filter_map(Expectation::at)).max();
+            let last_tick = last_tick.unwrap_or(latest.unwrap_or(0) + TAIL_TICKS);
+            Self { last_tick, parts, expectations }
+        })
+    }
+}
+
+impl Part {
+    fn join_at(&mut self, at: Tick) {
+        let place = self.steps.partition_point(|step| step.at < at);
+        self.steps.insert(place, Step { at, delay: 0, deed: Deed::Join });
+        self.is_late = true;
+    }
+}
+
+fn read<T>(
+    mut table: Table,
+    origin: &Path,
+    earlier: Vec<Fault>,
+    read_root: impl FnOnce(&mut Section) -> T,
+) -> Result<T, Faults> {
+    let layers = Layers::only(table.clone(), origin);
+    let audit = Audit::new(&layers);
+    let read = audit.read(&mut table, read_root);
+    Faults::check([earlier, audit.into_faults()].concat()).map(|()| read)
+}
+
+fn heading(root: &mut Section) -> (String, bool) {
+    (root.or("about", "", text), root.or("any_link", false, flag))
+}
+
+fn duration() -> impl Parse<Tick> {
+    |value: &Value| match ticks(0)(value)? {
+        ticks @ ..=MAX_SCENARIO_TICKS => Ok(ticks),
+        _ => Err(expected(&format!("at most {} ms", MAX_SCENARIO_TICKS * TICK_MS), value)),
+    }
+}
+
+fn parts(root: &mut Section, names: &Names, mut place: impl FnMut(&mut Section)) -> Vec<Part> {
+    root.tables("player", MAX_PLAYERS, |section| {
+        let name = section.optional("name", names::name);
+        section.require("name");
+        place(section);
+        let mut steps = section.tables("script", MAX_SCRIPT_ITEMS, |at| step::player(at, names));
+        steps.sort_by_key(|step| step.at);
+        let name = name.unwrap_or_else(|| "?".parse().expect("the name is short and plain"));
+        let mut part = Part { name, is_late: false, steps };
+        if let Some(at) = section.optional("join_ms", names.time()) {
+            part.join_at(at);
+        }
+        part
+    })
+}

@@ -1,0 +1,111 @@
+//! The steps of a player's or an enemy's `script`.
+
+use tidehost_protocol::{NodeId, Tick, Vec2};
+use toml::Value;
+
+use super::duration;
+use super::names::{Names, index_in};
+use crate::section::Section;
+use crate::value::{Parse, expected, point};
+
+/// Something that a player does, legal or not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    /// When it is made and stamped.
+    pub at: Tick,
+    /// How long it, and whatever is sent meanwhile, takes to arrive.
+    pub delay: Tick,
+    /// What.
+    pub deed: Deed,
+}
+
+/// A player's action. Other players are named by their place in the file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs)]
+pub enum Deed {
+    Strike { aim: Vec2, node: Option<NodeChoice> },
+    Dash(Vec2),
+    WalkTo(Vec2),
+    Revive(usize),
+    ClaimPos(Vec2),
+    Disconnect,
+    /// A first join, a rejoin or a takeover.
+    Join,
+}
+
+/// The node that a swing is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NodeChoice {
+    /// One that the scene placed.
+    Exactly(NodeId),
+    /// The nearest to this place, on the player's land.
+    Near(Vec2),
+}
+
+/// An enemy's action.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs)]
+pub enum Order {
+    Attack(usize),
+    WalkTo(Vec2),
+}
+
+pub(super) fn player(section: &mut Section, names: &Names) -> Step {
+    let at = section.required("at_ms", names.time());
+    let delay = section.or("delay_ms", 0, duration());
+    let node = section.optional("node", node(names));
+    let deeds = [
+        ("strike", section.optional("strike", point).map(|aim| Deed::Strike { aim, node })),
+        ("dash", section.optional("dash", point).map(Deed::Dash)),
+        ("walk_to", section.optional("walk_to", point).map(Deed::WalkTo)),
+        ("revive", section.optional("revive", names.player()).map(Deed::Revive)),
+        ("claim_pos", section.optional("claim_pos", point).map(Deed::ClaimPos)),
+        ("disconnect", section.optional("disconnect", only_true(Deed::Disconnect))),
+        ("rejoin", section.optional("rejoin", only_true(Deed::Join))),
+    ];
+    if section.peek("strike").is_none() {
+        section.forbid("node", "only a strike has a node");
+    }
+    Step { at, delay, deed: the_one(section, &deeds).unwrap_or(Deed::Join) }
+}
+
+pub(super) fn enemy(section: &mut Section, names: &Names) -> Option<(Tick, Order)> {
+    let at = section.required("at_ms", names.time());
+    let orders = [
+        ("attack", section.optional("attack", names.player()).map(Order::Attack)),
+        ("walk_to", section.optional("walk_to", point).map(Order::WalkTo)),
+    ];
+    Some((at, the_one(section, &orders)?))
+}
+
+fn the_one<T: Copy>(section: &Section, actions: &[(&str, Option<T>)]) -> Option<T> {
+    let given: Vec<_> = actions.iter().filter(|(key, _)| section.peek(key).is_some()).collect();
+    match given[..] {
+        [&(_, action)] => return action,
+        [] => {
+            let keys: Vec<_> = actions.iter().map(|(key, _)| *key).collect();
+            section.refuse_whole(format!("a step needs an action: one of {}", keys.join(", ")));
+        }
+        [(first, _), (second, _), ..] => {
+            section.refuse_whole(format!("a step has one action, not both {first} and {second}"));
+        }
+    }
+    None
+}
+
+fn node(names: &Names) -> impl Parse<NodeChoice> {
+    |value: &Value| match value {
+        Value::Array(_) => point(value).map(NodeChoice::Near),
+        _ => {
+            let choice = names.node_choices.get(index_in("node", &names.nodes)(value)?);
+            choice.copied().ok_or_else(|| expected("a sound node", value))
+        }
+    }
+}
+
+fn only_true(deed: Deed) -> impl Parse<Deed> {
+    move |value: &Value| match value {
+        Value::Boolean(true) => Ok(deed),
+        _ => Err(expected("true", value)),
+    }
+}
