@@ -2,7 +2,7 @@
 
 use tidehost_protocol::{Action, PlayerId, Target, Vec2};
 
-use crate::Client;
+use crate::{Client, Swing};
 
 /// Controls for scripts and tests. Every action is sent, but only a legal one shows locally.
 pub struct Unchecked<'a>(&'a mut Client);
@@ -15,11 +15,12 @@ impl Client {
 }
 
 impl Unchecked<'_> {
-    /// Swings at `target`, whatever is in reach.
-    pub fn strike(self, aim: Vec2, target: Target) {
+    /// Swings at `target`, whatever is in reach. Returns the swing if it is a legal one.
+    pub fn strike(self, aim: Vec2, target: Target) -> Option<Swing> {
         let aim = self.0.direction_or_facing(aim);
-        self.0.start_swing(aim);
-        self.0.send_strike(aim, target);
+        let resolves = self.0.start_swing(aim);
+        let intent = self.0.send_strike(aim, target);
+        resolves.map(|resolves| Swing { intent, resolves })
     }
 
     /// Dashes.

@@ -15,6 +15,7 @@ pub mod http;
 mod keys;
 pub mod link;
 pub mod page;
+pub mod scenario;
 mod secrets;
 pub mod session;
 mod sim_thread;

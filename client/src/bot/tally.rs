@@ -57,7 +57,11 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn strike(&mut self, client: &mut Client, aim: Vec2) {
-        let Some(swing) = client.strike(aim) else { return };
+        client.strike(aim).into_iter().for_each(|swing| self.count_swing(swing));
+    }
+
+    /// Counts a swing that has begun, and waits for its confirmation.
+    pub fn count_swing(&mut self, swing: Swing) {
         self.strikes += 1;
         if self.unconfirmed.len() == MAX_UNCONFIRMED_SWINGS {
             self.unconfirmed.pop_front();

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use tidehost_protocol::limits::MAX_SCRIPT_ITEMS;
 use tidehost_protocol::Tick;
+use tidehost_protocol::limits::MAX_SCRIPT_ITEMS;
 use tidehost_sim::Decimal;
 use toml::Value;
 
@@ -81,7 +81,8 @@ fn state(section: &mut Section, names: &Names, who: Option<Subject>, is_seen: bo
     let land = |value: &Value| known("land", &names.lands, value);
     let carried = |value: &Value| {
         let carried = materials(value)?.into_iter().filter(|(_, amount)| *amount > 0);
-        let check = |(name, n): (String, u32)| Ok((known("material", &names.materials, &name.into())?, n));
+        let check =
+            |(name, n): (String, u32)| Ok((known("material", &names.materials, &name.into())?, n));
         carried.map(check).collect::<Parsed<_>>()
     };
     let facts = [

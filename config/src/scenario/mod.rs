@@ -82,7 +82,9 @@ impl Scenario {
         let is_ground_sound = config_faults.is_empty();
 
         read(table, origin, config_faults, |root| {
-            root.optional("config", |v: &Value| v.as_table().map(drop).ok_or(expected("a table", v)));
+            root.optional("config", |v: &Value| {
+                v.as_table().map(drop).ok_or(expected("a table", v))
+            });
             let (about, any_link) = heading(root);
             let last_tick = root.optional("duration_ms", duration());
             root.require("duration_ms");

@@ -23,7 +23,10 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs)]
 pub enum Deed {
-    Strike { aim: Vec2, node: Option<NodeChoice> },
+    Strike {
+        aim: Vec2,
+        node: Option<NodeChoice>,
+    },
     Dash(Vec2),
     WalkTo(Vec2),
     Revive(usize),

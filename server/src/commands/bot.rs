@@ -1,19 +1,23 @@
 //! `tidehost bot`
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
+use tidehost_client::Profile;
 use tidehost_client::bot::Behavior;
-use tidehost_protocol::Invite;
+use tidehost_protocol::{Invite, TICK, Tick};
 
 use super::link_options::{LinkOptions, duration};
 use super::{Failure, Output, runtime, signals};
+use crate::scenario::{Script, play_live, printable};
 use crate::squad::{Outcome, Squad, Summary};
 
 /// Each bot has a socket of its own.
 const MAX_BOTS: i64 = 1000;
+const DEFAULT_DURATION: Duration = Duration::from_secs(20);
 
 /// Join a session with bots, and sum up how it treated them
 #[derive(Args)]
@@ -22,9 +26,12 @@ pub(super) struct Bot {
     invite: String,
     #[command(flatten)]
     squad: SquadOptions,
-    /// How many bots
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MAX_BOTS))]
-    count: u16,
+    /// Play the steps of this file, and check what it expects
+    #[arg(long, value_name = "FILE", conflicts_with = "behavior")]
+    script: Option<PathBuf>,
+    /// How many bots [default: 1, or one for each player of the script]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_BOTS))]
+    count: Option<u16>,
     /// Be the same players as in every other run with this text [default: new players]
     #[arg(long, value_name = "SECRET")]
     identity: Option<String>,
@@ -35,9 +42,9 @@ pub(super) struct Bot {
 /// What `bot` and `demo` share.
 #[derive(Args)]
 pub(super) struct SquadOptions {
-    /// How long to play
-    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = duration)]
-    duration: Duration,
+    /// How long to play [default: 20s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    duration: Option<Duration>,
     /// How the bots play; with several, they take turns
     #[arg(long, value_enum, default_value = "fighter", value_delimiter = ',')]
     behavior: Vec<BehaviorName>,
@@ -70,7 +77,7 @@ impl SquadOptions {
             behaviors: behaviors.cycle().take(count).collect(),
             link: link.link().unwrap_or_default(),
             seed: self.seed,
-            ..Squad::of(count, self.duration)
+            ..Squad::of(count, self.duration.unwrap_or(DEFAULT_DURATION))
         }
     }
 }
@@ -79,12 +86,56 @@ impl Bot {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         // Parsed here, since clap would repeat a bad one, secret and all.
         let invite: Invite = self.invite.parse().map_err(Failure::input)?;
+        let count = self.count.unwrap_or(1).into();
         let squad =
-            Squad { identity: self.identity, ..self.squad.squad(self.count.into(), &self.link) };
+            Squad { identity: self.identity.clone(), ..self.squad.squad(count, &self.link) };
+        if let Some(path) = &self.script {
+            return self.play_script(path, &squad, &invite, output);
+        }
         let outcomes = runtime()?.block_on(async {
             Ok::<_, Failure>(squad.play(&[invite], signals::stop_requested()?).await)
         })?;
         sum_up(&outcomes, output)
+    }
+
+    fn play_script(
+        &self,
+        path: &Path,
+        squad: &Squad,
+        invite: &Invite,
+        output: Output,
+    ) -> Result<(), Failure> {
+        let mut script =
+            Script::load(path).map_err(|faults| Failure::input(format!("bad input:\n{faults}")))?;
+        let at_least = self.squad.duration.unwrap_or_default().div_duration_f64(TICK) as Tick;
+        script.last_tick = script.last_tick.max(at_least);
+        let players = script.parts.len();
+        let count = self.count.map_or(players, usize::from);
+        if !count.is_multiple_of(players) {
+            let rule = format!("--count must be a multiple of the script's {players} players");
+            return Err(Failure::input(rule));
+        }
+
+        let profile = |number, name| Profile { name, ..squad.profile(number) };
+        let playing =
+            play_live(&script, count / players, invite, (squad.link, squad.seed), profile);
+        let (verdicts, outcomes) = runtime()?.block_on(async {
+            tokio::select! {
+                played = playing => Ok(played),
+                () = signals::stop_requested()? => Err(Failure::run("stopped before the script's end")),
+            }
+        })?;
+        let (file, mut misses) = (path.display().to_string(), 0);
+        for verdict in verdicts.iter().filter(|verdict| !verdict.is_pass()) {
+            let data = json!({ "file": file, "result": "failed", "misses": verdict.misses });
+            output.say("scenario", &data, format_args!("FAILED   {}\n{verdict}", printable(&file)));
+            misses += verdict.misses.len();
+        }
+        sum_up(&outcomes, output)?;
+        match (misses, script.expectations.len() * verdicts.len()) {
+            (0, _) => Ok(()),
+            (_, all) => Err(Failure::run(format!("{misses} of {all} expectations failed"))),
+        }
     }
 }
 

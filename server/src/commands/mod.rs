@@ -14,6 +14,7 @@ mod link_options;
 mod narration;
 mod output;
 mod play;
+mod scenario;
 mod serve;
 mod signals;
 
@@ -61,6 +62,7 @@ enum Command {
     Demo(demo::Demo),
     Serve(serve::Serve),
     Bot(bot::Bot),
+    Scenario(scenario::Scenario),
     Check(check::Check),
     Bench(bench::Bench),
     #[command(hide = true)]
@@ -81,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Demo(demo) => demo.run(output),
         Command::Serve(serve) => serve.run(output),
         Command::Bot(bot) => bot.run(output),
+        Command::Scenario(scenario) => scenario.run(output),
         Command::Check(check) => check.run(output),
         Command::Bench(bench) => bench.run(output),
         Command::BenchHost(host) => host.run(output),

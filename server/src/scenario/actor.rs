@@ -1,0 +1,119 @@
+//! A scripted player, on a real client. Whoever drives it does the connecting and the sending.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use tidehost_client::Client;
+use tidehost_client::Profile;
+use tidehost_client::bot::Tally;
+use tidehost_config::scenario::{Deed, NodeChoice, Step, Subject};
+use tidehost_protocol::{CloseReason, NodeId, Target, Tick};
+
+use super::observer::Observer;
+use super::performance::Performance;
+
+pub(super) struct Actor {
+    pub part: usize,
+    pub performance: Arc<Performance>,
+    pub observer: Observer,
+    pub tally: Tally,
+    steps: VecDeque<Step>,
+}
+
+impl Actor {
+    /// One for each part.
+    pub(super) fn cast(performance: &Arc<Performance>) -> impl Iterator<Item = Self> {
+        performance.script.parts.iter().enumerate().map(|(index, part)| Self {
+            part: index,
+            performance: performance.clone(),
+            observer: Observer::new(performance.clone(), Some(index)),
+            tally: Tally::default(),
+            steps: part.steps.iter().copied().collect(),
+        })
+    }
+
+    pub(super) fn is_late(&self) -> bool {
+        self.performance.script.parts[self.part].is_late
+    }
+
+    /// A new player with this part's name.
+    pub(super) fn profile(&self) -> Profile {
+        Profile::new(self.performance.script.parts[self.part].name.clone())
+    }
+
+    pub(super) fn next_step(&mut self, time: Tick, is_connected: bool) -> Option<Step> {
+        let step = self.steps.pop_front_if(|step| step.at <= time)?;
+        self.performance.note_step(self.part, step, is_connected);
+        Some(step)
+    }
+
+    /// Does a deed of play, legal or not.
+    pub(super) fn act(&mut self, deed: Deed, client: &mut Client) {
+        match deed {
+            Deed::Strike { aim, node } => {
+                let target = node.map_or(Target::Enemy, |node| Target::Node(find(node, client)));
+                if let Some(swing) = client.unchecked().strike(aim, target) {
+                    self.tally.count_swing(swing);
+                }
+            }
+            Deed::Dash(direction) => {
+                self.tally.dashes += u64::from(client.can_dash());
+                client.unchecked().dash(direction);
+            }
+            Deed::WalkTo(goal) => client.walk_to(goal),
+            Deed::ClaimPos(pos) => client.unchecked().claim(pos),
+            Deed::Revive(ally) => {
+                if let Some(&ally) = self.performance.ids[ally].get() {
+                    client.unchecked().revive(ally);
+                }
+            }
+            Deed::Disconnect | Deed::Join => {}
+        }
+    }
+
+    /// Reads the client's events, and answers what is asked of it by `time`.
+    pub(super) fn watch(&mut self, time: Tick, client: &mut Client) {
+        while let Some(confirmed) = client.poll_event() {
+            let Some(time) = self.performance.time(confirmed.tick) else { continue };
+            self.tally.count(client, confirmed);
+            self.observer.count(confirmed.event);
+            if self.is_narrator(client) {
+                self.performance.note_event(time, confirmed.event, client.rulebook());
+            }
+        }
+        self.tally.count_lost_actions(client);
+        self.observer.look(time, client);
+    }
+
+    /// Being refused by a full session is something that a scene can set out to show.
+    pub(super) fn lose_session(&self, time: Tick, why: impl std::fmt::Display, is_full: bool) {
+        let (who, text) = (Subject::Player(self.part), format!("is out of the session: {why}"));
+        self.performance.note(time, who, &text);
+        if !is_full && !self.performance.is_live {
+            let mishap = format!("{} {text}", self.performance.name(who));
+            self.performance.findings().mishaps.push(mishap);
+        }
+    }
+
+    pub(super) fn be_dismissed(&self, time: Tick, reason: CloseReason) {
+        self.lose_session(time, reason, reason == CloseReason::Full);
+    }
+
+    /// Every client hears every event, so on a live host only the first who is there notes them.
+    fn is_narrator(&self, client: &Client) -> bool {
+        let mut earlier = self.performance.ids[..self.part].iter().filter_map(|id| id.get());
+        self.performance.is_live && earlier.all(|&id| client.view().player(id).is_none())
+    }
+}
+
+/// On a land with no node the swing still goes out, and misses.
+fn find(node: NodeChoice, client: &Client) -> NodeId {
+    let place = match node {
+        NodeChoice::Exactly(id) => return id,
+        NodeChoice::Near(place) => place,
+    };
+    let land = client.me().land;
+    let nodes = client.view().nodes.iter().filter(|node| node.land == land);
+    let distances = nodes.map(|node| (node.pos.to_vec2().distance(place), node.id));
+    distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(NodeId(u32::MAX), |(_, id)| id)
+}

@@ -1,0 +1,34 @@
+//! Runs scenario files: straight on the sim, over QUIC on a virtual clock, or against a live host.
+//!
+//! Each player is an `Actor` on a real client. The scene is set by a [`Director`], which only this
+//! process can give to a session.
+//!
+//! [`Director`]: crate::session::Director
+
+mod actor;
+mod direct;
+mod facts;
+pub mod junit;
+mod linked;
+mod observer;
+mod performance;
+mod remote;
+mod staging;
+mod trail;
+mod verdict;
+
+use std::io;
+
+pub use linked::play_live;
+pub use tidehost_config::scenario::{Scenario, Script};
+pub use verdict::{Miss, Verdict, printable};
+
+use crate::link::Link;
+
+/// Runs `scenario` exact to the tick, or else over QUIC on `link`, where a `seed` repeats a run.
+pub fn run(scenario: &Scenario, link: Option<Link>, seed: u64) -> io::Result<Verdict> {
+    match link {
+        None => Ok(direct::run(scenario)),
+        Some(link) => linked::run(scenario, link, seed),
+    }
+}

@@ -1,0 +1,100 @@
+//! Takes down what the host, or one client, has for the expectations that ask it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use tidehost_config::scenario::{Claim, Fact, Happening, Subject};
+use tidehost_protocol::{EnemyId, EpochCause, Event, Tick};
+
+use super::facts::Witness;
+use super::performance::Performance;
+
+pub(super) struct Observer {
+    performance: Arc<Performance>,
+    /// The expectations of a state that are still to come: when, which, and of whom.
+    looks: VecDeque<(Tick, usize, Subject)>,
+    /// The expectations of a count: which, of what, and to whom.
+    counts: Vec<(usize, Happening, Subject)>,
+    /// The last that was known of each enemy that is asked about, which outlasts its removal.
+    enemies: BTreeMap<usize, Vec<Fact>>,
+}
+
+impl Observer {
+    /// For the client of the part `seen_by`, or else for the host.
+    pub(super) fn new(performance: Arc<Performance>, seen_by: Option<usize>) -> Self {
+        let (mut looks, mut counts, mut enemies) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let expectations = performance.script.expectations.iter().enumerate();
+        for (index, expectation) in expectations.filter(|(_, e)| e.seen_by == seen_by) {
+            match (&expectation.claim, expectation.who) {
+                (&Claim::Count { event, .. }, who) => counts.push((index, event, who)),
+                (&Claim::State { at, .. }, who) => {
+                    looks.push((at, index, who));
+                    if let Subject::Enemy(enemy) = who {
+                        enemies.insert(enemy, absent());
+                    }
+                }
+            }
+        }
+        looks.sort();
+        Self { performance, looks: looks.into(), counts, enemies }
+    }
+
+    /// Answers all that is due by `time`.
+    pub(super) fn look(&mut self, time: Tick, witness: &impl Witness) {
+        let Performance { zero, ids, .. } = &*self.performance;
+        let zero = zero.get().copied().unwrap_or_default();
+        for (&enemy, last) in &mut self.enemies {
+            match witness.of_enemy(EnemyId(enemy as u32), zero) {
+                Some(facts) => *last = facts,
+                None => {
+                    last.retain(|fact| !matches!(fact, Fact::Present(_)));
+                    last.extend(absent());
+                }
+            }
+        }
+        while let Some((_, index, who)) = self.looks.pop_front_if(|(at, ..)| *at <= time) {
+            let facts = match who {
+                Subject::Enemy(enemy) => Some(self.enemies[&enemy].clone()),
+                Subject::Player(part) => {
+                    ids[part].get().and_then(|&id| witness.of_player(id, zero))
+                }
+            };
+            self.performance.findings().facts[index] = Some(facts.unwrap_or_else(absent));
+        }
+    }
+
+    /// Leaves all that is due before `time` unanswered: there was nobody to ask.
+    pub(super) fn skip_to(&mut self, time: Tick) {
+        self.looks.drain(..self.looks.partition_point(|&(at, ..)| at < time));
+    }
+
+    pub(super) fn count(&self, event: Event) {
+        let Some((happening, Some(subject))) = self.happening(event) else { return };
+        for &(index, ..) in self.counts.iter().filter(|c| (c.1, c.2) == (happening, subject)) {
+            self.performance.findings().counts[index] += 1;
+        }
+    }
+
+    fn happening(&self, event: Event) -> Option<(Happening, Option<Subject>)> {
+        let cast = &self.performance;
+        Some(match event {
+            Event::PlayerHit { player, .. } => (Happening::Hit, cast.player(player)),
+            Event::Downed { player } => (Happening::Downed, cast.player(player)),
+            Event::Died { player } => (Happening::Died, cast.player(player)),
+            Event::Revived { player, .. } => (Happening::Revived, cast.player(player)),
+            Event::LateDashHit { player } => (Happening::LateDashHit, cast.player(player)),
+            Event::Placed { player, placement } if placement.cause == EpochCause::Correction => {
+                (Happening::Correction, cast.player(player))
+            }
+            Event::EnemyHit { enemy, .. } => (Happening::Hit, cast.enemy(enemy)),
+            Event::EnemyDied { enemy } => (Happening::Died, cast.enemy(enemy)),
+            Event::Staggered { enemy } => (Happening::Staggered, cast.enemy(enemy)),
+            Event::Telegraph { enemy, .. } => (Happening::Telegraph, cast.enemy(enemy)),
+            _ => return None,
+        })
+    }
+}
+
+fn absent() -> Vec<Fact> {
+    vec![Fact::Present(false)]
+}
