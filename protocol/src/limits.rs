@@ -10,7 +10,7 @@ use crate::{TICKS_PER_S, Tick};
 pub const MAX_PLAYERS: usize = 128;
 /// Connections that only watch one session.
 pub const MAX_WATCHERS: usize = 16;
-/// Players that one session keeps, those who are away included.
+/// Players whose HP and place one session keeps, those who are away included.
 pub const MAX_KNOWN_PLAYERS: usize = 1024;
 /// Enemies in one session, on all its lands together.
 pub const MAX_ENEMIES: usize = 8192;
@@ -124,6 +124,27 @@ pub const MAX_HTTP_HEAD_BYTES: usize = 32 << 10;
 pub const HTTP_HEAD_TIMEOUT: Duration = Duration::from_secs(8);
 /// How long an HTTP connection can last.
 pub const HTTP_CONNECTION_TIMEOUT: Duration = Duration::from_secs(60);
+
+// The console and the save
+
+/// A console command, as a line of text or as `tidehost admin` sends it.
+pub const MAX_COMMAND_BYTES: usize = 16 << 10;
+/// Commands that can wait for the console. Past it, each caller waits for room.
+pub const CONSOLE_QUEUE_DEPTH: usize = 32;
+/// Calls of `tidehost admin` at once. Past it, the oldest is cut off.
+pub const MAX_ADMIN_CONNECTIONS: usize = 128;
+/// How long one call of `tidehost admin` can take.
+pub const ADMIN_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a kicked player stays out: long enough for a client that missed the close to try again.
+pub const KICK_TICKS: Tick = 20 * TICKS_PER_S;
+/// Bans on one host.
+pub const MAX_BANS: usize = 10_000;
+/// Players in the save, over all sessions. At it, new players are refused, and nobody is dropped.
+pub const MAX_SAVED_PLAYERS: usize = 32_768;
+/// The save. From half of it on, new players are refused, so that those in it have room to grow.
+pub const MAX_SAVE_BYTES: usize = 32 << 20;
+/// The least time between two writes of the save, and so the longest that a change waits for one.
+pub const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 
 // The sim thread
 

@@ -9,49 +9,73 @@ use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use tidehost_client::quic::now;
 use tidehost_protocol::limits::{REPORT_QUEUE_DEPTH, REQUEST_QUEUE_DEPTH};
 use tidehost_protocol::{CloseReason, Invite};
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinSet;
 
+use crate::console::{ConfigFile, Console, Desk};
 use crate::edge::{self, Certificates, Door, Doors, Edge, Role};
 use crate::link::Wires;
-use crate::sim_thread::SimLoop;
+use crate::save::Save;
+use crate::session::Sessions;
+use crate::sim_thread::{Errand, SimLoop};
 use crate::vitals::Vitals;
-use crate::{Keys, Session, socket};
+use crate::{Invites, Keys, Session, socket};
 
 /// How long a stopping host stays to repeat a close that was lost.
 const LINGER: Duration = Duration::from_secs(1);
+
+/// What a host starts with. A list of sessions will do, for a host that keeps nothing.
+#[derive(Default)]
+pub struct Setup {
+    /// At least one. Those that are opened later get the first one's rules.
+    pub sessions: Vec<Session>,
+    /// The gear, materials and bans.
+    pub save: Save,
+    /// What the console's `reload` reads.
+    pub config: Option<ConfigFile>,
+}
+
+impl From<Vec<Session>> for Setup {
+    fn from(sessions: Vec<Session>) -> Self {
+        Self { sessions, ..Self::default() }
+    }
+}
 
 /// A running host. Its edge runs on the Tokio runtime that started it.
 pub struct Host {
     endpoint: Endpoint,
     addr: SocketAddr,
-    invites: Vec<Invite>,
+    first_invites: Vec<Invite>,
+    invites: Invites,
     doors: Doors,
     certificates: Arc<Certificates>,
     edge: Arc<Edge>,
+    console: Console,
+    stop: Arc<Notify>,
+    errands: mpsc::Sender<Errand>,
     started: Instant,
     vitals: Arc<Vitals>,
     tasks: JoinSet<()>,
 }
 
 impl Host {
-    /// Serves `sessions` on a UDP port, with the sim on a thread of its own.
-    pub fn bind(addr: SocketAddr, keys: &Keys, sessions: Vec<Session>) -> io::Result<Self> {
+    /// Serves sessions on a UDP port, with the sim on a thread of its own.
+    pub fn bind(addr: SocketAddr, keys: &Keys, setup: impl Into<Setup>) -> io::Result<Self> {
         let certificates = Certificates::new(keys);
         let (config, socket) =
             (Some(edge::server_config(certificates.clone())), socket::bind(addr)?);
         let endpoint =
             Endpoint::new(EndpointConfig::default(), config, socket, Arc::new(TokioRuntime))?;
-        let (host, sim) = Self::assemble(endpoint, keys, certificates, sessions)?;
+        let (host, sim) = Self::assemble(endpoint, keys, certificates, setup.into())?;
         std::thread::Builder::new().name("sim".into()).spawn(|| sim.run())?;
         Ok(host)
     }
 
-    /// Serves `sessions` on in-memory wires, with the sim on Tokio's clock, which may be virtual.
-    pub fn simulated(wires: &Wires, keys: &Keys, sessions: Vec<Session>) -> io::Result<Self> {
+    /// Serves sessions on in-memory wires, with the sim on Tokio's clock, which may be virtual.
+    pub fn simulated(wires: &Wires, keys: &Keys, setup: impl Into<Setup>) -> io::Result<Self> {
         let certificates = Certificates::new(keys);
         let endpoint = wires.host_endpoint(edge::server_config(certificates.clone()))?;
-        let (mut host, sim) = Self::assemble(endpoint, keys, certificates, sessions)?;
+        let (mut host, sim) = Self::assemble(endpoint, keys, certificates, setup.into())?;
         host.tasks.spawn(sim.run_as_task());
         Ok(host)
     }
@@ -60,35 +84,50 @@ impl Host {
         endpoint: Endpoint,
         keys: &Keys,
         certificates: Arc<Certificates>,
-        sessions: Vec<Session>,
+        Setup { sessions, save, config }: Setup,
     ) -> io::Result<(Self, SimLoop)> {
         let addr = endpoint.local_addr()?;
-        let (address, pin) = (socket::reachable_at(addr).to_string(), keys.pin());
-        let invite =
-            |session| Invite { address: address.clone(), pin, secret: keys.join_secret(session) };
-        let invites: Vec<_> = (0..sessions.len()).map(invite).collect();
+        let first = sessions.first().ok_or_else(|| io::Error::other("a host needs a session"))?;
+        let rules = first.world().rules().clone();
+        let (doors, stop) = (Doors::default(), Arc::<Notify>::default());
+        let address = socket::reachable_at(addr).to_string();
+        let invites = Invites::new(keys.clone(), doors.clone(), address);
+        let open = |session| invites.open(Door { session, role: Role::Friend });
+        let first_invites = (0..sessions.len()).map(open).collect();
+        let sessions = Sessions::new(sessions, save.clone());
 
         let (request_sender, requests) = mpsc::channel(REQUEST_QUEUE_DEPTH);
         let (bulletin_sender, bulletins) = mpsc::channel(REPORT_QUEUE_DEPTH);
-        let doors = Doors::default();
-        for (session, invite) in invites.iter().enumerate() {
-            doors.open(Door { session, role: Role::Friend }, invite.secret);
-        }
-        let edge = Arc::new(Edge::new(sessions.len(), doors.clone(), request_sender));
+        let (errands, errand_receiver) = mpsc::channel(1);
+        let edge = Arc::new(Edge::new(doors.clone(), request_sender));
+        let (console, desk) = Console::new(Desk {
+            errands: errands.clone(),
+            edge: edge.clone(),
+            invites: invites.clone(),
+            save,
+            rules,
+            config,
+            stop: stop.clone(),
+        });
         let mut tasks = JoinSet::new();
+        tasks.spawn(desk);
         tasks.spawn(edge::accept(endpoint.clone(), edge.clone()));
         tasks.spawn(edge.clone().deliver(bulletins));
 
         let started = now();
-        let sim = SimLoop::new(sessions, requests, bulletin_sender, started);
+        let sim = SimLoop::new(sessions, errand_receiver, requests, bulletin_sender, started);
         Ok((
             Self {
                 endpoint,
                 addr,
-                invites,
-                doors,
                 certificates,
                 edge,
+                first_invites,
+                invites,
+                doors,
+                console,
+                stop,
+                errands,
                 started,
                 vitals: sim.vitals.clone(),
                 tasks,
@@ -102,9 +141,24 @@ impl Host {
         self.addr
     }
 
-    /// One for each session, in order.
+    /// One for each session, in order, as they were at the start.
     pub fn invites(&self) -> &[Invite] {
+        &self.first_invites
+    }
+
+    /// The invites as they are now, which can be changed while it runs.
+    pub fn live_invites(&self) -> &Invites {
         &self.invites
+    }
+
+    /// The way to give it commands.
+    pub fn console(&self) -> &Console {
+        &self.console
+    }
+
+    /// Ready once the console has been told to stop. Its owner then calls [`Self::stop`].
+    pub fn stop_requested(&self) -> impl Future<Output = ()> + use<> {
+        self.stop.clone().notified_owned()
     }
 
     /// The secrets that it accepts, which can be changed while it runs.
@@ -133,10 +187,12 @@ impl Host {
     }
 
     /// Ends every session, and waits a moment to be sure that the clients were told.
+    /// The last changes are then in its [`Save`].
     pub async fn stop(self) {
         let _ = tokio::time::timeout(LINGER, self.edge.see_off_browsers()).await;
-        let endpoint = self.endpoint.clone();
+        let (endpoint, errands) = (self.endpoint.clone(), self.errands.clone());
         drop(self);
+        errands.closed().await;
         let _ = tokio::time::timeout(LINGER, endpoint.wait_idle()).await;
     }
 }

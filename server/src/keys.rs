@@ -1,69 +1,74 @@
-//! The host's key and join secret: made on first run, and readable by their owner only.
+//! The host's key and join secrets: made on first run, and readable by their owner only.
 
-use std::io::{self, Write};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fs, io};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rcgen::{KeyPair, PublicKeyData};
 use ring::hmac;
-use ring::rand::{SystemRandom, generate};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use serde::{Deserialize, Serialize};
 use tidehost_client::quic::key_pin;
 use tidehost_protocol::{JoinSecret, KeyPin};
 
+use crate::data_dir::{self, DataError};
+use crate::edge::{Door, Role};
+use crate::secrets::random;
+
 const FILE_NAME: &str = "keys.json";
 const FORMAT_VERSION: u32 = 1;
 
-/// What makes a host's invites its own.
+/// What makes a host's invites its own. Clones are the same keys.
+#[derive(Clone)]
 pub struct Keys {
     /// P-256, the one curve that browsers accept for a pinned certificate.
-    key: KeyPair,
-    /// Each session's join secret is derived from this, and does not give it away.
+    key: Arc<KeyPair>,
+    /// Each door's first secret is derived from this, and does not give it away.
     secret: [u8; 32],
+    renewed: Arc<Mutex<Renewed>>,
+    /// None for keys that are stored nowhere.
+    path: Option<PathBuf>,
 }
 
-/// Why the keys cannot be had. A file that cannot be read is never replaced.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct KeysError {
-    path: PathBuf,
-    cause: String,
-}
+/// The secrets that have replaced derived ones, by the [`label`] of their door.
+type Renewed = BTreeMap<String, JoinSecret>;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u32,
-    /// PKCS #8, in base64.
+    /// PKCS #8. It and the secrets are in base64.
     #[serde(default)]
     key: String,
     #[serde(default)]
     secret: String,
+    #[serde(default)]
+    renewed: BTreeMap<String, String>,
 }
 
 impl Keys {
     /// New keys, which are stored nowhere.
     pub fn generate() -> Self {
         let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256);
-        let secret = generate(&SystemRandom::new()).map(|random| random.expose());
-        let (Ok(key), Ok(secret)) = (key, secret) else {
-            panic!("the system has no random source")
-        };
-        Self { key, secret }
+        let key = key.expect("the system has a random source").into();
+        Self { key, secret: random(), renewed: Arc::default(), path: None }
     }
 
-    /// The keys in `data_dir`, which are made if there are none.
-    pub fn load_or_create(data_dir: &Path) -> Result<Self, KeysError> {
-        let path = data_dir.join(FILE_NAME);
-        let fault =
-            |cause: &dyn fmt::Display| KeysError { path: path.clone(), cause: cause.to_string() };
-        if !path.try_exists().map_err(|error| fault(&error))? {
-            Self::generate().store(data_dir, &path).map_err(|error| fault(&error))?;
-        }
-        keep_private(&path).map_err(|error| fault(&error))?;
-        Self::parse(&fs::read(&path).map_err(|error| fault(&error))?).map_err(|cause| fault(&cause))
+    /// The keys in `folder`, which are made if there are none. Hold its [`DataDir`](crate::DataDir).
+    pub fn load_or_create(folder: &Path) -> Result<Self, DataError> {
+        let path = folder.join(FILE_NAME);
+        let load = || {
+            if !path.try_exists()? && !path.is_symlink() {
+                data_dir::create(folder)?;
+                Self::generate().store(&path, &Renewed::new())?;
+            }
+            keep_private(&path)?;
+            Self::parse(&fs::read(&path)?).map_err(io::Error::other)
+        };
+        let keys = load().map_err(|error| DataError::new(&path, error))?;
+        Ok(Self { path: Some(path), ..keys })
     }
 
     /// What clients know this host by.
@@ -71,55 +76,90 @@ impl Keys {
         key_pin(&self.key.subject_public_key_info())
     }
 
-    /// The secret that opens session number `session`.
+    /// The secret in the invite to session number `session`.
     pub fn join_secret(&self, session: usize) -> JoinSecret {
-        let key = hmac::Key::new(hmac::HMAC_SHA256, &self.secret);
-        let tag = hmac::sign(&key, &(session as u64).to_le_bytes());
-        JoinSecret(*tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes"))
+        self.secret(Door { session, role: Role::Friend })
+    }
+
+    /// The secret that opens `door` today.
+    pub fn secret(&self, door: Door) -> JoinSecret {
+        let label = label(door);
+        self.renewed().get(&label).copied().unwrap_or_else(|| {
+            let tag =
+                hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &self.secret), label.as_bytes());
+            JoinSecret(*tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes"))
+        })
+    }
+
+    /// Gives `door` a new secret, once that is on disk.
+    pub(crate) fn renew(&self, door: Door) -> Result<(), DataError> {
+        // Renewals take turns, and readers never wait for the disk.
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock();
+        let mut renewed = self.renewed().clone();
+        renewed.insert(label(door), JoinSecret(random()));
+        if let Some(path) = &self.path {
+            self.store(path, &renewed).map_err(|error| DataError::new(path, error))?;
+        }
+        *self.renewed() = renewed;
+        Ok(())
     }
 
     pub(crate) fn private_key(&self) -> PrivatePkcs8KeyDer<'static> {
         self.key.serialize_der().into()
     }
 
+    fn renewed(&self) -> MutexGuard<'_, Renewed> {
+        self.renewed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The error never quotes the file, which is secret.
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         let damaged = || {
-            "the file is damaged; restore it, or delete it to make new keys, which ends every invite"
+            "the file is damaged; restore it, or delete it to make new keys, which ends every \
+             invite and makes everyone a new player"
                 .to_owned()
         };
-        let stored: Stored = serde_json::from_slice(bytes).map_err(|_| damaged())?;
+        let stored: Stored = data_dir::json(bytes).map_err(|_| damaged())?;
         if stored.version != FORMAT_VERSION {
             return Err(format!("format version {} needs a newer Tidehost", stored.version));
         }
-        let key = STANDARD.decode(stored.key).ok().and_then(|der| KeyPair::try_from(der).ok());
-        let secret = STANDARD.decode(stored.secret).ok().and_then(|bytes| bytes.try_into().ok());
-        key.zip(secret).map(|(key, secret)| Self { key, secret }).ok_or_else(damaged)
+        stored.decode().ok_or_else(damaged)
     }
 
-    /// The file appears whole or not at all, and of two hosts that race, one's keys serve both.
-    fn store(&self, data_dir: &Path, path: &Path) -> io::Result<()> {
-        let mut folder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(data_dir)?;
-
+    fn store(&self, path: &Path, renewed: &Renewed) -> io::Result<()> {
+        let renewed =
+            renewed.iter().map(|(door, secret)| (door.clone(), STANDARD.encode(secret.0)));
         let stored = Stored {
             version: FORMAT_VERSION,
             key: STANDARD.encode(self.key.serialize_der()),
             secret: STANDARD.encode(self.secret),
+            renewed: renewed.collect(),
         };
-        // A temporary file is its owner's alone from the start.
-        let mut file = tempfile::NamedTempFile::new_in(data_dir)?;
-        writeln!(file, "{}", serde_json::to_string_pretty(&stored)?)?;
-        file.as_file().sync_all()?;
-        match file.persist_noclobber(path) {
-            Err(refused) if refused.error.kind() != io::ErrorKind::AlreadyExists => {
-                Err(refused.error)
-            }
-            _ => Ok(()),
-        }
+        data_dir::replace(path, (serde_json::to_string_pretty(&stored)? + "\n").as_bytes())
     }
+}
+
+impl Stored {
+    fn decode(self) -> Option<Keys> {
+        fn decode<T: TryFrom<Vec<u8>>>(text: String) -> Option<T> {
+            STANDARD.decode(text).ok()?.try_into().ok()
+        }
+        let secret = |(door, secret)| Some((door, JoinSecret(decode(secret)?)));
+        let renewed = self.renewed.into_iter().map(secret).collect::<Option<_>>()?;
+        let (key, secret) = (Arc::new(decode(self.key)?), decode(self.secret)?);
+        Some(Keys { key, secret, renewed: Arc::new(Mutex::new(renewed)), path: None })
+    }
+}
+
+/// Part of the stored format, and of every derived secret.
+fn label(Door { session, role }: Door) -> String {
+    let role = match role {
+        Role::Friend => "friend",
+        Role::Owner => "owner",
+        Role::Guest => "guest",
+    };
+    format!("{role} {session}")
 }
 
 /// A file that was copied or restored may have lost its mode.

@@ -9,12 +9,16 @@
 
 mod bench;
 pub mod commands;
+pub mod console;
+mod data_dir;
 pub mod edge;
 mod host;
 pub mod http;
+mod invites;
 mod keys;
 pub mod link;
 pub mod page;
+pub mod save;
 pub mod scenario;
 mod secrets;
 pub mod session;
@@ -23,6 +27,8 @@ mod socket;
 pub mod squad;
 pub mod vitals;
 
-pub use host::Host;
-pub use keys::{Keys, KeysError};
+pub use data_dir::{DataDir, DataError};
+pub use host::{Host, Setup};
+pub use invites::Invites;
+pub use keys::Keys;
 pub use session::Session;

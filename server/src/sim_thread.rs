@@ -7,8 +7,11 @@ use tidehost_protocol::TICK;
 use tidehost_protocol::limits::MAX_CATCH_UP_TICKS;
 use tokio::sync::mpsc::{Receiver, Sender};
 
-use crate::session::{Report, Request, Session};
+use crate::session::{Farewells, Report, Request, Session, Sessions};
 use crate::vitals::Vitals;
+
+/// Something that the console needs done between two ticks.
+pub(crate) type Errand = Box<dyn FnOnce(&mut Sessions) + Send>;
 
 /// What the sessions have to tell after one tick.
 pub(crate) struct Bulletin {
@@ -16,12 +19,16 @@ pub(crate) struct Bulletin {
     pub at: Instant,
     /// The time that was let go since the last bulletin.
     pub stalled: Duration,
+    /// These come before the reports, which may be from a session that was opened again.
+    pub farewells: Farewells,
     /// By session number.
     pub reports: Vec<(usize, Report)>,
 }
 
 pub(crate) struct SimLoop {
-    sessions: Vec<Session>,
+    /// It is dropped first, so the last changes are in the save once `errands` has closed.
+    sessions: Sessions,
+    errands: Receiver<Errand>,
     requests: Receiver<(usize, Request)>,
     bulletins: Sender<Bulletin>,
     /// When the next tick is due. It is absolute, so lateness never adds up.
@@ -32,13 +39,14 @@ pub(crate) struct SimLoop {
 
 impl SimLoop {
     pub(crate) fn new(
-        sessions: Vec<Session>,
+        sessions: Sessions,
+        errands: Receiver<Errand>,
         requests: Receiver<(usize, Request)>,
         bulletins: Sender<Bulletin>,
         start: Instant,
     ) -> Self {
         let (stalled, vitals) = Default::default();
-        Self { sessions, requests, bulletins, deadline: start, stalled, vitals }
+        Self { sessions, errands, requests, bulletins, deadline: start, stalled, vitals }
     }
 
     /// Runs until the edge has gone.
@@ -71,10 +79,14 @@ impl SimLoop {
         // What arrives meanwhile belongs to the next tick.
         for _ in 0..self.requests.len() {
             if let Ok((session, request)) = self.requests.try_recv() {
-                self.sessions[session].handle(request);
+                self.sessions.handle(session, request);
             }
         }
+        if let Ok(errand) = self.errands.try_recv() {
+            errand(&mut self.sessions);
+        }
         self.sessions.iter_mut().for_each(Session::step);
+        self.sessions.save_changes();
         self.publish();
         self.deadline += TICK;
     }
@@ -82,11 +94,13 @@ impl SimLoop {
     /// If the edge is behind, the sessions keep their news for the next tick.
     fn publish(&mut self) {
         let Ok(permit) = self.bulletins.try_reserve() else { return };
-        let numbered = self.sessions.iter_mut().enumerate();
-        let reports: Vec<_> = numbered.filter_map(|(at, s)| Some((at, s.take_report()?))).collect();
-        if !reports.is_empty() || !self.stalled.is_zero() {
+        let numbered = self.sessions.open.iter_mut();
+        let reports: Vec<_> =
+            numbered.filter_map(|(&at, s)| Some((at, s.take_report()?))).collect();
+        let farewells = std::mem::take(&mut self.sessions.farewells);
+        if !reports.is_empty() || !farewells.is_empty() || !self.stalled.is_zero() {
             let stalled = std::mem::take(&mut self.stalled);
-            permit.send(Bulletin { at: self.deadline, stalled, reports });
+            permit.send(Bulletin { at: self.deadline, stalled, farewells, reports });
         }
     }
 }

@@ -12,6 +12,7 @@ mod decimal;
 mod enemy;
 mod harvest;
 mod knockback;
+mod order;
 mod player;
 mod publish;
 mod rules;
@@ -25,6 +26,7 @@ mod world;
 
 pub use decimal::Decimal;
 pub use knockback::Push;
+pub use order::Order;
 pub use player::Input;
 pub use rules::{
     Armor, Attack, AttackStyle, Camp, DownedRules, EnemyKind, Gear, Knockback, Land, NodeSite,

@@ -156,7 +156,7 @@ pub struct Land {
     pub reinforcements: Option<Reinforcements>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Camp {
     pub pos: Vec2,
     pub kinds: Vec<KindId>,
@@ -166,7 +166,7 @@ pub struct Camp {
     pub refill_ticks: Option<Tick>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NodeSite {
     pub pos: Vec2,
     pub material: MaterialId,
@@ -175,7 +175,7 @@ pub struct NodeSite {
     pub amount: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reinforcements {
     pub credits_per_s: Decimal,
     pub interval_ticks: Tick,

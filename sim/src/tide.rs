@@ -12,7 +12,8 @@ pub(crate) fn turn(state: &mut State, now: &mut Moment) {
             }
             continue;
         };
-        if now.tick.checked_sub(1).is_some_and(|last| tide.window(last).end == now.tick) {
+        let is_over = now.tick.checked_sub(1).is_some_and(|last| tide.window(last).end == now.tick);
+        if is_over || state.sent_away.contains(&id) {
             close(state, id, now);
         }
         let window = tide.window(now.tick);
@@ -24,6 +25,7 @@ pub(crate) fn turn(state: &mut State, now: &mut Moment) {
             now.events.push(Event::Closing { land: id, in_ticks });
         }
     }
+    state.sent_away.clear();
 }
 
 fn dock(state: &mut State, land: LandId, now: &mut Moment) {

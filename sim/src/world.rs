@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{Event, PlayerId, Tick, View};
+use tidehost_protocol::{Event, LandId, PlayerId, Tick, View};
 
 use crate::blows::{self, Blows};
 use crate::enemy::{self, Enemies};
@@ -24,6 +24,8 @@ pub(crate) struct State {
     pub players: Players,
     pub enemies: Enemies,
     pub nodes: Nodes,
+    /// Lands whose window an order has cut short. They close as the next tick begins.
+    pub sent_away: Vec<LandId>,
 }
 
 /// The tick that is being run: what every rule needs besides the state.
@@ -40,6 +42,7 @@ impl World {
             players: Players::default(),
             enemies: Enemies::new(&rules),
             nodes: Nodes::new(&rules),
+            sent_away: Vec::new(),
         };
         let (blows, events, view) = Default::default();
         Self { rules, state, next_tick: 0, blows, events, view }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tidehost::link::{Link, SimulatedLink, Wires};
+use tidehost::save::Save;
 use tidehost::squad::{Outcome, Squad};
-use tidehost::{Host, Keys, Session};
+use tidehost::{Host, Keys, Session, Setup};
 use tidehost_client::quic::now;
 use tidehost_client::{Connection, ConnectionError, Profile};
 use tidehost_protocol::{EnemyId, Invite, KindId, LandId, TICK, Tick, TimedEvent, Vec2, View};
@@ -22,6 +23,7 @@ pub struct Rig {
     pub host: Host,
     /// The network that it is on.
     pub wires: Wires,
+    keys: Keys,
     backstage: Backstage,
     links_made: Cell<u64>,
 }
@@ -34,12 +36,27 @@ impl Rig {
 
     /// A host with `count` sessions.
     pub fn with_sessions(rules: Rules, count: usize) -> Self {
+        Self::with_setup(Session::many(Arc::new(rules), count).into())
+    }
+
+    /// A host that may also have a save or a config file.
+    pub fn with_setup(setup: Setup) -> Self {
+        Self::start(Keys::generate(), setup)
+    }
+
+    /// Stops the host, and starts one with the same keys and rules, one session and `save`.
+    pub async fn restart(self, save: Save) -> Self {
+        let rules = self.with_world(|world| world.rules().clone()).await;
+        self.host.stop().await;
+        Self::start(self.keys, Setup { save, ..Session::many(rules, 1).into() })
+    }
+
+    fn start(keys: Keys, mut setup: Setup) -> Self {
         let (wires, backstage) = (Wires::default(), Backstage::default());
-        let mut sessions = Session::many(Arc::new(rules), count);
-        let first = sessions.remove(0).directed_by(backstage.clone());
-        sessions.insert(0, first);
-        let host = Host::simulated(&wires, &Keys::generate(), sessions).expect("wires never fail");
-        Self { host, wires, backstage, links_made: Cell::new(0) }
+        let first = setup.sessions.remove(0).directed_by(backstage.clone());
+        setup.sessions.insert(0, first);
+        let host = Host::simulated(&wires, &keys, setup).expect("wires never fail");
+        Self { host, wires, keys, backstage, links_made: Cell::new(0) }
     }
 
     /// The invite.

@@ -8,6 +8,7 @@ use serde_json::json;
 use tidehost_config::Faults;
 
 use super::Output;
+use crate::console::{Reason, Refusal};
 
 pub(super) enum Failure {
     /// An expectation failed, or a session was lost or refused.
@@ -16,6 +17,8 @@ pub(super) enum Failure {
     Input(String),
     /// A bad config.
     Config(Faults),
+    /// A console command that was not carried out.
+    Refused(Refusal),
 }
 
 impl Failure {
@@ -33,6 +36,12 @@ impl Failure {
             Self::Input(message) => {
                 output.data("error", &json!({ "message": message }));
                 (2, message)
+            }
+            Self::Refused(refusal) => {
+                output.data("error", &refusal);
+                let is_input =
+                    matches!(refusal.reason, Reason::Unknown | Reason::Ambiguous | Reason::Invalid);
+                (if is_input { 2 } else { 1 }, refusal.message)
             }
             Self::Config(faults) => {
                 output.data(

@@ -12,8 +12,11 @@ use serde_json::{Value, json};
 use tidehost_config::Config;
 use tidehost_protocol::Invite;
 
-use super::{Failure, Output, signals};
-use crate::{Host, Keys, Session};
+use super::{Failure, Output, signals, terminal};
+use crate::console::{ConfigFile, local};
+use crate::edge::{Door, Role};
+use crate::save::SaveFile;
+use crate::{DataDir, Host, Keys, Session, Setup};
 
 #[derive(Args)]
 pub(super) struct DataDirOption {
@@ -48,9 +51,12 @@ pub(super) struct HostOptions {
 /// A host that accepts players, and has not said so yet.
 pub(super) struct Hosting {
     pub host: Host,
-    public_addr: Option<String>,
     output: Output,
     signal: Pin<Box<dyn Future<Output = ()>>>,
+    save: SaveFile,
+    _admin: Option<local::Listener>,
+    /// It comes last, so that it is held until all else is done with the folder.
+    _folder: DataDir,
 }
 
 impl HostOptions {
@@ -67,31 +73,38 @@ impl HostOptions {
         prepare: impl FnOnce(Vec<Session>) -> Vec<Session>,
     ) -> Result<Hosting, Failure> {
         let Config { rules, host: settings, .. } = Config::load(self.config.as_deref())?;
-        let keys = Keys::load_or_create(&self.data_dir.path()?).map_err(Failure::input)?;
+        let folder = DataDir::lock(&self.data_dir.path()?).map_err(Failure::input)?;
+        let save = SaveFile::open(&folder).map_err(Failure::input)?;
+        let keys = Keys::load_or_create(folder.path()).map_err(Failure::input)?;
         let sessions = Session::many(Arc::new(rules), sessions.unwrap_or(settings.sessions));
         let sessions = prepare(sessions);
         let bind = self.bind.unwrap_or(settings.bind);
+        let config = self.config.map(|path| ConfigFile { path, settings: settings.clone() });
+        let setup = Setup { sessions, save: save.save().clone(), config };
 
         let signal = Box::pin(signals::stop_requested()?);
-        let host = Host::bind(bind, &keys, sessions).map_err(|error| match error.kind() {
+        let host = Host::bind(bind, &keys, setup).map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => Failure::input(format!(
                 "UDP port {} is taken; choose another with --bind",
                 bind.port()
             )),
             _ => Failure::input(format!("cannot listen on {bind}: {error}")),
         })?;
-        Ok(Hosting { host, public_addr: self.public_addr.or(settings.public_addr), output, signal })
+        if let Some(address) = self.public_addr.or(settings.public_addr) {
+            host.live_invites().set_address(address);
+        }
+        let admin = local::Listener::start(&folder, host.console().clone())
+            .inspect_err(|error| tracing::warn!("`tidehost admin` will not work: {error}"));
+        Ok(Hosting { host, output, signal, save, _admin: admin.ok(), _folder: folder })
     }
 }
 
 impl Hosting {
     /// Prints the ready line. With `--json` it also has the fields of `more`.
     pub(super) fn announce(&self, more: impl IntoIterator<Item = (&'static str, Value)>) {
-        let published = |invite: &Invite| {
-            let address = self.public_addr.as_ref().unwrap_or(&invite.address).clone();
-            Invite { address, ..*invite }.to_string()
-        };
-        let invites: Vec<_> = self.host.invites().iter().map(published).collect();
+        let invite = |session| self.host.live_invites().to(Door { session, role: Role::Friend });
+        let invites: Vec<_> =
+            (0..self.host.invites().len()).map(|n| invite(n).to_string()).collect();
         let addr = self.host.addr();
         let mut data = json!({ "addr": addr, "invite": invites[0], "invites": invites });
         for (field, value) in more {
@@ -107,13 +120,15 @@ impl Hosting {
 
     /// Runs until `done`, a signal or the console's `stop`, and then stops the host.
     pub(super) async fn run_until(mut self, done: impl Future<Output = ()>) -> Result<(), Failure> {
+        terminal::attend(self.host.console().clone(), self.output)?;
         let outcome = tokio::select! {
+            () = self.host.stop_requested() => Ok(()),
             () = done => Ok(()),
             () = self.signal => Ok(()),
             () = self.host.failed() => Err(Failure::run("the host failed")),
         };
         self.host.stop().await;
-        outcome
+        self.save.close().map_err(Failure::run).and(outcome)
     }
 }
 

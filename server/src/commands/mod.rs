@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod admin;
 mod bench;
 mod bench_host;
 mod bot;
@@ -17,6 +18,7 @@ mod play;
 mod scenario;
 mod serve;
 mod signals;
+mod terminal;
 
 use std::io;
 use std::process::ExitCode;
@@ -61,6 +63,7 @@ enum Command {
     Doctor(doctor::Doctor),
     Demo(demo::Demo),
     Serve(serve::Serve),
+    Admin(admin::Admin),
     Bot(bot::Bot),
     Scenario(scenario::Scenario),
     Check(check::Check),
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Doctor(doctor) => doctor.run(output),
         Command::Demo(demo) => demo.run(output),
         Command::Serve(serve) => serve.run(output),
+        Command::Admin(admin) => admin.run(output),
         Command::Bot(bot) => bot.run(output),
         Command::Scenario(scenario) => scenario.run(output),
         Command::Check(check) => check.run(output),

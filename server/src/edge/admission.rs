@@ -60,7 +60,9 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
                     (Dialect::Knock, Hello { identity, .. }) => {
                         Request::Knock { connection: id, identity }
                     }
-                    (_, Hello { watch: true, .. }) => Request::Watch { connection: id },
+                    (_, Hello { watch: true, identity, .. }) => {
+                        Request::Watch { connection: id, identity }
+                    }
                     (_, Hello { identity, name, .. }) => {
                         Request::Join { connection: id, identity, name }
                     }

@@ -1,7 +1,7 @@
 //! One session's connections, with no I/O: datagrams become requests, and reports become frames.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tidehost_protocol::frame::{Broadcast, FrameSender};
 use tidehost_protocol::limits::MAX_ACK_AGE_TICKS;
@@ -18,6 +18,10 @@ pub trait Outlet {
     fn send_datagram(&mut self, datagram: Vec<u8>);
     /// Queues a length-prefixed message on the stream; false if too many are waiting.
     fn send_on_stream(&mut self, message: Vec<u8>) -> bool;
+    /// The ping, if the link measures one.
+    fn round_trip(&self) -> Option<Duration> {
+        None
+    }
     /// Ends the connection. Its owner still sends the session a [`Request::Leave`].
     fn close(&mut self, reason: CloseReason);
 }
@@ -89,6 +93,7 @@ impl<O: Outlet> Audience<O> {
             match notice {
                 Notice::Admitted { connection, welcome } => self.admit(connection, &welcome),
                 Notice::Dismissed { connection, reason } => self.dismiss(connection, reason),
+                Notice::Rules(rulebook) => self.announce(&Control::Rules(rulebook)),
             }
         }
         for connection in due {
@@ -99,6 +104,17 @@ impl<O: Outlet> Audience<O> {
         let senders = self.peers.values().filter_map(|peer| peer.frames.as_ref());
         let acked = senders.map(FrameSender::acked_tick).min();
         self.broadcast.forget_through(acked.unwrap_or(tick));
+    }
+
+    /// Puts everyone out, and starts afresh for the next session of this number.
+    pub fn end(&mut self) {
+        for mut peer in std::mem::take(self).peers.into_values() {
+            peer.outlet.close(CloseReason::SessionEnded);
+        }
+    }
+
+    pub(super) fn round_trip(&self, connection: ConnectionId) -> Option<Duration> {
+        self.peers.get(&connection)?.outlet.round_trip()
     }
 
     fn send_frame(
@@ -148,7 +164,7 @@ impl<O: Outlet> Audience<O> {
         }
     }
 
-    fn dismiss(&mut self, connection: ConnectionId, reason: CloseReason) {
+    pub(super) fn dismiss(&mut self, connection: ConnectionId, reason: CloseReason) {
         let Some(mut peer) = self.peers.remove(&connection) else { return };
         tracing::info!(name = peer.name.as_ref().map(Name::as_str), ?reason, "put out");
         peer.outlet.close(reason);

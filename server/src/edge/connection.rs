@@ -45,6 +45,10 @@ impl Outlet for QuicOutlet {
         self.stream.try_send(message).is_ok()
     }
 
+    fn round_trip(&self) -> Option<std::time::Duration> {
+        Some(self.connection.rtt())
+    }
+
     fn close(&mut self, reason: CloseReason) {
         match self.web_close.take() {
             Some(web_close) => drop(web_close.send(reason)),

@@ -10,7 +10,9 @@ mod owner;
 mod tls;
 mod webtransport;
 
+use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use tokio::sync::mpsc::{Receiver, Sender};
 use tokio::sync::watch;
@@ -22,20 +24,20 @@ use connection::QuicOutlet;
 pub use doors::{Door, Doors, Role};
 pub(crate) use tls::{server_config, tls_config};
 
-use crate::session::Request;
+use crate::session::{ConnectionId, Request};
 use crate::sim_thread::Bulletin;
 
 /// What all connections share.
 pub(crate) struct Edge {
     doors: Doors,
-    audiences: Vec<Mutex<Audience<QuicOutlet>>>,
+    audiences: Mutex<Vec<Audience<QuicOutlet>>>,
     requests: Sender<(usize, Request)>,
     stopping: watch::Sender<bool>,
 }
 
 impl Edge {
-    pub(crate) fn new(sessions: usize, doors: Doors, requests: Sender<(usize, Request)>) -> Self {
-        let audiences = (0..sessions).map(|_| Mutex::default()).collect();
+    pub(crate) fn new(doors: Doors, requests: Sender<(usize, Request)>) -> Self {
+        let audiences = Mutex::default();
         Self { doors, audiences, requests, stopping: watch::Sender::new(false) }
     }
 
@@ -47,9 +49,16 @@ impl Edge {
 
     /// Turns each tick's reports into frames, until the sim thread ends.
     pub(crate) async fn deliver(self: Arc<Self>, mut bulletins: Receiver<Bulletin>) {
-        while let Some(Bulletin { at, stalled, reports }) = bulletins.recv().await {
+        while let Some(Bulletin { at, stalled, farewells, reports }) = bulletins.recv().await {
             if !stalled.is_zero() {
                 tracing::warn!("the host stalled; session time stood still for {stalled:.0?}");
+            }
+            for session in farewells.ended {
+                tracing::info!(session, "ended");
+                self.audience(session).end();
+            }
+            for (session, connection, reason) in farewells.turned_away {
+                self.audience(session).dismiss(connection, reason);
             }
             for (session, report) in reports {
                 let _span = tracing::info_span!("session", number = session).entered();
@@ -58,7 +67,35 @@ impl Edge {
         }
     }
 
-    fn audience(&self, session: usize) -> MutexGuard<'_, Audience<QuicOutlet>> {
-        self.audiences[session].lock().expect("nothing panics while it holds an audience")
+    pub(crate) fn round_trip(&self, session: usize, connection: ConnectionId) -> Option<Duration> {
+        self.audience(session).round_trip(connection)
+    }
+
+    /// Sessions can be opened while the host runs, so an audience is made when first needed.
+    fn audience(&self, session: usize) -> AudienceGuard<'_> {
+        let mut all = self.audiences.lock().expect("nothing panics while it holds an audience");
+        if all.len() <= session {
+            all.resize_with(session + 1, Audience::default);
+        }
+        AudienceGuard { all, session }
+    }
+}
+
+struct AudienceGuard<'a> {
+    all: MutexGuard<'a, Vec<Audience<QuicOutlet>>>,
+    session: usize,
+}
+
+impl Deref for AudienceGuard<'_> {
+    type Target = Audience<QuicOutlet>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.all[self.session]
+    }
+}
+
+impl DerefMut for AudienceGuard<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.all[self.session]
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{CloseReason, Identity, InputPacket, Name, TimedEvent, View, Welcome};
+use tidehost_protocol::{
+    CloseReason, Identity, InputPacket, Name, Rulebook, TimedEvent, View, Welcome,
+};
 
 /// One connection, among all that a host has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +17,7 @@ pub enum Request {
     /// A hello with the right secret.
     Join { connection: ConnectionId, identity: Identity, name: Name },
     /// A hello that asks only to watch.
-    Watch { connection: ConnectionId },
+    Watch { connection: ConnectionId, identity: Identity },
     /// A hello that asks only whether it would get in.
     Knock { connection: ConnectionId, identity: Identity },
     /// An input packet, less the actions that came in earlier ones.
@@ -24,7 +26,7 @@ pub enum Request {
     Leave { connection: ConnectionId },
 }
 
-/// A session's word on a connection.
+/// A session's word on its connections.
 #[derive(Debug)]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Notice {
@@ -32,6 +34,8 @@ pub enum Notice {
     Admitted { connection: ConnectionId, welcome: Box<Welcome> },
     /// It was refused, or is out.
     Dismissed { connection: ConnectionId, reason: CloseReason },
+    /// The tuning or a tide has changed, for all who are in.
+    Rules(Arc<Rulebook>),
 }
 
 /// From a session to the edge.

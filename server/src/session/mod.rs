@@ -1,9 +1,14 @@
 //! A session as the sim thread holds it: a world, who is in it, and what they have to be told.
 
+mod ledger;
 mod messages;
 mod roster;
+mod sessions;
+mod stewardship;
+mod tuning;
 mod urgency;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tidehost_protocol::limits::MAX_UNREPORTED_EVENTS;
@@ -12,8 +17,16 @@ use tidehost_protocol::{
 };
 use tidehost_sim::{Input, Rules, World};
 
+use ledger::Ledger;
 pub use messages::{ConnectionId, Notice, Report, Request};
 use roster::Roster;
+pub(crate) use sessions::{Farewells, Sessions};
+pub use tuning::Tuning;
+
+use crate::save::PlayerKey;
+
+/// An order in a form that can be stored whole.
+pub type Order = tidehost_sim::Order<Tuning>;
 
 /// 33 frames a second.
 const FRAME_INTERVAL_TICKS: Tick = 3;
@@ -31,6 +44,8 @@ pub struct Session {
     world: World,
     rulebook: Arc<Rulebook>,
     roster: Roster,
+    pub(crate) ledger: Ledger,
+    kicked_until: BTreeMap<PlayerKey, Tick>,
     director: Option<Box<dyn Director>>,
     /// For the next tick.
     inputs: Vec<(PlayerId, Input)>,
@@ -52,9 +67,9 @@ impl Session {
     }
 
     fn sharing(rules: &Arc<Rules>, rulebook: &Arc<Rulebook>) -> Self {
-        let (roster, director, inputs, events, notices) = Default::default();
+        let (roster, ledger, kicked_until, director, inputs, events, notices) = Default::default();
         let (world, rulebook) = (World::new(rules.clone()), rulebook.clone());
-        Self { world, rulebook, roster, director, inputs, events, notices }
+        Self { world, rulebook, roster, ledger, kicked_until, director, inputs, events, notices }
     }
 
     /// Hands the session to a director.
@@ -64,7 +79,7 @@ impl Session {
 
     /// Gives the next player id to someone who will join later.
     pub fn reserve(&mut self, identity: Identity, name: Name) -> PlayerId {
-        self.roster.enrol(identity, name)
+        self.roster.enrol(PlayerKey::of(identity), name)
     }
 
     /// The world after the last tick.
@@ -75,14 +90,18 @@ impl Session {
     /// Takes a request, for the next tick.
     pub fn handle(&mut self, request: Request) {
         match request {
-            Request::Join { connection, identity, name } => self.join(connection, identity, name),
-            Request::Watch { connection } => {
-                if !self.roster.admit_watcher(connection) {
+            Request::Join { connection, identity, name } => {
+                self.join(connection, PlayerKey::of(identity), name);
+            }
+            Request::Watch { connection, identity } => {
+                if !self.roster.admit_watcher(connection, PlayerKey::of(identity)) {
                     self.notices.push(Notice::Dismissed { connection, reason: CloseReason::Full });
                 }
             }
             Request::Knock { connection, identity } => {
-                let has_room = self.roster.has_room_for(identity, &self.world);
+                let has_room = self
+                    .roster
+                    .has_room_for(PlayerKey::of(identity), self.world.rules().session.max_players);
                 let reason = if has_room { CloseReason::Left } else { CloseReason::Full };
                 self.notices.push(Notice::Dismissed { connection, reason });
             }
@@ -144,22 +163,29 @@ impl Session {
         })
     }
 
-    fn join(&mut self, connection: ConnectionId, identity: Identity, name: Name) {
+    fn join(&mut self, connection: ConnectionId, key: PlayerKey, name: Name) {
+        let max_players = self.world.rules().session.max_players;
         let dismissed = |connection, reason| Notice::Dismissed { connection, reason };
-        let Some(admission) = self.roster.admit(connection, identity, name, &self.world) else {
+        let Some(admission) = self.roster.admit(connection, key, name.clone(), max_players) else {
             return self.notices.push(dismissed(connection, CloseReason::Full));
         };
         self.notices.extend(admission.replaces.map(|old| dismissed(old, CloseReason::TakenOver)));
         self.inputs.extend(admission.forgets.map(|player| (player, Input::Forget)));
         self.inputs.push((admission.player, Input::Join));
+        self.unpack(key, name);
     }
 
     fn note_events(&mut self) {
-        let view = self.world.view();
-        for &event in self.world.events() {
-            if let Event::Left { player } = event {
-                self.roster.note_body_gone(player);
+        for at in 0..self.world.events().len() {
+            let event = self.world.events()[at];
+            match event {
+                Event::Left { player } => self.roster.note_body_gone(player),
+                Event::Harvested { player, material, amount, .. } => {
+                    self.note_harvest(player, material, amount);
+                }
+                _ => {}
             }
+            let view = self.world.view();
             let is_urgent = urgency::test(event, view, &self.rulebook.player);
             for (_, seat) in
                 self.roster.seats_mut().filter(|(_, seat)| seat.player.is_some_and(&is_urgent))
@@ -173,13 +199,7 @@ impl Session {
         // Only an edge that has stopped for good lets this many pile up.
         if self.events.len() > MAX_UNREPORTED_EVENTS {
             self.events.clear();
-            let connections: Vec<_> =
-                self.roster.seats().map(|(connection, _)| connection).collect();
-            for connection in connections {
-                self.notices
-                    .push(Notice::Dismissed { connection, reason: CloseReason::NotReading });
-                self.handle(Request::Leave { connection });
-            }
+            self.put_out(|_| true, CloseReason::NotReading);
         }
     }
 

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tidehost_protocol::limits::{MAX_KNOWN_PLAYERS, MAX_WATCHERS};
-use tidehost_protocol::{Identity, Name, PlayerId, Tick};
-use tidehost_sim::World;
+use tidehost_protocol::{Name, PlayerId, Tick};
 
 use super::ConnectionId;
+use crate::save::PlayerKey;
 
 /// A connection's place in the session.
 pub(super) struct Seat {
+    pub key: PlayerKey,
     /// None for a watcher.
     pub player: Option<PlayerId>,
     pub next_frame: Tick,
@@ -17,8 +18,8 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    fn new(player: Option<PlayerId>) -> Self {
-        Self { player, next_frame: 0, is_welcomed: false }
+    fn new(key: PlayerKey, player: Option<PlayerId>) -> Self {
+        Self { key, player, next_frame: 0, is_welcomed: false }
     }
 }
 
@@ -26,14 +27,14 @@ pub(super) struct Admission {
     pub player: PlayerId,
     /// The same player's earlier connection.
     pub replaces: Option<ConnectionId>,
-    /// Someone who is away, and whose record makes room.
+    /// Someone who is away, and whose place in the world makes room.
     pub forgets: Option<PlayerId>,
 }
 
 #[derive(Default)]
 pub(super) struct Roster {
-    ids: BTreeMap<Identity, PlayerId>,
-    names: BTreeMap<PlayerId, Name>,
+    ids: BTreeMap<PlayerKey, PlayerId>,
+    names: BTreeMap<PlayerId, (PlayerKey, Name)>,
     seats: BTreeMap<ConnectionId, Seat>,
     /// Those who count toward `max_players`. A body outlasts its seat until the sim takes the leave.
     bodies: BTreeSet<PlayerId>,
@@ -45,41 +46,41 @@ impl Roster {
     pub(super) fn admit(
         &mut self,
         connection: ConnectionId,
-        identity: Identity,
+        key: PlayerKey,
         name: Name,
-        world: &World,
+        max_players: usize,
     ) -> Option<Admission> {
-        if !self.has_room_for(identity, world) {
+        if !self.has_room_for(key, max_players) {
             return None;
         }
-        let known = self.ids.get(&identity).copied();
+        let known = self.id(key);
         let is_crowded = known.is_none() && self.ids.len() >= MAX_KNOWN_PLAYERS;
-        let forgets = if is_crowded { Some(self.forget_someone(world)?) } else { None };
+        let forgets = if is_crowded { Some(self.forget_someone()?) } else { None };
 
-        let player = self.enrol(identity, name);
+        let player = self.enrol(key, name);
         let replaces = self.seats.extract_if(.., |_, seat| seat.player == Some(player)).next();
-        self.seats.insert(connection, Seat::new(Some(player)));
+        self.seats.insert(connection, Seat::new(key, Some(player)));
         self.bodies.insert(player);
         Some(Admission { player, replaces: replaces.map(|(old, _)| old), forgets })
     }
 
-    pub(super) fn has_room_for(&self, identity: Identity, world: &World) -> bool {
-        let has_body = self.ids.get(&identity).is_some_and(|player| self.bodies.contains(player));
-        has_body || self.bodies.len() < world.rules().session.max_players
+    pub(super) fn has_room_for(&self, key: PlayerKey, max_players: usize) -> bool {
+        let has_body = self.ids.get(&key).is_some_and(|player| self.bodies.contains(player));
+        has_body || self.bodies.len() < max_players
     }
 
     /// False if there are too many already.
-    pub(super) fn admit_watcher(&mut self, connection: ConnectionId) -> bool {
+    pub(super) fn admit_watcher(&mut self, connection: ConnectionId, key: PlayerKey) -> bool {
         let has_room =
             self.seats.values().filter(|seat| seat.player.is_none()).count() < MAX_WATCHERS;
-        self.seats.extend(has_room.then(|| (connection, Seat::new(None))));
+        self.seats.extend(has_room.then(|| (connection, Seat::new(key, None))));
         has_room
     }
 
-    pub(super) fn enrol(&mut self, identity: Identity, name: Name) -> PlayerId {
-        let player = *self.ids.entry(identity).or_insert(self.next_id);
+    pub(super) fn enrol(&mut self, key: PlayerKey, name: Name) -> PlayerId {
+        let player = *self.ids.entry(key).or_insert(self.next_id);
         self.next_id = self.next_id.max(PlayerId(player.0 + 1));
-        self.names.insert(player, name);
+        self.names.insert(player, (key, name));
         player
     }
 
@@ -98,7 +99,19 @@ impl Roster {
     }
 
     pub(super) fn named(&self, player: PlayerId) -> Option<(PlayerId, Name)> {
-        self.names.get(&player).map(|name| (player, name.clone()))
+        self.names.get(&player).map(|(_, name)| (player, name.clone()))
+    }
+
+    pub(super) fn id(&self, key: PlayerKey) -> Option<PlayerId> {
+        self.ids.get(&key).copied()
+    }
+
+    pub(super) fn key(&self, player: PlayerId) -> Option<PlayerKey> {
+        self.names.get(&player).map(|&(key, _)| key)
+    }
+
+    pub(super) fn known(&self) -> impl Iterator<Item = (PlayerKey, &Name)> {
+        self.names.values().map(|(key, name)| (*key, name))
     }
 
     pub(super) fn has_seats(&self) -> bool {
@@ -120,19 +133,10 @@ impl Roster {
         Some((connection, seat.player))
     }
 
-    /// Drops the earliest player who is away and owns nothing. Gear and materials are never lost.
-    fn forget_someone(&mut self, world: &World) -> Option<PlayerId> {
-        let starting = world.rules().starting_gear;
-        let owns_nothing = |player| {
-            world.player(player).is_none_or(|facts| {
-                (facts.status.weapon, facts.status.armor) == (starting.weapon, starting.armor)
-                    && facts.materials.iter().all(|&amount| amount == 0)
-            })
-        };
-        let mut away = self.names.keys().copied().filter(|player| !self.bodies.contains(player));
-        let player = away.find(|&player| owns_nothing(player))?;
-        self.names.remove(&player);
-        self.ids.retain(|_, id| *id != player);
+    /// Drops the earliest player who is away. The ledger still has their gear and materials.
+    fn forget_someone(&mut self) -> Option<PlayerId> {
+        let player = self.names.keys().copied().find(|player| !self.bodies.contains(player))?;
+        self.ids.remove(&self.names.remove(&player)?.0);
         Some(player)
     }
 }

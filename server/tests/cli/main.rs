@@ -1,6 +1,9 @@
 //! The `tidehost` binary as a user runs it: real processes, and real UDP on loopback.
 
 mod check;
+mod console;
 mod demo;
+mod kills;
 mod process;
+mod save;
 mod serve;

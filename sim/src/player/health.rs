@@ -61,6 +61,10 @@ impl Player {
         (self.hp, self.healing, self.downed) = (hp, 0, None);
     }
 
+    pub(crate) fn cap_hp(&mut self, max_hp: u32) {
+        self.hp = self.hp.min(max_hp);
+    }
+
     pub(super) fn stand_up(&mut self, rules: &Rules) {
         self.set_hp(rules.downed.revive_hp_fraction.times(rules.player.max_hp).max(1));
     }

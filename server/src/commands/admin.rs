@@ -1,0 +1,41 @@
+//! `tidehost admin`
+
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use tidehost_protocol::limits::ADMIN_TIMEOUT;
+
+use super::hosting::DataDirOption;
+use super::{Failure, Output};
+use crate::DataDir;
+use crate::console::{Command, Reply, local};
+
+const EXIT_POLL: Duration = Duration::from_millis(20);
+
+/// Give a console command to the host that is running on a data folder
+#[derive(Args)]
+#[command(mut_arg("data_dir", |option| option.global(true)))]
+pub(super) struct Admin {
+    #[command(flatten)]
+    data_dir: DataDirOption,
+    #[command(subcommand)]
+    command: Command,
+}
+
+impl Admin {
+    pub(super) fn run(self, output: Output) -> Result<(), Failure> {
+        let folder = self.data_dir.path()?;
+        let reply = local::call(&folder, &self.command).map_err(Failure::Refused)?;
+        output.say("reply", &reply, &reply);
+
+        // A script can then copy the save, or start the next host.
+        let asked = Instant::now();
+        while reply == Reply::Stopping && DataDir::is_in_use(&folder)? {
+            if asked.elapsed() > ADMIN_TIMEOUT {
+                return Err(Failure::run("the host has not stopped yet"));
+            }
+            std::thread::sleep(EXIT_POLL);
+        }
+        Ok(())
+    }
+}

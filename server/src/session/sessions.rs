@@ -1,0 +1,104 @@
+//! All the sessions of a host, and who is kept out of every one. They share no other state.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tidehost_protocol::CloseReason;
+
+use super::{ConnectionId, Request, Session};
+use crate::save::{Contents, PlayerKey, Save};
+
+/// What the edge has to do for sessions that are gone, and for joins that reached none.
+#[derive(Default)]
+pub(crate) struct Farewells {
+    pub ended: Vec<usize>,
+    pub turned_away: Vec<(usize, ConnectionId, CloseReason)>,
+}
+
+impl Farewells {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.ended.is_empty() && self.turned_away.is_empty()
+    }
+}
+
+pub(crate) struct Sessions {
+    /// By number.
+    pub open: BTreeMap<usize, Session>,
+    pub banned: BTreeSet<PlayerKey>,
+    pub farewells: Farewells,
+    save: Save,
+}
+
+impl Sessions {
+    pub(crate) fn new(sessions: Vec<Session>, save: Save) -> Self {
+        let mut open: BTreeMap<_, _> = sessions.into_iter().enumerate().collect();
+        open.iter_mut().for_each(|(&number, session)| session.restore(save.records(number)));
+        let banned = save.read(|contents| contents.bans.keys().copied().collect());
+        Self { open, banned, farewells: Farewells::default(), save }
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Session> {
+        self.open.values_mut()
+    }
+
+    /// One that is known to be open.
+    pub(crate) fn numbered(&mut self, number: usize) -> &mut Session {
+        self.open.get_mut(&number).expect("the session is open")
+    }
+
+    pub(crate) fn handle(&mut self, number: usize, request: Request) {
+        let session = self.open.get_mut(&number);
+        if let Request::Join { connection, identity, .. }
+        | Request::Knock { connection, identity }
+        | Request::Watch { connection, identity } = request
+        {
+            let key = PlayerKey::of(identity);
+            let needs_room = !matches!(request, Request::Watch { .. }) && self.save.is_full();
+            let refusal = match &session {
+                _ if self.banned.contains(&key) => Some(CloseReason::Banned),
+                None => Some(CloseReason::SessionEnded),
+                Some(session) if session.is_kicked(key) => Some(CloseReason::Kicked),
+                Some(session) if needs_room && session.record(key).is_none() => {
+                    Some(CloseReason::Full)
+                }
+                Some(_) => None,
+            };
+            if let Some(reason) = refusal {
+                return self.farewells.turned_away.push((number, connection, reason));
+            }
+        }
+        if let Some(session) = session {
+            session.handle(request);
+        }
+    }
+
+    /// Takes a session out and has its clients told. The caller saves its last changes.
+    pub(crate) fn end(&mut self, number: usize) -> Option<Session> {
+        self.open.remove(&number).inspect(|_| self.farewells.ended.push(number))
+    }
+
+    /// If the save is busy, the changes wait for the next tick.
+    pub(crate) fn save_changes(&mut self) {
+        if self.has_changes() {
+            self.save.try_edit(|contents| copy_changes(&mut self.open, contents));
+        }
+    }
+
+    fn has_changes(&self) -> bool {
+        self.open.values().any(|session| session.ledger.has_changes())
+    }
+}
+
+/// No tick is left to hold up, so this waits its turn. It runs after a panic too.
+impl Drop for Sessions {
+    fn drop(&mut self) {
+        if self.has_changes() {
+            self.save.edit(|contents| copy_changes(&mut self.open, contents));
+        }
+    }
+}
+
+fn copy_changes(sessions: &mut BTreeMap<usize, Session>, contents: &mut Contents) {
+    for (&number, session) in sessions.iter_mut().filter(|(_, s)| s.ledger.has_changes()) {
+        contents.update(number, session.ledger.take_changes());
+    }
+}

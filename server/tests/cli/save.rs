@@ -1,0 +1,107 @@
+//! The data folder across restarts, and the stored formats.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+use tempfile::TempDir;
+use tidehost::save::Contents;
+use tidehost_protocol::limits::MAX_SAVE_BYTES;
+
+use crate::console::admin;
+use crate::process::{run, serve};
+
+const SAVE: &str = include_str!("../fixtures/save-1.json");
+/// Made for these tests, and no real host's.
+const KEYS: &str = include_str!("../fixtures/keys-1.json");
+
+pub fn stored_folder() -> TempDir {
+    let data = tempfile::tempdir().unwrap();
+    fs::write(data.path().join("save.json"), SAVE).unwrap();
+    fs::write(data.path().join("keys.json"), KEYS).unwrap();
+    data
+}
+
+fn token(invite: &str) -> &str {
+    invite.rsplit('/').next().unwrap()
+}
+
+fn saved(data: &Path) -> Contents {
+    Contents::decode(&fs::read(data.join("save.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn version_1_of_the_save_is_written_as_it_is_read() {
+    let from_notepad = format!("\u{feff}{}", SAVE.replace('\n', "\r\n"));
+    let contents = Contents::decode(from_notepad.as_bytes()).unwrap();
+    assert_eq!(String::from_utf8(contents.encode().unwrap()).unwrap(), SAVE.replace('\r', ""));
+}
+
+#[test]
+fn a_version_1_folder_gives_the_same_invites_players_and_bans() {
+    let data = stored_folder();
+    let (_host, derived) = serve(data.path(), &["--sessions", "2"]);
+    assert_eq!(
+        token(&derived),
+        "AQW76w4w79EULQLXSIV-6kCy98E9i6BBkwGJy2QlwpzpNPevpJGad28O803JXOf9hg"
+    );
+    let renewed = admin(data.path(), &["invite", "-s", "1"]);
+    assert_eq!(
+        token(renewed.last()["invite"].as_str().unwrap()),
+        "AQW76w4w79EULQLXSIV-6kCy98E9i6BBkwGJy2QlwpzpfustRvaYN7YzciLhJzo8Hw"
+    );
+
+    run(&["bot", &derived, "--identity", "banned"]).assert_failed(1, "banned");
+    let ana = admin(data.path(), &["materials", "Ana Lee"]);
+    assert_eq!(ana.last()["materials"], json!({ "amber": 1, "driftwood": 12 }));
+}
+
+#[test]
+fn a_new_invite_and_the_last_changes_outlast_a_stop() {
+    let data = stored_folder();
+    let data = data.path();
+    let (_first, old) = serve(data, &[]);
+    let new = admin(data, &["new-invite"]).last()["invite"].as_str().unwrap().to_owned();
+    // The first is written at once, so the others are left to the exit.
+    for words in [
+        &["give", "Ana Lee", "cloth"][..],
+        &["spend", "Ana Lee", "driftwood=5"],
+        &["ban", "Ana Lee"],
+        &["stop"],
+    ] {
+        admin(data, words).last();
+    }
+    let (_second, invite) = serve(data, &[]);
+    assert!(token(&invite) == token(&new) && token(&new) != token(&old));
+    assert_eq!(admin(data, &["materials", "Ana Lee"]).last()["materials"]["driftwood"], 7);
+    assert_eq!((saved(data).bans.len(), saved(data).players()), (2, 2));
+}
+
+#[test]
+fn a_save_that_cannot_be_read_stops_the_start_and_is_left_alone() {
+    let data = tempfile::tempdir().unwrap();
+    let file = data.path().join("save.json");
+    for (text, cause) in [
+        (SAVE[..SAVE.len() / 2].into(), "damaged"),
+        (String::new(), "damaged"),
+        (SAVE.replace("materials", "materiels"), "materiels"),
+        (r#"{ "version": 2, "bans": 7 }"#.into(), "version 2"),
+        (" ".repeat(MAX_SAVE_BYTES) + SAVE, "limit"),
+    ] {
+        fs::write(&file, &text).unwrap();
+        run(&["serve", "--bind", "127.0.0.1:0", "--data-dir", data.path().to_str().unwrap()])
+            .assert_failed(2, cause);
+        assert!(fs::read_to_string(&file).unwrap() == text, "{cause}");
+    }
+}
+
+#[test]
+fn a_write_that_fails_is_reported_and_spares_the_old_save() {
+    let data = stored_folder();
+    let (host, _) = serve(data.path(), &[]);
+    fs::create_dir(data.path().join("save.json.new")).unwrap();
+    admin(data.path(), &["grant", "Ana Lee", "reed=1"]).last();
+    admin(data.path(), &["stop"]).last();
+    host.finish().assert_failed(1, "not saved");
+    assert_eq!(fs::read_to_string(data.path().join("save.json")).unwrap(), SAVE);
+}

@@ -1,0 +1,8 @@
+//! The console and the save, with real clients on a virtual clock.
+
+mod belongings;
+mod keeper;
+mod people;
+mod reload;
+mod sessions;
+mod tides;

@@ -1,0 +1,95 @@
+//! Listing, kicking and banning.
+
+use tidehost::console::Reason;
+use tidehost::link::Link;
+use tidehost_client::Status;
+use tidehost_protocol::CloseReason;
+use tidehost_tests::{PERFECT, Player, Rig, STEADY, arena, pass};
+
+use crate::keeper::{Keeper, invite_in};
+
+#[tokio::test(start_paused = true)]
+async fn players_are_listed_with_their_ping_and_those_away_on_request() {
+    let rig = Rig::new(arena(""));
+    let _ana = rig.join("Ana", STEADY).await;
+    rig.join("Bo", PERFECT).await.connection.leave().await;
+    pass(3000).await;
+
+    let players = rig.line("players").await["players"].take();
+    assert_eq!((players.as_array().unwrap().len(), &players[0]["name"]), (1, &"Ana".into()));
+    let ping_ms = players[0]["presence"]["ping_ms"].as_u64().unwrap();
+    assert!((135..165).contains(&ping_ms), "{ping_ms}");
+    let away = &rig.line("players --all").await["players"][1];
+    assert!(away["name"] == "Bo" && away["presence"].is_null(), "{away}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_kicked_player_is_told_stays_out_and_can_come_back_later() {
+    let rig = Rig::new(arena(""));
+    let (ana, bo) = (rig.join("Ana Lee", STEADY).await, rig.join("Bo", STEADY).await);
+    rig.line("KICK 'ana lee'").await;
+    assert_eq!(ana.ended().await, CloseReason::Kicked.into());
+    pass(21_000).await;
+    assert_eq!((rig.view().players.len(), bo.status()), (1, Status::Playing));
+    assert!(rig.dial(&rig.invite(), &ana.profile, STEADY).await.is_ok());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_misses_its_kick_is_told_when_it_joins_again() {
+    let rig = Rig::new(arena(""));
+    let ana = rig.join("Ana", STEADY).await;
+    ana.link.set(Link { loss: 1.0, ..STEADY });
+    rig.line("kick Ana").await;
+    pass(5000).await;
+    ana.link.set(STEADY);
+    assert_eq!(ana.ended().await, CloseReason::Kicked.into());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_ban_holds_in_every_session_and_under_any_name_until_it_is_lifted() {
+    let rig = Rig::with_sessions(arena(""), 2);
+    let ana = rig.join("Ana", STEADY).await;
+    assert!(rig.try_line("ban Ana").await.unwrap().to_string().contains("new-invite"));
+    assert_eq!(ana.ended().await, CloseReason::Banned.into());
+
+    let mut renamed = ana.profile.clone();
+    renamed.name = "Zed".parse().unwrap();
+    assert_eq!(rig.turned_away(&rig.host.invites()[1], &renamed).await, CloseReason::Banned);
+    assert_eq!(rig.line("bans").await["bans"][0]["name"], "Ana");
+    rig.line("unban Ana").await;
+    assert!(rig.dial(&rig.invite(), &renamed, PERFECT).await.is_ok());
+    assert_eq!(rig.refusal("unban Ana").await, Reason::Unknown);
+}
+
+#[tokio::test(start_paused = true)]
+async fn namesakes_and_a_name_that_copies_an_id_are_told_apart_by_id() {
+    let rig = Rig::new(arena(""));
+    let (first, second) = (rig.join("Sam", PERFECT).await, rig.join("sam", PERFECT).await);
+    let (first_id, second_id) = (rig.key(&first.profile), rig.key(&second.profile));
+    let refusal = rig.try_line("kick Sam").await.unwrap_err();
+    assert!(refusal.reason == Reason::Ambiguous && refusal.message.contains(&second_id.short()));
+
+    let mimic = rig.join(&first_id.short(), PERFECT).await;
+    assert_eq!(rig.refusal(&format!("kick {}", first_id.short())).await, Reason::Ambiguous);
+    rig.line(&format!("kick {}", rig.key(&mimic.profile))).await;
+    rig.line(&format!("kick {}", second_id.short())).await;
+    for kicked in [mimic, second] {
+        assert_eq!(kicked.ended().await, CloseReason::Kicked.into());
+    }
+    assert_eq!(first.status(), Status::Playing);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_invite_ends_the_old_one_of_its_session_only() {
+    let rig = Rig::with_sessions(arena(""), 2);
+    let (ana, bo) = (rig.join("Ana", PERFECT).await, Player::profile("Bo"));
+    assert_eq!(rig.refusal("new-invite").await, Reason::Ambiguous);
+    let new = invite_in(&rig.line("new-invite --session 0").await);
+
+    assert_eq!(rig.turned_away(&rig.invite(), &bo).await, CloseReason::WrongSecret);
+    assert_eq!(invite_in(&rig.line("invite -s 0").await), new);
+    for invite in [&new, &rig.host.invites()[1]] {
+        assert!(rig.dial(invite, &bo, PERFECT).await.is_ok());
+    }
+    assert_eq!(ana.status(), Status::Playing);
+}
