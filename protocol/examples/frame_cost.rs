@@ -1,5 +1,5 @@
 //! Measures the frame codec alone on a synthetic horde, at three round trips:
-//! `cargo run --release -p tidehost-protocol --example frame_cost`
+//! `cargo run --release -p tidehost-protocol --example frame_cost [ENEMIES]`
 
 #[path = "../tests/wire/horde.rs"]
 mod horde;
@@ -21,6 +21,9 @@ fn main() {
 
 fn measure(frames_behind: Tick) {
     let mut horde = horde::Horde::new(1, 0);
+    if let Some(enemies) = std::env::args().nth(1) {
+        horde.head_count = enemies.parse().expect("the argument is a count of enemies");
+    }
     let (first, _) = horde.step();
     let mut broadcast = Broadcast::default();
     let (mut sender, mut receiver) = (FrameSender::new(first.clone()), FrameReceiver::new(first));

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use tidehost_protocol::*;
 
 const PLAYERS: u32 = 64;
-const ENEMIES: u32 = 512;
+const ENEMIES: usize = 512;
 const SIDE: f64 = 100.0;
 const TICK_S: f64 = 1.0 / TICKS_PER_S as f64;
 
@@ -42,6 +42,8 @@ impl<Id: Default, Status: Default> Walker<Id, Status> {
 }
 
 pub struct Horde {
+    /// How many enemies it keeps up.
+    pub head_count: usize,
     tick: Tick,
     rng: Rng,
     players: Vec<Walker<PlayerId, PlayerStatus>>,
@@ -53,7 +55,7 @@ impl Horde {
     pub fn new(seed: u64, tick: Tick) -> Self {
         let mut rng = Rng::with_seed(seed);
         let players = (0..PLAYERS).map(|id| Walker::new(PlayerId(id), &mut rng)).collect();
-        Self { tick, rng, players, enemies: Vec::new(), next_enemy: 0 }
+        Self { head_count: ENEMIES, tick, rng, players, enemies: Vec::new(), next_enemy: 0 }
     }
 
     /// Runs one tick.
@@ -62,7 +64,7 @@ impl Horde {
         let (tick, mut events) = (self.tick, Vec::new());
         self.swing(&mut events);
         self.attack(&mut events);
-        while self.enemies.len() < ENEMIES as usize {
+        while self.enemies.len() < self.head_count {
             self.enemies.push(Walker::new(EnemyId(self.next_enemy), &mut self.rng));
             self.next_enemy += 1;
         }

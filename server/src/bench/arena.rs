@@ -51,8 +51,10 @@ impl Arena {
             "host.sessions = {sessions}\nsession.max_players = {clients}\nplayer.max_hp = {MAX_HP}\n"
         );
         for kind in std::collections::BTreeSet::from(KINDS) {
-            config += &format!("enemies.{kind} = {{ sight = 40, pursuit_ms = 600_000 }}\n");
+            config += &format!("enemies.{kind}.sight = 40\nenemies.{kind}.pursuit_ms = 600_000\n");
         }
+        // Its default is exactly the least speed that counts as moving.
+        config += "enemies.bulwark.speed = 2.4\n";
         config += &format!(
             "[lands.home]\nsize = [8, 8]\nspawn = [4, 4]\n\
              [lands.arena]\nsize = {:?}\nspawn = {:?}\nwalls = {:?}\nwater = {:?}\n",
