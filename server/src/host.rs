@@ -192,7 +192,7 @@ impl Host {
         let _ = tokio::time::timeout(LINGER, self.edge.see_off_browsers()).await;
         let (endpoint, errands) = (self.endpoint.clone(), self.errands.clone());
         drop(self);
-        errands.closed().await;
+        let _ = tokio::time::timeout(LINGER, errands.closed()).await;
         let _ = tokio::time::timeout(LINGER, endpoint.wait_idle()).await;
     }
 }

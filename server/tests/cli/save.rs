@@ -77,6 +77,40 @@ fn a_new_invite_and_the_last_changes_outlast_a_stop() {
     assert_eq!((saved(data).bans.len(), saved(data).players()), (2, 2));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_closed_terminal_saves_and_nohup_keeps_the_host_running() {
+    use std::process::{Command, Stdio};
+
+    use crate::process::Process;
+
+    let data = stored_folder();
+    let start = |wrapper: &[&str]| {
+        let mut command = Command::new("env");
+        command.args(wrapper).arg(env!("CARGO_BIN_EXE_tidehost")).stdin(Stdio::null());
+        let mut host = Process::start(
+            command.args(["serve", "--bind", "127.0.0.1:0", "--data-dir"]).arg(data.path()),
+        );
+        host.next("ready");
+        host
+    };
+    let host = start(&["nohup"]);
+    host.signal("HUP");
+    for _ in 0..2 {
+        admin(data.path(), &["grant", "Ana Lee", "reed=1"]).last();
+    }
+    admin(data.path(), &["stop"]).last();
+
+    // Tests that are themselves run under `nohup` would pass that on.
+    let host = start(if cfg!(target_os = "linux") { &["--default-signal=HUP"] } else { &[] });
+    for _ in 0..2 {
+        admin(data.path(), &["grant", "Ana Lee", "reed=1"]).last();
+    }
+    host.signal("HUP");
+    assert_eq!(host.finish().code, Some(0));
+    assert_eq!(saved(data.path()).sessions[&0].values().next().unwrap().materials["reed"], 4);
+}
+
 #[test]
 fn a_save_that_cannot_be_read_stops_the_start_and_is_left_alone() {
     let data = tempfile::tempdir().unwrap();
