@@ -105,7 +105,7 @@ impl Stage<'_> {
     }
 
     /// Starts a telegraph toward `target` on the next tick, whatever the enemy's senses, range and
-    /// cooldown. The order lapses unless the enemy is idle then and the player is on its land.
+    /// cooldown. The order lapses unless the enemy is idle then.
     pub fn order_attack(&mut self, id: EnemyId, target: PlayerId) {
         self.with_enemy(id, |enemy| enemy.orders.attack = Some(target));
     }

@@ -78,7 +78,11 @@ impl Director for StageManager {
         }
         while let Some((_, enemy, order)) = self.orders.pop_front_if(|(at, ..)| *at <= time) {
             match order {
-                Order::Attack(part) => stage.order_attack(enemy, PlayerId(part as u32)),
+                Order::Attack(part) => {
+                    let text = "is told to attack, which it does if it is idle";
+                    self.performance.note(time, Subject::Enemy(enemy.index()), text);
+                    stage.order_attack(enemy, PlayerId(part as u32));
+                }
                 Order::WalkTo(goal) => stage.order_walk(enemy, goal),
             }
         }

@@ -6,4 +6,5 @@ mod demo;
 mod kills;
 mod process;
 mod save;
+mod scenario;
 mod serve;

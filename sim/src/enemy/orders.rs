@@ -28,7 +28,7 @@ impl Enemy {
         if !self.is_idle(now.tick) {
             return;
         }
-        if let Some(target) = target.filter(|target| target.land == self.land) {
+        if let Some(target) = target {
             self.start_attack(target, commons, players, now);
         } else if let Some(goal) = self.orders.walk_to.filter(|_| self.push.is_over()) {
             let (way, stride) = (goal - self.pos, self.traits(now).speed * TICK_S);

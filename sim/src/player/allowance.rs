@@ -42,10 +42,10 @@ impl Allowance {
         self.paid_through
     }
 
-    /// A new epoch refills nothing.
+    /// A new epoch refills nothing, and takes nothing that was earned.
     pub(super) fn restart(&mut self, tick: Tick) {
         self.paid_through = tick;
-        self.grants.clear();
+        self.grants.retain(|grant| grant.is_open(tick));
     }
 
     pub(super) fn grant_dash(&mut self, dash: Span, distance: f64, speed: f64) {

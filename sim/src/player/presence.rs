@@ -76,6 +76,10 @@ impl Player {
         if !self.is_present() {
             return;
         }
+        // Whoever falls or is carried off gets up idle. The dash's cooldown runs on.
+        if matches!(cause, EpochCause::Downed | EpochCause::Respawn | EpochCause::Deposit) {
+            self.timeline.swing = None;
+        }
         self.epoch = self.epoch.wrapping_add(1);
         self.allowance.restart(now.tick);
         let placement = Placement {
