@@ -21,6 +21,7 @@ pub(crate) enum HostLine {
     Playing,
     Measuring,
     Findings(Findings),
+    Error { message: String },
 }
 
 /// Dropping it ends the process and removes its files.

@@ -131,7 +131,10 @@ fn unmet(fight: Fight, proof: Option<Proof>, link: Link) -> Vec<String> {
         unmet.extend((found < least).then(|| format!("{what} is {found}, under {least}")));
     };
     at_least("the share of enemies alive", fight.living_share, LEAST_HEAD_COUNT);
-    at_least("the share of enemies moving", fight.moving_share, LEAST_MOVING);
+    // A narrow link brings views too far apart to tell a speed from.
+    if link.bytes_per_s.is_none() {
+        at_least("the share of enemies moving", fight.moving_share, LEAST_MOVING);
+    }
     at_least("one bot's swings a second", fight.least_swings_per_s, LEAST_SWINGS_PER_S);
     // No host can make up for a link that drops, reorders or holds its frames.
     if link == (Link { rtt: link.rtt, duplication: link.duplication, ..Link::default() }) {

@@ -167,6 +167,7 @@ impl Bench {
                         bots.enter(Phase::Measuring);
                     }
                     HostLine::Findings(findings) => break findings,
+                    HostLine::Error { message } => return Err(Failure::Run(message)),
                 },
                 Some(Err(error)) = bots.next() => return Err(lost(error)),
                 () = tokio::time::sleep(Duration::from_millis(200)) => bar.draw(),

@@ -10,7 +10,7 @@ use tokio::time::{sleep, timeout};
 use super::bench::MeasureOptions;
 use super::hosting::HostOptions;
 use super::{Failure, Output, runtime};
-use crate::bench::{Meter, Plan, Trace, attach_probes};
+use crate::bench::{HostLine, Meter, Plan, Trace, attach_probes};
 
 /// `bench` ends this process. Should `bench` be killed, it lasts only this much longer than planned.
 const GRACE: Duration = Duration::from_secs(60);
@@ -41,21 +41,17 @@ impl BenchHost {
             hosting.announce([]);
 
             let meter = Meter { vitals: &vitals, plan, sessions, notes, trace };
-            let mut outcome = Ok(());
+            let tell = |line| output.tagged(&line);
             let measure = async {
-                let run = timeout(
-                    2 * (warm_up + duration) + GRACE,
-                    meter.run(|line| output.tagged(&line)),
-                );
-                outcome = match run.await {
-                    Ok(Ok(())) => return sleep(GRACE).await,
-                    Ok(Err(error)) => Err(Failure::run(format!("cannot write the trace: {error}"))),
-                    Err(_) => {
-                        Err(Failure::run("the bots did not join, or the host fell far behind"))
-                    }
-                };
+                let fail = |message| tell(HostLine::Error { message });
+                match timeout(2 * (warm_up + duration) + GRACE, meter.run(tell)).await {
+                    Ok(Ok(())) => {}
+                    Ok(Err(error)) => fail(format!("cannot write the trace: {error}")),
+                    Err(_) => fail("the bots did not join, or the host fell far behind".into()),
+                }
+                sleep(GRACE).await;
             };
-            hosting.run_until(measure).await.and(outcome)
+            hosting.run_until(measure).await
         })
     }
 }

@@ -58,6 +58,13 @@ fn a_fight_that_is_not_a_real_one_fails() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_under_the_trace_is_named() {
+    let (status, _, errors) = bench("party --warm-up 0s --duration 5s --trace /dev/full", &[]);
+    assert!(status == 1 && errors.contains("cannot write the trace"), "{errors}");
+}
+
+#[test]
 fn bad_usage_names_its_cause() {
     for (args, cause) in [
         ("party --duration 10ms", "from 1s to 10m"),
