@@ -116,6 +116,10 @@ pub const MAX_BENCH_TIME: Duration = Duration::from_secs(600);
 
 /// How long the owner of a listen session can be gone before it ends.
 pub const OWNER_ABSENCE: Duration = Duration::from_secs(60);
+/// How long `--open-port` waits for a router to answer.
+pub const ROUTER_SEARCH_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long a router forwards the port of a host that was killed, if it takes leases.
+pub const PORT_LEASE: Duration = Duration::from_secs(20 * 60);
 /// Connections to one HTTP server. Past it, the oldest is closed.
 pub const MAX_HTTP_CONNECTIONS: usize = 128;
 /// An HTTP request's first line and headers.

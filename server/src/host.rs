@@ -15,6 +15,7 @@ use tokio::task::JoinSet;
 use crate::console::{ConfigFile, Console, Desk};
 use crate::edge::{self, Certificates, Door, Doors, Edge, Role};
 use crate::link::Wires;
+use crate::page::{Guests, PemFiles};
 use crate::save::Save;
 use crate::session::Sessions;
 use crate::sim_thread::{Errand, SimLoop};
@@ -33,6 +34,8 @@ pub struct Setup {
     pub save: Save,
     /// What the console's `reload` reads.
     pub config: Option<ConfigFile>,
+    /// What guest links show in place of a self-signed certificate.
+    pub guest_certificate: Option<PemFiles>,
 }
 
 impl From<Vec<Session>> for Setup {
@@ -49,6 +52,7 @@ pub struct Host {
     invites: Invites,
     doors: Doors,
     certificates: Arc<Certificates>,
+    guests: Arc<Guests>,
     edge: Arc<Edge>,
     console: Console,
     stop: Arc<Notify>,
@@ -84,7 +88,7 @@ impl Host {
         endpoint: Endpoint,
         keys: &Keys,
         certificates: Arc<Certificates>,
-        Setup { sessions, save, config }: Setup,
+        Setup { sessions, save, config, guest_certificate }: Setup,
     ) -> io::Result<(Self, SimLoop)> {
         let addr = endpoint.local_addr()?;
         let first = sessions.first().ok_or_else(|| io::Error::other("a host needs a session"))?;
@@ -94,6 +98,7 @@ impl Host {
         let invites = Invites::new(keys.clone(), doors.clone(), address);
         let open = |session| invites.open(Door { session, role: Role::Friend });
         let first_invites = (0..sessions.len()).map(open).collect();
+        let guests = Guests::new(addr, invites.clone(), certificates.clone(), guest_certificate);
         let sessions = Sessions::new(sessions, save.clone());
 
         let (request_sender, requests) = mpsc::channel(REQUEST_QUEUE_DEPTH);
@@ -103,7 +108,9 @@ impl Host {
         let (console, desk) = Console::new(Desk {
             errands: errands.clone(),
             edge: edge.clone(),
+            addr,
             invites: invites.clone(),
+            guests: guests.clone(),
             save,
             rules,
             config,
@@ -121,6 +128,7 @@ impl Host {
                 endpoint,
                 addr,
                 certificates,
+                guests,
                 edge,
                 first_invites,
                 invites,
@@ -169,6 +177,11 @@ impl Host {
     /// What it shows in a handshake.
     pub fn certificates(&self) -> &Arc<Certificates> {
         &self.certificates
+    }
+
+    /// Its guest links, none of which is open at first.
+    pub fn guests(&self) -> &Guests {
+        &self.guests
     }
 
     /// When tick 0 was due.

@@ -38,6 +38,11 @@ impl Invites {
         self.keys.renew(door).map(|()| self.open(door))
     }
 
+    /// Lets nobody else in through `door`.
+    pub fn shut(&self, door: Door) {
+        self.doors.shut(door);
+    }
+
     /// Sets the `HOST:PORT` that invites carry from now on.
     pub fn set_address(&self, address: String) {
         *self.address() = address;

@@ -164,7 +164,7 @@ fn label(Door { session, role }: Door) -> String {
 
 /// A file that was copied or restored may have lost its mode.
 #[cfg(unix)]
-fn keep_private(path: &Path) -> io::Result<()> {
+pub(crate) fn keep_private(path: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     match fs::metadata(path)?.permissions().mode() {
         mode if mode & 0o077 == 0 => Ok(()),
@@ -174,6 +174,6 @@ fn keep_private(path: &Path) -> io::Result<()> {
 
 /// The default data folder is in the user's profile, whose access list the file inherits.
 #[cfg(not(unix))]
-fn keep_private(_: &Path) -> io::Result<()> {
+pub(crate) fn keep_private(_: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -18,6 +18,7 @@ mod invites;
 mod keys;
 pub mod link;
 pub mod page;
+pub mod router;
 pub mod save;
 pub mod scenario;
 mod secrets;

@@ -1,20 +1,26 @@
 //! `tidehost doctor`
 
-use std::net::{IpAddr, SocketAddr};
+use std::error::Error;
+use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
+use tidehost_client::Profile;
 use tidehost_client::quic::{Doorstep, Udp};
-use tidehost_client::{ConnectionError, Profile};
-use tidehost_protocol::{CloseReason, Hello, Invite};
+use tidehost_protocol::{Hello, Invite};
 
+use super::finding::{Finding, who_can_reach};
+use super::host::from_here;
 use super::hosting::DataDirOption;
 use super::{Failure, Output, runtime};
+use crate::console::{Command, Reply, Within, local};
 
 /// Say why a session cannot be reached, without joining it
 ///
-/// With --json the last line has a `verdict`: ok, bad_address, no_answer, wrong_key, wrong_secret,
+/// With --json the last line has a `verdict`: ok, not_running, bad_address, no_answer, wrong_key, wrong_secret,
 /// wrong_version, full or refused.
 #[derive(Args)]
 pub(super) struct Doctor {
@@ -26,88 +32,68 @@ pub(super) struct Doctor {
 
 impl Doctor {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
-        let invite: Invite = self.invite.unwrap_or_default().parse().map_err(Failure::input)?;
-        output.words(format_args!("Calling {}...", invite.address));
-        let answer = runtime()?.block_on(async {
-            let doorstep = Doorstep::reach(Arc::new(Udp), &invite).await?;
-            let rtt = doorstep.rtt();
-            output.words(format_args!("It answers in {} ms, with the right key.", rtt.as_millis()));
-            doorstep.knock(&stranger(&invite)).await.map(|()| rtt)
-        });
-        match answer {
+        let rtt = match self.invite {
+            // Parsed here, since clap would repeat a bad one, secret and all.
+            Some(invite) => examine(&invite.parse().map_err(Failure::input)?, output),
+            None => examine_own(&self.data_dir.path()?, output),
+        };
+        match rtt {
             Ok(rtt) => {
                 let data = json!({ "verdict": "ok", "rtt_ms": rtt.as_secs_f64() * 1000.0 });
                 output.say("doctor", &data, "The invite is good, and the session has room.");
                 Ok(())
             }
-            Err(error) => {
-                let (verdict, advice) = diagnose(&error, &invite);
-                let message = error.to_string();
-                output.data(
-                    "doctor",
-                    &json!({ "verdict": verdict, "message": message, "advice": advice }),
-                );
-                Err(Failure::Run([&[message.as_str()], &advice[..]].concat().join("\n- ")))
+            Err(finding) => {
+                output.data("doctor", &finding);
+                let lines = [&[finding.message.as_str()], &finding.advice[..]].concat();
+                Err(Failure::Run(lines.join("\n- ")))
             }
         }
+    }
+}
+
+fn examine(invite: &Invite, output: Output) -> Result<Duration, Finding> {
+    output.words(format_args!("Calling {}...", invite.address));
+    let call = async {
+        let doorstep = Doorstep::reach(Arc::new(Udp), invite).await?;
+        let rtt = doorstep.rtt();
+        output.words(format_args!("It answers in {} ms, with the right key.", rtt.as_millis()));
+        doorstep.knock(&stranger(invite)).await.map(|()| rtt)
+    };
+    let runtime = runtime().map_err(|error| Finding::new("refused", error, []))?;
+    runtime.block_on(call).map_err(|error| Finding::of(&error, invite))
+}
+
+/// First where it listens, and then where its invite says that it is.
+fn examine_own(data_dir: &Path, output: Output) -> Result<Duration, Finding> {
+    let (addr, invite) = own_session(data_dir).map_err(|cause| {
+        let advice = "Start one with `tidehost host`, or name its folder with --data-dir. To \
+                      check a friend's session, give its invite.";
+        Finding::new("not_running", cause, [advice])
+    })?;
+    output.words(format_args!("A host is running, on UDP {addr}."));
+    let here = Invite { address: from_here(addr).to_string(), ..invite };
+    let mut rtt = examine(&here, output)?;
+    if invite.address != here.address {
+        rtt = examine(&invite, output).map_err(Finding::of_own_invite)?;
+    }
+    output.words(who_can_reach(&invite));
+    Ok(rtt)
+}
+
+fn own_session(data_dir: &Path) -> Result<(SocketAddr, Invite), Box<dyn Error>> {
+    let unexpected = "the host is another version of Tidehost";
+    let Reply::Status { addr, sessions, .. } = local::call(data_dir, &Command::Status)? else {
+        return Err(unexpected.into());
+    };
+    let session = Some(sessions.first().ok_or("the host has no session open")?.session);
+    match local::call(data_dir, &Command::Invite(Within { session }))? {
+        Reply::Invite { invite, .. } => Ok((addr, invite.parse()?)),
+        _ => Err(unexpected.into()),
     }
 }
 
 /// The hello of a player whom the host has never met.
 pub(super) fn stranger(invite: &Invite) -> Hello {
     Profile::new("doctor".parse().expect("the name is short and plain")).hello(invite)
-}
-
-fn diagnose(error: &ConnectionError, invite: &Invite) -> (&'static str, Vec<&'static str>) {
-    let (verdict, advice) = match error {
-        ConnectionError::NoAnswer => return ("no_answer", why_silent(invite)),
-        ConnectionError::Unreachable { .. } => {
-            ("bad_address", "Check the spelling of the address, and that this machine is online.")
-        }
-        ConnectionError::WrongKey => (
-            "wrong_key",
-            "Another host has this address now, or your friend's has a new data folder.",
-        ),
-        ConnectionError::Closed(CloseReason::WrongSecret) => {
-            ("wrong_secret", "This is the right host, but it has made a newer invite.")
-        }
-        ConnectionError::Closed(CloseReason::WrongVersion) => {
-            ("wrong_version", "Compare `tidehost --version` at both ends, and update the older.")
-        }
-        ConnectionError::Closed(CloseReason::Full) => (
-            "full",
-            "The invite is good. Wait for a place, or ask for a higher session.max_players.",
-        ),
-        _ => ("refused", "Try again, or ask the host what its log says."),
-    };
-    (verdict, vec![advice])
-}
-
-/// What the kind of address says about a host that does not answer.
-fn why_silent(invite: &Invite) -> Vec<&'static str> {
-    let by_address = match invite.address.parse::<SocketAddr>().map(|addr| addr.ip()) {
-        Ok(ip) if ip.is_loopback() => {
-            "This address means your own machine. A friend's invite needs the address of theirs."
-        }
-        Ok(ip) if !is_public(ip) => {
-            "This address works only inside the host's own network or VPN. From anywhere else, \
-             ask for the invite of `tidehost host --open-port`."
-        }
-        Ok(IpAddr::V6(_)) => {
-            "This is an IPv6 address: you need IPv6 too, and the host's router must allow the port."
-        }
-        _ => {
-            "The host's router must forward the UDP port. `tidehost host --open-port` asks it to, \
-             and says if carrier NAT is in the way."
-        }
-    };
-    vec![
-        "Ask the host to run `tidehost doctor`, which shows whether the session is up.",
-        by_address,
-        "The host's firewall must let the UDP port in. Some office and school networks block UDP.",
-    ]
-}
-
-fn is_public(ip: IpAddr) -> bool {
-    !ip.is_loopback()
 }

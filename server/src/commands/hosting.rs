@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use tidehost_config::Config;
 use tidehost_protocol::Invite;
 
+use super::reach::{Reach, ReachOptions};
 use super::{Failure, Output, signals, terminal};
 use crate::console::{ConfigFile, local};
 use crate::edge::{Door, Role};
@@ -46,6 +47,8 @@ pub(super) struct HostOptions {
     /// The HOST:PORT that invites carry [default: this machine's LAN address]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     public_addr: Option<String>,
+    #[command(flatten)]
+    reach: ReachOptions,
 }
 
 /// A host that accepts players, and has not said so yet.
@@ -54,6 +57,7 @@ pub(super) struct Hosting {
     output: Output,
     signal: Pin<Box<dyn Future<Output = ()>>>,
     save: SaveFile,
+    reach: Reach,
     _admin: Option<local::Listener>,
     /// It comes last, so that it is held until all else is done with the folder.
     _folder: DataDir,
@@ -78,9 +82,10 @@ impl HostOptions {
         let keys = Keys::load_or_create(folder.path()).map_err(Failure::input)?;
         let sessions = Session::many(Arc::new(rules), sessions.unwrap_or(settings.sessions));
         let sessions = prepare(sessions);
-        let bind = self.bind.unwrap_or(settings.bind);
+        let bind = self.reach.settle_port(self.bind.unwrap_or(settings.bind));
         let config = self.config.map(|path| ConfigFile { path, settings: settings.clone() });
-        let setup = Setup { sessions, save: save.save().clone(), config };
+        let guest_certificate = self.reach.guest_certificate();
+        let setup = Setup { sessions, save: save.save().clone(), config, guest_certificate };
 
         let signal = Box::pin(signals::stop_requested()?);
         let host = Host::bind(bind, &keys, setup).map_err(|error| match error.kind() {
@@ -90,12 +95,10 @@ impl HostOptions {
             )),
             _ => Failure::input(format!("cannot listen on {bind}: {error}")),
         })?;
-        if let Some(address) = self.public_addr.or(settings.public_addr) {
-            host.live_invites().set_address(address);
-        }
+        let reach = self.reach.open(&host, self.public_addr.or(settings.public_addr), output)?;
         let admin = local::Listener::start(&folder, host.console().clone())
             .inspect_err(|error| tracing::warn!("`tidehost admin` will not work: {error}"));
-        Ok(Hosting { host, output, signal, save, _admin: admin.ok(), _folder: folder })
+        Ok(Hosting { host, output, signal, save, reach, _admin: admin.ok(), _folder: folder })
     }
 }
 
@@ -114,7 +117,8 @@ impl Hosting {
             1 => "Share this invite",
             _ => "Each session has its own invite",
         };
-        let words = format_args!("Listening on UDP {addr}. {share}:\n{}", invites.join("\n"));
+        let mut words = format!("Listening on UDP {addr}. {share}:\n{}", invites.join("\n"));
+        self.reach.describe(&self.host, &mut data, &mut words);
         self.output.say("ready", &data, words);
     }
 

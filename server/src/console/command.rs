@@ -37,6 +37,20 @@ pub enum Command {
     Invite(Within),
     /// Make a new invite; the old one stops working, and those who are in stay
     NewInvite(Within),
+    /// Open and show a link for friends who install nothing
+    GuestLink {
+        /// Make a new link; the old one stops working, and those who are in stay
+        #[arg(long)]
+        #[serde(default)]
+        renew: bool,
+        /// The same, with no new link
+        #[arg(long, conflicts_with = "renew")]
+        #[serde(default)]
+        revoke: bool,
+        #[command(flatten)]
+        #[serde(flatten)]
+        within: Within,
+    },
     /// Give a player a weapon or armor, in place of what they carry
     Give {
         #[command(flatten)]

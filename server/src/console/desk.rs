@@ -1,5 +1,6 @@
 //! The task that carries out commands, one at a time. It does the waiting for the sim thread.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use tidehost_protocol::limits::MAX_SESSIONS;
@@ -11,6 +12,7 @@ use super::{Call, Command, ConfigFile, Reason, Refusal, Reply, SaveStatus, Who, 
 use super::{lands, people, stopped};
 use crate::Invites;
 use crate::edge::{Door, Edge, Role};
+use crate::page::Guests;
 use crate::save::Save;
 use crate::session::{Session, Sessions};
 use crate::sim_thread::Errand;
@@ -18,7 +20,9 @@ use crate::sim_thread::Errand;
 pub(crate) struct Desk {
     pub errands: mpsc::Sender<Errand>,
     pub edge: Arc<Edge>,
+    pub addr: SocketAddr,
     pub invites: Invites,
+    pub guests: Arc<Guests>,
     pub save: Save,
     /// What a session opens with.
     pub rules: Arc<Rules>,
@@ -45,6 +49,9 @@ impl Desk {
             Command::Bans => Ok(self.bans()),
             Command::Invite(within) => self.invite(within, false).await,
             Command::NewInvite(within) => self.invite(within, true).await,
+            Command::GuestLink { renew, revoke, within } => {
+                self.guest_link(within, renew, revoke).await
+            }
             Command::Give { who, gear } => self.trade(who, Trade { gear, ..nothing }).await,
             Command::Materials(who) => self.trade(who, nothing).await,
             Command::Spend { who, materials, give } => {
@@ -81,7 +88,11 @@ impl Desk {
         let sessions = self.on_sim(|sessions| Ok(lands::survey(sessions))).await?;
         let (players, bans) = self.save.read(|contents| (contents.players(), contents.bans.len()));
         let (is_full, fault) = (self.save.is_full(), self.save.fault());
-        Ok(Reply::Status { sessions, save: SaveStatus { players, bans, is_full, fault } })
+        Ok(Reply::Status {
+            addr: self.addr,
+            sessions,
+            save: SaveStatus { players, bans, is_full, fault },
+        })
     }
 
     async fn trade(&self, who: Who, trade: Trade) -> Result<Reply, Refusal> {
@@ -96,6 +107,23 @@ impl Desk {
             aside(renew).await?;
         }
         Ok(Reply::Invite { session, invite: self.invites.to(door).to_string(), is_new })
+    }
+
+    async fn guest_link(
+        &self,
+        within: Within,
+        renew: bool,
+        revoke: bool,
+    ) -> Result<Reply, Refusal> {
+        let session = self.on_sim(move |sessions| within.one(sessions)).await?;
+        let change = match (renew, revoke) {
+            (_, true) => Guests::revoke,
+            (true, _) => Guests::renew,
+            _ => Guests::open,
+        };
+        let guests = self.guests.clone();
+        aside(move || change(&guests, session).map_err(|e| Reason::Unavailable.because(e))).await?;
+        Ok(Reply::GuestLink { session, link: self.guests.link(session) })
     }
 
     async fn open(&self, within: Within) -> Result<Reply, Refusal> {

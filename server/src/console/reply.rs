@@ -13,6 +13,7 @@ use crate::save::PlayerKey;
 #[serde(tag = "reply", rename_all = "kebab-case")]
 pub enum Reply {
     Status {
+        addr: std::net::SocketAddr,
         sessions: Vec<SessionStatus>,
         save: SaveStatus,
     },
@@ -35,6 +36,11 @@ pub enum Reply {
         session: usize,
         invite: String,
         is_new: bool,
+    },
+    GuestLink {
+        session: usize,
+        /// None once it has been revoked.
+        link: Option<String>,
     },
     /// What a player owns after the command.
     Belongings(Belongings),

@@ -8,8 +8,12 @@ use super::{Belongings, LandStatus, Person, PlayerStatus, Reply, SaveStatus, Ses
 impl Display for Reply {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Status { sessions, save } => {
-                write!(f, "{}\n{save}", lines(sessions, "No session is open."))
+            Self::Status { addr, sessions, save } => {
+                write!(
+                    f,
+                    "Listening on UDP {addr}.\n{}\n{save}",
+                    lines(sessions, "No session is open.")
+                )
             }
             Self::Players { players } if players.is_empty() => f.write_str("No players."),
             Self::Players { players } => {
@@ -23,13 +27,17 @@ impl Display for Reply {
             Self::Banned { player } => write!(
                 f,
                 "Banned {player}.\nAnyone who has the invite can come back as a new player. \
-                 `new-invite` makes another, and the old one stops working."
+                 `new-invite` makes another, and the old one stops working. If you gave out a \
+                 guest link, `guest-link --renew` replaces that."
             ),
             Self::Unbanned { player } => write!(f, "Unbanned {player}."),
             Self::Bans { bans } => f.write_str(&lines(bans, "Nobody is banned.")),
             Self::Invite { invite, is_new: false, .. } => f.write_str(invite),
             Self::Invite { invite, is_new: true, .. } => {
                 write!(f, "The old invite no longer works. Share this one:\n{invite}")
+            }
+            Self::GuestLink { link, .. } => {
+                f.write_str(link.as_deref().unwrap_or("The guest link no longer works."))
             }
             Self::Belongings(belongings) => belongings.fmt(f),
             Self::Forgotten { player } => write!(f, "Deleted what {player} owned."),

@@ -71,7 +71,8 @@ impl WebSession {
 
         let told = async {
             if self.response.write_all(&frame).await.is_ok() && self.response.finish().is_ok() {
-                self.connection.closed().await;
+                // A browser that has read it ends its own half of the stream.
+                self.read_close().await;
             }
         };
         let _ = tokio::time::timeout(CLOSE_TIMEOUT, told).await;

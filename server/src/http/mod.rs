@@ -137,6 +137,7 @@ async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, routes: &impl Rou
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HTTP_HEAD_TIMEOUT)
+        .max_header_size(MAX_HTTP_HEAD_BYTES)
         .max_buf_size(MAX_HTTP_HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service);
     if let Err(error) = connection.await {

@@ -5,14 +5,16 @@
 
 mod guests;
 mod link;
+mod pem_files;
 mod player;
 mod routes;
 
 use std::io;
 use std::net::Ipv4Addr;
 
-pub use guests::{GuestError, Guests, PemFiles};
+pub use guests::{GuestError, Guests};
 pub use link::Fragment;
+pub use pem_files::PemFiles;
 pub use player::player_secret;
 pub use routes::Destination;
 use routes::Page;

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::data_dir::{self, DataError};
+use crate::keys::keep_private;
 use crate::secrets::random;
 
 const FILE_NAME: &str = "player.json";
@@ -19,29 +21,36 @@ struct Stored {
     secret: String,
 }
 
-/// The profile secret in `data_dir`, which is made if there is none. The error names the file.
-pub fn player_secret(data_dir: &Path) -> Result<[u8; 32], String> {
-    let path = data_dir.join(FILE_NAME);
-    let fresh = Stored { version: FORMAT_VERSION, secret: hex::encode(random::<32>()) };
-    let bytes = read_or_create(data_dir, &path, &fresh).map_err(|error| error.to_string());
-    bytes.and_then(|bytes| parse(&bytes)).map_err(|cause| format!("{}: {cause}", path.display()))
+/// The profile secret in the data folder at `folder`, which is made if there is none.
+pub fn player_secret(folder: &Path) -> Result<[u8; 32], DataError> {
+    let path = folder.join(FILE_NAME);
+    let load = || {
+        if !path.try_exists()? {
+            create(folder, &path)?;
+        }
+        keep_private(&path)?;
+        parse(&std::fs::read(&path)?).map_err(io::Error::other)
+    };
+    load().map_err(|error| DataError::new(&path, error))
 }
 
-fn read_or_create(data_dir: &Path, path: &Path, fresh: &Stored) -> io::Result<Vec<u8>> {
-    if !path.try_exists()? {
-        std::fs::create_dir_all(data_dir)?;
-        let mut file = tempfile::NamedTempFile::new_in(data_dir)?;
-        writeln!(file, "{}", serde_json::to_string_pretty(fresh)?)?;
-        file.as_file().sync_all()?;
-        file.persist_noclobber(path)?;
+/// `play` takes no lock on the folder, so of two that race, one's file has to serve both.
+fn create(folder: &Path, path: &Path) -> io::Result<()> {
+    data_dir::create(folder)?;
+    let stored = Stored { version: FORMAT_VERSION, secret: hex::encode(random::<32>()) };
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    writeln!(file, "{}", serde_json::to_string_pretty(&stored)?)?;
+    file.as_file().sync_all()?;
+    match file.persist_noclobber(path) {
+        Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost.error),
+        _ => Ok(()),
     }
-    std::fs::read(path)
 }
 
 /// The error never quotes the file, which is secret.
 fn parse(bytes: &[u8]) -> Result<[u8; 32], String> {
     let damaged = "the file is damaged; restore it, or delete it to start as a new player";
-    let stored: Stored = serde_json::from_slice(bytes).map_err(|_| damaged)?;
+    let stored: Stored = data_dir::json(bytes).map_err(|_| damaged)?;
     if stored.version != FORMAT_VERSION {
         return Err(format!("format version {} needs a newer Tidehost", stored.version));
     }

@@ -1,0 +1,92 @@
+//! What `doctor` makes of a failure, and what to try next.
+
+use std::net::SocketAddr;
+
+use serde::Serialize;
+use tidehost_client::ConnectionError;
+use tidehost_protocol::{CloseReason, Invite};
+
+use crate::router::Scope;
+
+const NO_ANSWER: &str = "no_answer";
+
+#[derive(Serialize)]
+pub(super) struct Finding {
+    verdict: &'static str,
+    pub message: String,
+    pub advice: Vec<&'static str>,
+}
+
+impl Finding {
+    pub(super) fn new(
+        verdict: &'static str,
+        message: impl ToString,
+        advice: impl Into<Vec<&'static str>>,
+    ) -> Self {
+        Self { verdict, message: message.to_string(), advice: advice.into() }
+    }
+
+    pub(super) fn of(error: &ConnectionError, invite: &Invite) -> Self {
+        let (verdict, advice) = match error {
+            ConnectionError::NoAnswer => {
+                let host = "The host can run `tidehost doctor` to see whether the session is up.";
+                let firewall = "The host's firewall must let the UDP port in. Some office and \
+                                school networks block UDP.";
+                return Self::new(NO_ANSWER, error, [host, who_can_reach(invite), firewall]);
+            }
+            ConnectionError::Unreachable { .. } => {
+                ("bad_address", "Check the address's spelling, and that this machine is online.")
+            }
+            ConnectionError::WrongKey => (
+                "wrong_key",
+                "Another host has this address now, or your friend's has a new data folder.",
+            ),
+            ConnectionError::Closed(CloseReason::WrongSecret) => {
+                ("wrong_secret", "This is the right host, but it has made a newer invite.")
+            }
+            ConnectionError::Closed(CloseReason::WrongVersion) => {
+                ("wrong_version", "Compare `tidehost --version` at both ends; update the older.")
+            }
+            ConnectionError::Closed(CloseReason::Full) => {
+                ("full", "The invite is good. Wait for a place, or raise session.max_players.")
+            }
+            _ => ("refused", "Try again, or ask the host what its log says."),
+        };
+        Self::new(verdict, error, [advice])
+    }
+
+    /// For a session that is known to be up, and was called at the address in its invite.
+    pub(super) fn of_own_invite(self) -> Self {
+        if self.verdict != NO_ANSWER {
+            return self;
+        }
+        let message = "the session is up, but does not answer at the address in its invite";
+        let hairpin = "Many routers do not answer their public address from inside. A friend who \
+                       is outside can tell, with `tidehost doctor INVITE`.";
+        let address = "If that fails too, check the address and the router's forwarding.";
+        Self::new(NO_ANSWER, message, [hairpin, address])
+    }
+}
+
+/// What the kind of address in `invite` says.
+pub(super) fn who_can_reach(invite: &Invite) -> &'static str {
+    match invite.address.parse::<SocketAddr>().map(|addr| (addr.ip().into(), addr.is_ipv6())) {
+        Ok((Scope::Machine, _)) => "The invite's address works only on the host's own machine.",
+        Ok((Scope::Private, _)) => {
+            "The invite's address works only on the host's own network. For friends elsewhere, \
+             the host starts with --open-port."
+        }
+        Ok((Scope::Shared, _)) => {
+            "The invite's address is an overlay VPN's, which friends must join too, or is behind \
+             carrier NAT, where nobody can reach it."
+        }
+        Ok((Scope::Public, true)) => {
+            "The invite's address is IPv6: friends need IPv6 too, and the host's router must let \
+             the UDP port in."
+        }
+        Ok((Scope::Public, false)) | Err(_) => {
+            "The host's router must forward the UDP port. --open-port asks it to, and says if \
+             carrier NAT is in the way."
+        }
+    }
+}

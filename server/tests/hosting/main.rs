@@ -1,0 +1,16 @@
+//! Getting friends in: WebTransport, the page, the router, and `host`, `play` and `doctor`.
+
+mod browser;
+mod certificates;
+mod doctor;
+mod guests;
+mod host;
+mod mock_router;
+mod owner;
+mod page;
+#[allow(dead_code, reason = "the tests of the other commands use the rest")]
+#[path = "../cli/process.rs"]
+mod process;
+mod router;
+mod support;
+mod webtransport;

@@ -1,0 +1,70 @@
+//! When a listen session ends.
+
+use std::time::Duration;
+
+use tidehost::edge::{Door, Role};
+use tidehost_client::quic::Doorstep;
+use tidehost_protocol::limits::OWNER_ABSENCE;
+use tidehost_protocol::{CloseReason, Invite};
+use tokio::time::timeout;
+
+use crate::browser::Browser;
+use crate::support::{Wired, profile, session};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+fn listen_host() -> (Wired, Invite) {
+    let wired = Wired::new(session(""));
+    let secret = wired.host.doors().open_anew(Door { session: 0, role: Role::Owner });
+    let owner = Invite { secret, ..wired.invite.clone() };
+    (wired, owner)
+}
+
+async fn ends_within(wired: &Wired, time: Duration) -> bool {
+    timeout(time, wired.host.doors().owner_gone()).await.is_ok()
+}
+
+async fn open_page(wired: &Wired, owner: &Invite) -> Browser {
+    let mut page = Browser::greet(&*wired.network, owner).await;
+    page.welcome().await;
+    page
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_waits_for_an_owner_who_has_yet_to_come() {
+    let (wired, owner) = listen_host();
+    wired.join(&wired.invite).await.unwrap().leave().await;
+    let doorstep = Doorstep::reach(wired.network.clone(), &owner).await.unwrap();
+    doorstep.knock(&profile().hello(&owner)).await.unwrap();
+    assert!(!ends_within(&wired, 2 * OWNER_ABSENCE).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn quitting_ends_it_at_once() {
+    let (wired, owner) = listen_host();
+    wired.join(&owner).await.unwrap().leave().await;
+    assert!(ends_within(&wired, SECOND).await);
+
+    let (wired, owner) = listen_host();
+    open_page(&wired, &owner).await.close(CloseReason::Left.code()).await;
+    assert!(ends_within(&wired, SECOND).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reload_does_not_end_it_and_a_minute_away_does() {
+    let (wired, owner) = listen_host();
+    let mut gone = std::pin::pin!(wired.host.doors().owner_gone());
+    for _ in 0..2 {
+        open_page(&wired, &owner).await.close(0).await;
+        assert!(timeout(OWNER_ABSENCE - SECOND, &mut gone).await.is_err());
+    }
+    assert!(timeout(2 * SECOND, gone).await.is_ok());
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_lasts_while_any_of_the_owners_windows_is_open() {
+    let (wired, owner) = listen_host();
+    let _stays = wired.join(&owner).await.unwrap();
+    wired.join(&owner).await.unwrap().leave().await;
+    assert!(!ends_within(&wired, OWNER_ABSENCE + SECOND).await);
+}
