@@ -71,8 +71,8 @@ impl WebSession {
 
         let told = async {
             if self.response.write_all(&frame).await.is_ok() && self.response.finish().is_ok() {
-                // A browser that has read it ends its own half of the stream.
-                self.read_close().await;
+                // Chromium forgets the reason if the connection closes right after its answer.
+                self.connection.closed().await;
             }
         };
         let _ = tokio::time::timeout(CLOSE_TIMEOUT, told).await;
