@@ -17,36 +17,39 @@ use crate::{EnemyKind, Meter, Push, Rules, TICK_S, Terrain};
 /// A move that meets another body stops at this share of the way, to stay clear despite rounding.
 const SHORT_OF_CONTACT: f64 = 0.99;
 
+/// What every tick reads comes first, and so shares cache lines; the mind is read one tick in ten.
+#[repr(C)]
 pub(crate) struct Enemy {
     pub id: EnemyId,
     pub kind: KindId,
     pub land: LandId,
-    pub pos: Vec2,
     pub facing: Angle,
-    pub hp: u32,
-    pub meter: Meter,
-    pub orders: Orders,
-    pub has_brain: bool,
-
-    pub(super) mind: Mind,
-    pub(super) disc: DiscId,
-    pub(super) post: Option<Post>,
-    /// The step that it takes on each tick until it next thinks.
-    pub(super) stride: Vec2,
     /// The way that it is turning to face.
     pub(super) gaze: Angle,
-
-    /// The attack under way, through its telegraph and its `active`.
-    pub(super) telegraph: Option<Telegraph>,
-    pub(super) recovery: Span,
-    pub(super) stagger: Span,
+    pub(super) disc: DiscId,
+    pub has_brain: bool,
+    pub pos: Vec2,
     /// How long the body stays in view.
     pub(super) corpse: Option<Span>,
+    /// The step that it takes on each tick until it next thinks.
+    pub(super) stride: Vec2,
+    /// None before its first thought.
+    pub(super) next_thought: Option<Tick>,
+    pub(super) recovery: Span,
+    pub(super) stagger: Span,
     /// Where the latest blow of this tick came from.
     pub(super) struck_from: Option<Vec2>,
+    pub(super) push: Push,
+    pub orders: Orders,
+    /// The attack under way, through its telegraph and its `active`.
+    pub(super) telegraph: Option<Telegraph>,
+
+    pub hp: u32,
+    pub meter: Meter,
     /// The longest knockback that has not begun.
     pub(super) shove: Option<Shove>,
-    pub(super) push: Push,
+    pub(super) post: Option<Post>,
+    pub(super) mind: Mind,
 }
 
 impl Enemy {
@@ -70,6 +73,7 @@ impl Enemy {
             meter: Meter::default(),
             orders: Orders::default(),
             has_brain: false,
+            next_thought: None,
             mind: Mind::new(pos),
             disc,
             post: None,

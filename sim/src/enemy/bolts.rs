@@ -62,6 +62,12 @@ impl Bolts {
         self.flying.iter().map(body)
     }
 
+    /// Makes room for the bolts that are likely among this many enemies.
+    pub(super) fn reserve(&mut self, enemies: usize) {
+        self.flying.reserve(enemies / 8);
+        self.landed.reserve(enemies / 64 + 1);
+    }
+
     pub(super) fn clear(&mut self, land: LandId) {
         self.flying.retain(|bolt| bolt.status.land != land);
     }

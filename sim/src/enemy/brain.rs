@@ -18,8 +18,6 @@ use crate::world::Moment;
 pub(super) const THINK_TICKS: Tick = 10;
 
 pub(super) struct Mind {
-    /// None before its first thought.
-    pub next_thought: Option<Tick>,
     /// Where it walks back to.
     pub home: Vec2,
     pub chase: Option<Chase>,
@@ -40,7 +38,6 @@ pub(super) struct Mind {
 impl Mind {
     pub(super) fn new(home: Vec2) -> Self {
         Self {
-            next_thought: None,
             home,
             chase: None,
             errand: Errand::Rest,
@@ -59,15 +56,15 @@ impl Mind {
 impl Enemy {
     #[inline]
     pub(super) fn think(&mut self, commons: &mut Commons, players: &Players, now: &mut Moment) {
-        if !self.has_brain || self.mind.next_thought.is_some_and(|next| now.tick < next) {
+        if !self.has_brain || self.next_thought.is_some_and(|next| now.tick < next) {
             return;
         }
         // Those who arrive together soon think on different ticks.
-        let wait = match self.mind.next_thought {
+        let wait = match self.next_thought {
             Some(_) => THINK_TICKS,
             None => 1 + Tick::from(self.id.0) % THINK_TICKS,
         };
-        self.mind.next_thought = Some(now.tick + wait);
+        self.next_thought = Some(now.tick + wait);
         if let Some(attack) = &self.traits(now).attack {
             self.decide(attack, commons, players, now);
         }

@@ -6,7 +6,7 @@ use tidehost_protocol::{LandId, Rect, Tick, Vec2};
 
 use crate::terrain::circle_entry;
 
-const CELL: f64 = 2.0;
+const CELL: f64 = 1.5;
 const MIN_SIDE_CELLS: usize = 16;
 const CELLS_PER_BODY: usize = 4;
 const END: DiscId = DiscId::MAX;
@@ -18,23 +18,16 @@ const _: () = assert!(tidehost_protocol::limits::MAX_ENEMIES < END as usize);
 pub(super) struct Disc {
     pub pos: Vec2,
     pub radius: f64,
-    /// Its latest step, and the tick of that.
-    step: (Vec2, Tick),
     land: LandId,
     /// The next in its cell.
     next: DiscId,
 }
 
-impl Disc {
-    /// The step that it is likely to take on each coming tick.
-    pub(super) fn stride(&self, tick: Tick) -> Vec2 {
-        if tick <= self.step.1 + 1 { self.step.0 } else { Vec2::ZERO }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Crowd {
     discs: Vec<Disc>,
+    /// Each disc's latest step, and the tick of that. Scans seldom need it, so it is kept apart.
+    steps: Vec<(Vec2, Tick)>,
     unused: Vec<DiscId>,
     /// The first disc in each cell.
     cells: Vec<DiscId>,
@@ -45,12 +38,18 @@ pub(super) struct Crowd {
 
 impl Crowd {
     pub(super) fn add(&mut self, land: LandId, pos: Vec2, radius: f64) -> DiscId {
-        let disc = Disc { pos, radius, step: (Vec2::ZERO, 0), land, next: END };
+        let disc = Disc { pos, radius, land, next: END };
         self.largest_radius = self.largest_radius.max(radius);
         let id = self.unused.pop().unwrap_or_else(|| self.grow(disc));
         self.discs[usize::from(id)] = disc;
+        self.steps[usize::from(id)] = Default::default();
         self.link(id);
         id
+    }
+
+    /// The most bodies that it has held at once.
+    pub(super) fn most_heads(&self) -> usize {
+        self.discs.len()
     }
 
     pub(super) fn remove(&mut self, id: DiscId) {
@@ -64,11 +63,17 @@ impl Crowd {
         if changes_cell {
             self.unlink(id);
         }
-        let disc = &mut self.discs[usize::from(id)];
-        (disc.pos, disc.step) = (to, (to - pos, tick));
+        self.discs[usize::from(id)].pos = to;
+        self.steps[usize::from(id)] = (to - pos, tick);
         if changes_cell {
             self.link(id);
         }
+    }
+
+    /// The step that disc `id` is likely to take on each coming tick.
+    pub(super) fn stride(&self, id: DiscId, tick: Tick) -> Vec2 {
+        let (step, taken) = self.steps[usize::from(id)];
+        step * f64::from(tick <= taken + 1)
     }
 
     /// Whether a body of `radius` at `pos` would touch none, `except` aside.
@@ -80,9 +85,14 @@ impl Crowd {
         except: Option<DiscId>,
     ) -> bool {
         let mut has_room = true;
-        self.each(land, Rect::spanning(pos, pos).grown(radius), except.unwrap_or(END), |other| {
-            has_room &= other.pos.distance(pos) >= radius + other.radius;
-        });
+        self.each(
+            land,
+            Rect::spanning(pos, pos).grown(radius),
+            except.unwrap_or(END),
+            |_, other| {
+                has_room &= other.pos.distance(pos) >= radius + other.radius;
+            },
+        );
         has_room
     }
 
@@ -91,7 +101,7 @@ impl Crowd {
     pub(super) fn first_in_way(&self, id: DiscId, way: Vec2, radius: f64) -> Option<(f64, Vec2)> {
         let Disc { land, pos, .. } = self.discs[usize::from(id)];
         let mut first: Option<(f64, Vec2)> = None;
-        self.each(land, Rect::spanning(pos, pos + way).grown(radius), id, |other| {
+        self.each(land, Rect::spanning(pos, pos + way).grown(radius), id, |_, other| {
             if let Some(share) = circle_entry(pos - other.pos, way, radius + other.radius)
                 && first.is_none_or(|first| share < first.0)
             {
@@ -108,7 +118,7 @@ impl Crowd {
         land: LandId,
         area: Rect,
         except: DiscId,
-        mut visit: impl FnMut(&Disc),
+        mut visit: impl FnMut(DiscId, &Disc),
     ) {
         let Rect { min, max } = area.grown(self.largest_radius);
         let span = |min, max| whole(min)..(whole(max) + 1).min(whole(min) + self.side_cells);
@@ -117,7 +127,7 @@ impl Crowd {
                 let mut id = self.cells[self.wrap(land, column, row)];
                 while let Some(disc) = self.discs.get(usize::from(id)) {
                     if id != except && disc.land == land {
-                        visit(disc);
+                        visit(id, disc);
                     }
                     id = disc.next;
                 }
@@ -134,6 +144,7 @@ impl Crowd {
             (0..id).for_each(|id| self.link(id));
         }
         self.discs.push(disc);
+        self.steps.push(Default::default());
         self.unused.reserve(self.discs.len());
         id
     }
@@ -170,5 +181,5 @@ impl Crowd {
 }
 
 fn whole(coordinate: f64) -> usize {
-    (coordinate / CELL) as u32 as usize
+    (coordinate * (1.0 / CELL)) as u32 as usize
 }

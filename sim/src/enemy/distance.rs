@@ -34,7 +34,8 @@ impl Enemy {
     pub(super) fn likes_range(&self, attack: &Attack, place: Vec2, now: &Moment) -> bool {
         let distance = self.pos.distance(place);
         let fight_began = self.mind.chase.as_ref().map_or(0, |chase| chase.began());
-        let has_retreated = self.recovery.end.max(fight_began) + RETREAT_TICKS <= now.tick;
+        let reacted = fight_began + self.traits(now).senses.reaction_ticks;
+        let has_retreated = self.recovery.end.max(reacted) + RETREAT_TICKS <= now.tick;
         let is_too_near = distance < self.preferred_distance(attack, now) - LEEWAY;
         // One that can get no nearer uses all of its range.
         let is_stopped = self.stride == Vec2::ZERO;
@@ -68,7 +69,8 @@ impl Enemy {
                 Some(short_of_target(preferred * CLOSE))
             } else if commons.pressure.is_full(self.id, target.id, now.tick) {
                 self.circle(target.pos, preferred, now)
-            } else if distance < preferred - LEEWAY {
+            } else if distance < preferred - LEEWAY && self.has_reacted(now) {
+                // Backing off sooner could break its sight again and again, and so its reaction.
                 let away = -offset.direction().unwrap_or(self.facing.unit());
                 self.in_sight_of(target.pos, Leg::new(away * LEEWAY, speed), now)
             } else {
@@ -108,6 +110,8 @@ impl Enemy {
 
     /// The leg, unless a wall would hide `place` at the end of its next step.
     pub(super) fn in_sight_of(&self, place: Vec2, leg: Leg, now: &Moment) -> Option<Leg> {
-        self.terrain(now).has_sight(self.pos + leg.step(), place).then_some(leg)
+        let terrain = self.terrain(now);
+        let end = terrain.slide(self.pos, leg.step(), self.traits(now).radius);
+        terrain.has_sight(end, place).then_some(leg)
     }
 }

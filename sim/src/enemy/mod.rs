@@ -97,6 +97,7 @@ impl Enemies {
         self.next_id.0 += 1;
         if self.has_room() {
             let disc = self.commons.crowd.add(land, pos, rules.kind(kind).radius);
+            self.reserve();
             self.all.push(Enemy::new(id, kind, land, pos, disc, rules));
         }
         id
@@ -123,6 +124,19 @@ impl Enemies {
         let enemy = self.get_mut(id).expect("the session had room");
         (enemy.has_brain, enemy.mind.heard_until) = (true, now.tick);
         enemy
+    }
+
+    /// Lists grow with the head count and ahead of need, so that a steady fight never allocates.
+    /// The spare half is for corpses, whose places are filled while they still lie there.
+    fn reserve(&mut self) {
+        let heads = self.commons.crowd.most_heads();
+        if self.all.capacity() < (heads + heads / 2 + 4).min(MAX_ENEMIES) {
+            let room = (2 * heads + 4).min(MAX_ENEMIES);
+            self.all.reserve_exact(room.saturating_sub(self.all.len()));
+            self.resolving.reserve(heads);
+            self.commons.router.reserve(room);
+            self.bolts.reserve(heads);
+        }
     }
 
     fn has_room(&self) -> bool {

@@ -138,6 +138,12 @@ impl Enemy {
 }
 
 impl Router {
+    /// Makes room for an ask from each of this many enemies.
+    pub(super) fn reserve(&mut self, enemies: usize) {
+        self.asks.reserve_exact(enemies.saturating_sub(self.asks.len()));
+        self.batch.reserve_exact(enemies.saturating_sub(self.batch.len()));
+    }
+
     /// Answers asks until this tick's effort is spent.
     pub(super) fn serve(&mut self, enemies: &mut [Enemy], party: &Party, now: &Moment) {
         let mut effort = EFFORT + EFFORT_PER_ENEMY * enemies.len() as u32;

@@ -136,7 +136,7 @@ impl Enemy {
     fn walk(&mut self, step: Vec2, ticks: Tick, now: &Moment) {
         self.stride = step * (1.0 / ticks as f64);
         let ends = now.tick + ticks;
-        self.mind.next_thought = self.mind.next_thought.map(|next| next.min(ends));
+        self.next_thought = self.next_thought.map(|next| next.min(ends));
     }
 
     /// Those whom a step of `length` could meet.
@@ -148,14 +148,14 @@ impl Enemy {
     ) -> ArrayVec<Neighbour, MAX_NEIGHBOURS> {
         let (radius, mut neighbours) = (self.traits(now).radius, ArrayVec::new());
         let area = Rect::spanning(self.pos, self.pos).grown(radius + 2.0 * length);
-        crowd.each(self.land, area, self.disc, |other| {
+        crowd.each(self.land, area, self.disc, |id, other| {
             let (offset, least_distance) =
                 (other.pos - self.pos, radius + other.radius + ELBOW_ROOM);
             let range = least_distance + 2.0 * length;
             if offset.length_squared() <= range * range && !neighbours.is_full() {
                 neighbours.push(Neighbour {
                     offset,
-                    stride: other.stride(now.tick),
+                    stride: crowd.stride(id, now.tick),
                     least_distance,
                 });
             }

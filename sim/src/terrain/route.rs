@@ -14,6 +14,7 @@ const SIN: f64 = 0.382_683_432_365_089_8;
 const SLIMMED: f64 = 0.92;
 /// Only the turning points with the least detour are tried.
 const MAX_WAYPOINTS: usize = 128;
+const USUAL_STOPS: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Waypoint {
@@ -50,6 +51,10 @@ impl RouteSearch {
             return None;
         }
         self.route.clear();
+        self.waypoints.clear();
+        // The first pose makes the room, so that the first corner need not.
+        self.route.reserve(USUAL_STOPS);
+        self.waypoints.reserve(MAX_WAYPOINTS);
         if terrain.is_clear(from, to, radius * SLIMMED) {
             self.route.extend([from, to]);
         } else {
@@ -69,7 +74,6 @@ impl RouteSearch {
     ) -> Option<()> {
         let waypoint = |pos, reached| Waypoint { pos, reached, previous: 0, settled: false };
         let detour = |pos: Vec2| from.distance(pos) + pos.distance(to);
-        self.waypoints.clear();
 
         let middle = (from + to) * 0.5;
         let reach = Rect::spanning(middle, middle).grown(longest / 2.0 + radius);

@@ -14,6 +14,8 @@ use super::{Destination, Roadmap, Terrain};
 
 /// Waypoints whose marks are stored together. Neighbours in the list are neighbours on the land.
 const PAGE: usize = 32;
+/// The first search makes room for this many, so that a later and longer one seldom allocates.
+const USUAL_WAYPOINTS: usize = 256;
 const NONE: u32 = u32::MAX;
 
 /// The links between the two ends of a route and the roadmap.
@@ -82,6 +84,8 @@ impl Search {
         self.focus = focus;
         self.open.clear();
         self.marks.clear();
+        self.open.reserve(USUAL_WAYPOINTS);
+        self.marks.reserve(USUAL_WAYPOINTS);
         self.pages.clear();
         self.pages.resize(roadmap.waypoints.places.len().div_ceil(PAGE), NONE);
         *effort = effort.saturating_sub(1 + self.ends.link_exits(terrain, roadmap, to));

@@ -45,9 +45,14 @@ pub(super) fn sweep_circle(from: Vec2, step: Vec2, radius: f64, rect: Rect) -> O
 }
 
 /// The share of `step` after which a point at `offset` from a circle's centre reaches it.
+#[inline]
 pub(crate) fn circle_entry(offset: Vec2, step: Vec2, radius: f64) -> Option<f64> {
     let closing = -offset.dot(step);
     let gap = offset.length_squared() - radius * radius;
+    // Most are simply too far. Testing that first gives a branch that the processor predicts.
+    if gap > 2.0 * closing {
+        return None;
+    }
     let discriminant = closing * closing - step.length_squared() * gap;
     if closing <= 0.0 || discriminant < 0.0 {
         return None;

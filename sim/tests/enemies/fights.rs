@@ -13,6 +13,8 @@ use crate::referee::Referee;
 use crate::scene::Scene;
 
 const FIGHT_TICKS: u64 = 30 * TICKS_PER_S;
+/// In these a ranged enemy comes round a wall too near its target, and backing off would hide it.
+const HARD_CHASES: [u64; 3] = [444, 713, 715];
 
 fn seeds() -> Range<u64> {
     let read =
@@ -91,7 +93,7 @@ fn every_tick_of_a_fight_is_fair() {
 #[test]
 fn a_chaser_gets_to_attack_wherever_a_route_leads() {
     let (mut chases, mut failures) = (0, Vec::new());
-    for seed in seeds() {
+    for seed in seeds().chain(HARD_CHASES.into_iter().filter(|seed| !seeds().contains(seed))) {
         let rng = &mut Rng::with_seed(seed);
         let mut rules = generate(seed, rng);
         rules.kinds.iter_mut().for_each(|kind| kind.senses.pursuit_ticks = 1_000_000);

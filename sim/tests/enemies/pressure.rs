@@ -47,7 +47,7 @@ fn a_spacer_backs_off_before_it_throws_unless_it_is_cornered() {
     for (x, distances) in [(30.0, 4.5..6.5), (59.5, 0.0..2.2)] {
         let mut scene = Scene::new("");
         let (player, spacer) = (scene.player(x - 2.0, 15.0), scene.enemy("spacer", x, 15.0));
-        scene.run(220);
+        scene.run(250);
         assert_eq!(scene.hits(player).len(), 1);
         assert!(distances.contains(&(scene.pos(spacer).x - (x - 2.0))), "{:?}", scene.pos(spacer));
     }
