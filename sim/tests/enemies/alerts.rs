@@ -100,3 +100,29 @@ fn a_report_is_not_passed_on() {
     assert!(scene.walked(EnemyId(1), 1500) > 10.0);
     assert_eq!(scene.walked(EnemyId(1), 1000), 0.0);
 }
+
+#[test]
+fn an_alert_stops_one_who_is_walking_back() {
+    let (mut scene, player, guard) = backstab(KINDS, "guard");
+    while scene.pos(guard).x < 30.2 {
+        scene.run(1);
+    }
+    scene.run(100);
+    // It has looked, found nothing, and is about to go home.
+    let pos = scene.pos(guard);
+    scene.put(player, pos.x, pos.y + 1.7);
+    scene.strike(player, guard);
+    assert_eq!(scene.walked(guard, 60), 0.0);
+    scene.run(60);
+    assert!(scene.facing(guard).y > 0.9);
+}
+
+#[test]
+fn another_target_ends_the_turn() {
+    let config = KINDS.replace("sight = 0.1", "sight = 5, fov_deg = 90");
+    let (mut scene, _, guard) = backstab(&config, "guard");
+    let other = scene.player(26.0, 15.0);
+    scene.run(40);
+    assert_eq!(scene.facts(guard).target, Some(other));
+    assert!(scene.pos(guard).x < 29.5 && scene.facing(guard).x < -0.9);
+}

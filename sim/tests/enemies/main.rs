@@ -6,6 +6,7 @@ mod bolts;
 mod camps;
 mod cost;
 mod fights;
+mod latecomers;
 mod lunges;
 mod oracle;
 mod pressure;

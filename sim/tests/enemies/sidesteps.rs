@@ -65,3 +65,12 @@ fn a_short_step_costs_a_whole_try_and_both_must_fall_in_one_window() {
     assert_eq!(steps_after([0, 0, 0]), [true, true, false]);
     assert_eq!(steps_after([0, 500]), [true, false]);
 }
+
+#[test]
+fn it_never_steps_out_of_sight_of_its_target() {
+    let slit = "lands.arena.walls = [[27, 5, 27.5, 14.2], [27, 15.8, 27.5, 25]]";
+    let (mut scene, player, shooter) = screened(slit);
+    let targets = scene.watch(600, |scene| (scene.facts(shooter).target, scene.pos(shooter).y));
+    assert!(targets.iter().all(|&(target, y)| target == Some(player) && (y - 15.0).abs() < 1.31));
+    assert!(targets.iter().any(|&(_, y)| y != 15.0));
+}

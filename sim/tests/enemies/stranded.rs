@@ -92,3 +92,26 @@ fn retiring_calls_no_replacement() {
     scene.run(500);
     assert!(scene.world.view().enemies.is_empty());
 }
+
+#[test]
+fn time_staggered_does_not_count() {
+    let config = "enemies.rusher = { pursuit_ms = 300, stagger_threshold = 1, immovable = true }
+                  stagger.duration_ms = 3000\nweapons.sword.range = 7";
+    for (ticks, is_stranded) in [(700, false), (950, true)] {
+        let (mut scene, player, rusher) = across_the_moat(config, "rusher", 500);
+        scene.strike(player, rusher);
+        scene.run(ticks);
+        assert_eq!(retires((scene, player, rusher)), is_stranded);
+    }
+}
+
+#[test]
+fn retiring_frees_one_place_under_the_cap() {
+    let terms = "lands.arena.reinforcements = \
+        { credits_per_s = 9, interval_ms = 1000, max_enemies = 1, kinds = ['bulwark'] }";
+    let (mut scene, player, rusher) = across_the_moat(terms, "rusher", 1500);
+    assert_eq!(scene.living(), [rusher]);
+    scene.put(player, 5.0, 15.0);
+    scene.run(1000);
+    assert_eq!(scene.living(), [EnemyId(1)]);
+}

@@ -15,7 +15,7 @@ const KINDS: [&str; 8] =
 
 pub struct Workload {
     pub rules: Arc<Rules>,
-    posts: Vec<Vec2>,
+    pub posts: Vec<Vec2>,
 }
 
 impl Workload {
