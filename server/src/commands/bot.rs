@@ -11,8 +11,10 @@ use tidehost_client::bot::Behavior;
 use tidehost_protocol::{Invite, TICK, Tick};
 
 use super::link_options::{LinkOptions, duration};
+use super::scenario::show;
 use super::{Failure, Output, runtime, signals};
-use crate::scenario::{Script, play_live, printable};
+use crate::scenario::junit::Case;
+use crate::scenario::{Script, play_live};
 use crate::squad::{Outcome, Squad, Summary};
 
 /// Each bot has a socket of its own.
@@ -126,10 +128,13 @@ impl Bot {
             }
         })?;
         let (file, mut misses) = (path.display().to_string(), 0);
-        for verdict in verdicts.iter().filter(|verdict| !verdict.is_pass()) {
-            let data = json!({ "file": file, "result": "failed", "misses": verdict.misses });
-            output.say("scenario", &data, format_args!("FAILED   {}\n{verdict}", printable(&file)));
+        for verdict in &verdicts {
             misses += verdict.misses.len();
+            let (file, result) = (file.clone(), verdict.clone().into());
+            show(
+                &Case { file, about: String::new(), seed: None, result, took: Duration::ZERO },
+                output,
+            );
         }
         sum_up(&outcomes, output)?;
         match (misses, script.expectations.len() * verdicts.len()) {

@@ -80,10 +80,7 @@ impl Scenario {
             Ok(scenario) => {
                 for offset in 0..link.map_or(1, |_| self.seeds) {
                     let seed = self.seed.wrapping_add(offset.into());
-                    let result = match scenario::run(&scenario, link, seed)? {
-                        verdict if verdict.is_pass() => CaseResult::Passed,
-                        verdict => CaseResult::Failed(verdict),
-                    };
+                    let result = scenario::run(&scenario, link, seed)?.into();
                     record(link.map(|_| seed), result);
                 }
             }
@@ -125,7 +122,7 @@ fn cannot(verb: &str, path: &Path, error: io::Error) -> Failure {
     Failure::input(printable(&format!("cannot {verb} {}: {error}", path.display())))
 }
 
-fn show(case: &Case, output: Output) {
+pub(super) fn show(case: &Case, output: Output) {
     let name = case.name();
     let words = match &case.result {
         CaseResult::Passed => format!("ok       {name}"),

@@ -1,27 +1,24 @@
 //! A run with no link: each step reaches the host on its own tick, and each tick reaches every
-//! client at once. The session, the codec and the clients are the real ones.
+//! client at once.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 use tidehost_client::Client;
 use tidehost_config::scenario::{Deed, Scenario};
-use tidehost_protocol::{
-    CloseReason, DecodeError, Identity, LENGTH_PREFIX_BYTES, Message, TICK, Tick,
-};
+use tidehost_protocol::{Identity, Message, TICK, Tick};
 
 use super::actor::Actor;
+use super::line::{Host, Line, Up};
 use super::{Verdict, staging};
-use crate::edge::{Audience, Outlet};
-use crate::session::{ConnectionId, Request, Session};
+use crate::session::Request;
 
 /// One tick is enough for a welcome.
 const ZERO: Tick = 1;
 
 pub(super) fn run(scenario: &Scenario) -> Verdict {
     let (session, performance) = staging::stage(scenario, ZERO, identity);
-    let mut host = Host { session, audience: Audience::default(), connections: 0 };
+    let mut host = Host::new(session);
     let mut seats: Vec<_> = Actor::cast(&performance).map(Seat::new).collect();
 
     let mut now = Instant::now();
@@ -56,65 +53,12 @@ fn identity(part: usize) -> Identity {
     Identity([part as u8; 32])
 }
 
-struct Host {
-    session: Session,
-    audience: Audience<Sender<Down>>,
-    connections: u64,
-}
-
-impl Host {
-    fn tick(&mut self, now: Instant) {
-        self.session.step();
-        if let Some(report) = self.session.take_full_report() {
-            self.audience.deliver(report, now);
-        }
-    }
-}
-
-enum Up {
-    Request(Request),
-    Datagram(ConnectionId, Vec<u8>),
-}
-
-enum Down {
-    Datagram(Vec<u8>),
-    Message(Vec<u8>),
-    Close(CloseReason),
-}
-
-/// A client that has hung up reads nothing more.
-impl Outlet for Sender<Down> {
-    fn is_backed_up(&self) -> bool {
-        false
-    }
-
-    fn send_datagram(&mut self, datagram: Vec<u8>) {
-        let _ = self.send(Down::Datagram(datagram));
-    }
-
-    fn send_on_stream(&mut self, message: Vec<u8>) -> bool {
-        let _ = self.send(Down::Message(message));
-        true
-    }
-
-    fn close(&mut self, reason: CloseReason) {
-        let _ = self.send(Down::Close(reason));
-    }
-}
-
 struct Seat {
     actor: Actor,
     line: Option<Line>,
     /// What has been sent and has not arrived, and the time until which it cannot.
     sent: VecDeque<(Tick, Up)>,
     held_until: Tick,
-}
-
-struct Line {
-    id: ConnectionId,
-    inbox: Receiver<Down>,
-    /// From the welcome on.
-    client: Option<Client>,
 }
 
 impl Seat {
@@ -156,10 +100,7 @@ impl Seat {
     }
 
     fn dial(&mut self, host: &mut Host, now: Instant) {
-        let (connection, (outlet, inbox)) = (ConnectionId(host.connections), mpsc::channel());
-        host.connections += 1;
-        host.audience.add(connection, outlet, now);
-        self.line = Some(Line { id: connection, inbox, client: None });
+        let connection = self.line.insert(host.open_line(now)).id;
         let (identity, name) = (identity(self.actor.part), self.actor.profile().name);
         self.send(Up::Request(Request::Join { connection, identity, name }));
     }
@@ -184,14 +125,7 @@ impl Seat {
 
     fn release(&mut self, time: Tick, host: &mut Host, now: Instant) {
         while let Some((_, up)) = self.sent.pop_front_if(|(arrives, _)| *arrives <= time) {
-            let request = match up {
-                Up::Request(request) => Some(request),
-                Up::Datagram(connection, bytes) => host.audience.receive(connection, &bytes, now),
-            };
-            if let Some(Request::Leave { connection }) = request {
-                host.audience.remove(connection);
-            }
-            request.into_iter().for_each(|request| host.session.handle(request));
+            host.receive(up, now);
         }
     }
 
@@ -207,24 +141,4 @@ impl Seat {
             self.hang_up();
         }
     }
-}
-
-impl Line {
-    /// Returns why the host closed the line, if it did.
-    fn read(&mut self, down: Down, now: Instant) -> Result<Option<CloseReason>, DecodeError> {
-        match (down, &mut self.client) {
-            (Down::Close(reason), _) => return Ok(Some(reason)),
-            (Down::Datagram(bytes), Some(client)) => client.receive_datagram(&bytes, now)?,
-            (Down::Datagram(_), None) => {}
-            (Down::Message(bytes), Some(client)) => client.receive_control(unprefixed(&bytes)?)?,
-            (Down::Message(bytes), client) => {
-                *client = Some(Client::new(unprefixed(&bytes)?, now)?)
-            }
-        }
-        Ok(None)
-    }
-}
-
-fn unprefixed<M: Message>(message: &[u8]) -> Result<M, DecodeError> {
-    M::decode(&message[LENGTH_PREFIX_BYTES..])
 }

@@ -36,6 +36,12 @@ pub enum CaseResult {
     Invalid { faults: Faults },
 }
 
+impl From<Verdict> for CaseResult {
+    fn from(verdict: Verdict) -> Self {
+        if verdict.is_pass() { Self::Passed } else { Self::Failed(verdict) }
+    }
+}
+
 /// How many cases went each way.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[expect(missing_docs)]

@@ -9,6 +9,7 @@ mod actor;
 mod direct;
 mod facts;
 pub mod junit;
+mod line;
 mod linked;
 mod observer;
 mod performance;

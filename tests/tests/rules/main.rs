@@ -6,3 +6,4 @@ mod files;
 mod inputs;
 mod runner;
 mod table;
+mod tide;

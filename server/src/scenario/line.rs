@@ -1,0 +1,110 @@
+//! Connections with no transport. The session, the codec and the clients on them are the real ones.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Instant;
+
+use tidehost_client::Client;
+use tidehost_protocol::{CloseReason, DecodeError, LENGTH_PREFIX_BYTES, Message};
+
+use crate::edge::{Audience, Outlet};
+use crate::session::{ConnectionId, Request, Session};
+
+pub(super) struct Host {
+    session: Session,
+    audience: Audience<Sender<Down>>,
+    connections: u64,
+}
+
+impl Host {
+    pub(super) fn new(session: Session) -> Self {
+        Self { session, audience: Audience::default(), connections: 0 }
+    }
+
+    pub(super) fn open_line(&mut self, now: Instant) -> Line {
+        let (id, (outlet, inbox)) = (ConnectionId(self.connections), mpsc::channel());
+        self.connections += 1;
+        self.audience.add(id, outlet, now);
+        Line { id, inbox, client: None }
+    }
+
+    pub(super) fn receive(&mut self, up: Up, now: Instant) {
+        let request = match up {
+            Up::Request(request) => Some(request),
+            Up::Datagram(connection, bytes) => self.audience.receive(connection, &bytes, now),
+        };
+        if let Some(Request::Leave { connection }) = request {
+            self.audience.remove(connection);
+        }
+        request.into_iter().for_each(|request| self.session.handle(request));
+    }
+
+    pub(super) fn tick(&mut self, now: Instant) {
+        self.session.step();
+        if let Some(report) = self.session.take_full_report() {
+            self.audience.deliver(report, now);
+        }
+    }
+}
+
+pub(super) enum Up {
+    Request(Request),
+    Datagram(ConnectionId, Vec<u8>),
+}
+
+pub(super) enum Down {
+    Datagram(Vec<u8>),
+    Message(Vec<u8>),
+    Close(CloseReason),
+}
+
+/// A client that has hung up reads nothing more.
+impl Outlet for Sender<Down> {
+    fn is_backed_up(&self) -> bool {
+        false
+    }
+
+    fn send_datagram(&mut self, datagram: Vec<u8>) {
+        let _ = self.send(Down::Datagram(datagram));
+    }
+
+    fn send_on_stream(&mut self, message: Vec<u8>) -> bool {
+        let _ = self.send(Down::Message(message));
+        true
+    }
+
+    fn close(&mut self, reason: CloseReason) {
+        let _ = self.send(Down::Close(reason));
+    }
+}
+
+/// The client's end.
+pub(super) struct Line {
+    pub id: ConnectionId,
+    pub inbox: Receiver<Down>,
+    /// From the welcome on.
+    pub client: Option<Client>,
+}
+
+impl Line {
+    /// Returns why the host closed the line, if it did.
+    pub(super) fn read(
+        &mut self,
+        down: Down,
+        now: Instant,
+    ) -> Result<Option<CloseReason>, DecodeError> {
+        match (down, &mut self.client) {
+            (Down::Close(reason), _) => return Ok(Some(reason)),
+            (Down::Datagram(bytes), Some(client)) => client.receive_datagram(&bytes, now)?,
+            (Down::Datagram(_), None) => {}
+            (Down::Message(bytes), Some(client)) => client.receive_control(unprefixed(&bytes)?)?,
+            (Down::Message(bytes), client) => {
+                *client = Some(Client::new(unprefixed(&bytes)?, now)?)
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn unprefixed<M: Message>(message: &[u8]) -> Result<M, DecodeError> {
+    M::decode(&message[LENGTH_PREFIX_BYTES..])
+}
