@@ -53,7 +53,7 @@ class Jobs:
     def decode(self, n: int) -> float:
         example = process.build("--example", "frame_cost") / "examples" / "frame_cost"
         table = subprocess.run([example, str(n)], stdout=subprocess.PIPE, text=True, check=True)
-        found = re.search(r"([\d.]+)(ns|µs|ms)$", table.stdout, re.MULTILINE)
+        found = re.search(r"([\d.]+)(ns|µs|ms) *$", table.stdout, re.MULTILINE)
         if not found:
             raise MeasureError(f"frame_cost gave no time in {table.stdout!r}")
         return float(found[1]) * {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3}[found[2]]
