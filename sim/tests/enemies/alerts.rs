@@ -103,14 +103,14 @@ fn a_report_is_not_passed_on() {
 
 #[test]
 fn an_alert_stops_one_who_is_walking_back() {
-    let (mut scene, player, guard) = backstab(KINDS, "guard");
-    while scene.pos(guard).x < 30.2 {
-        scene.run(1);
-    }
-    scene.run(100);
-    // It has looked, found nothing, and is about to go home.
+    let mut scene = Scene::new(&KINDS.replace("sight = 0.1", "sight = 0.5, pursuit_ms = 3000"));
+    let (player, guard) = (scene.player(29.6, 15.0), scene.enemy("guard", 30.0, 15.0));
+    scene.run(5);
+    scene.put(player, 2.0, 15.0);
+    scene.run(500);
+    assert!(scene.facts(guard).target.is_none() && scene.walked(guard, 10) > 0.0);
     let pos = scene.pos(guard);
-    scene.put(player, pos.x, pos.y + 1.7);
+    scene.put(player, pos.x + 0.6, pos.y + 1.5);
     scene.strike(player, guard);
     assert_eq!(scene.walked(guard, 60), 0.0);
     scene.run(60);
