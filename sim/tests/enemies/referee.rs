@@ -42,7 +42,8 @@ type Verdict = Result<(), String>;
 
 macro_rules! require {
     ($holds:expr, $($complaint:tt)*) => {
-        if !$holds {
+        let holds: bool = $holds;
+        if !holds {
             return Err(format!($($complaint)*));
         }
     };
