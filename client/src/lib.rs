@@ -32,6 +32,8 @@ mod outbox;
 mod playback;
 mod profile;
 pub mod quic;
+#[cfg(test)]
+mod tests;
 mod unchecked;
 pub mod web;
 

@@ -1,13 +1,14 @@
 //! What a fighter should be doing: the loop of going out, taking what it can, and coming home.
 
+use fastrand::Rng;
 use tidehost_protocol::{EnemyPhase, Gate, LandId, PlayerId, PlayerState, TICKS_PER_S, Vec2};
 
 use crate::{Client, Me};
 
 /// An enemy this near is dealt with before a node.
 const TOO_NEAR_TO_HARVEST: f64 = 4.0;
-/// An enemy this near is dealt with before a downed ally.
-const TOO_NEAR_TO_REVIVE: f64 = 2.5;
+/// An enemy this near is dealt with before a downed ally: one throw would undo the revive.
+const TOO_NEAR_TO_REVIVE: f64 = 8.0;
 /// A node is worth this much more of a walk than an enemy.
 const NODE_APPEAL: f64 = 4.0;
 /// The time in hand with which a bot starts for the shore.
@@ -23,26 +24,40 @@ pub(super) enum Errand {
     Fight(Vec2),
 }
 
-pub(super) fn choose(client: &Client, me: &Me) -> Errand {
-    let nearest = |a: &Vec2, b: &Vec2| me.pos.distance(*a).total_cmp(&me.pos.distance(*b));
+/// What sets one bot apart, so that a party does not walk as one.
+#[derive(Clone, Copy)]
+pub(super) struct Taste(pub u64);
+
+impl Taste {
+    /// The one of `places` that feels nearest. Each always feels one to two times as far as it is.
+    fn pick(self, from: Vec2, places: impl Iterator<Item = (u32, Vec2)>) -> Option<Vec2> {
+        let stretch = |id: u32| 1.0 + Rng::with_seed(self.0 ^ u64::from(id)).f64();
+        let felt = places.map(|(id, pos)| (from.distance(pos) * stretch(id), pos));
+        felt.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pos)| pos)
+    }
+}
+
+pub(super) fn choose(client: &Client, me: &Me, taste: Taste) -> Errand {
+    if let Some(gate) = gate_to_take(client, me) {
+        return Errand::Travel(gate.area.grown(-0.5).nearest(me.pos));
+    }
     let view = client.view();
     let living = view
         .enemies
         .iter()
         .filter(|e| e.status.land == me.land && e.status.phase != EnemyPhase::Dead);
-    let enemy = living.map(|enemy| enemy.pos.to_vec2()).min_by(nearest);
-    let enemy_distance = enemy.map_or(f64::INFINITY, |pos| me.pos.distance(pos));
+    let living = living.map(|enemy| (enemy.id.0, enemy.pos.to_vec2()));
+    let distances = living.clone().map(|(_, pos)| me.pos.distance(pos));
+    let (enemy, enemy_distance) =
+        (taste.pick(me.pos, living), distances.fold(f64::INFINITY, f64::min));
 
-    if let Some(gate) = gate_to_take(client, me) {
-        return Errand::Travel(gate.area.grown(-0.5).nearest(me.pos));
-    }
-    if let Some((ally, pos)) =
-        ally_to_revive(client, me).filter(|_| enemy_distance > TOO_NEAR_TO_REVIVE)
-    {
+    let can_revive = me.state == PlayerState::Reviving || enemy_distance > TOO_NEAR_TO_REVIVE;
+    if let Some((ally, pos)) = ally_to_revive(client, me).filter(|_| can_revive) {
         return Errand::Revive(ally, pos);
     }
     let nodes = view.nodes.iter().filter(|node| node.land == me.land && node.charges > 0);
-    let node = nodes.map(|node| node.pos.to_vec2()).min_by(nearest).filter(|&pos| {
+    let node = taste.pick(me.pos, nodes.map(|node| (node.id.0, node.pos.to_vec2())));
+    let node = node.filter(|&pos| {
         enemy_distance > TOO_NEAR_TO_HARVEST && me.pos.distance(pos) < enemy_distance + NODE_APPEAL
     });
     node.map(Errand::Harvest).or(enemy.map(Errand::Fight)).unwrap_or(Errand::Rest)

@@ -5,7 +5,7 @@ use tidehost_protocol::{PlayerState, Tick, Vec2};
 use tidehost_sim::shape;
 
 use super::Tally;
-use super::errand::{self, Errand};
+use super::errand::{self, Errand, Taste};
 use super::legs::{Legs, is_by_a_gate};
 use super::threats::{Escape, Threats};
 use crate::{Client, Me};
@@ -14,26 +14,36 @@ use crate::{Client, Me};
 const ASK_AGAIN_TICKS: Tick = 50;
 /// How far ahead a step is checked for danger.
 const LOOK_AHEAD: f64 = 0.4;
+/// The longest that a bot stands before it first sets out.
+const MAX_DAWDLE_TICKS: Tick = 60;
+/// How far a bot likes to be from an ally in a fight.
+const ELBOW_ROOM: f64 = 2.0;
 
 pub(super) struct Fighter {
     /// None for a bot that never dodges.
     threats: Option<Threats>,
     legs: Legs,
     rng: Rng,
+    taste: Taste,
+    /// When it first sets out.
+    wakes: Option<Tick>,
     /// The way that it circles an enemy: 1 or −1.
     side: f64,
     asked_to_revive: Tick,
 }
 
 impl Fighter {
-    pub(super) fn new(dodges: bool, rng: Rng) -> Self {
+    pub(super) fn new(dodges: bool, mut rng: Rng) -> Self {
         let threats = dodges.then(Threats::default);
-        Self { threats, legs: Legs::default(), rng, side: 1.0, asked_to_revive: 0 }
+        let (legs, taste) = (Legs::default(), Taste(rng.u64(..)));
+        Self { threats, legs, rng, taste, wakes: None, side: 1.0, asked_to_revive: 0 }
     }
 
     pub(super) fn play(&mut self, client: &mut Client, tally: &mut Tally) {
         let me = client.me();
-        if me.state == PlayerState::Downed {
+        let dawdle = || client.tick() + self.rng.u64(..MAX_DAWDLE_TICKS);
+        if me.state == PlayerState::Downed || client.tick() < *self.wakes.get_or_insert_with(dawdle)
+        {
             return client.walk(Vec2::ZERO);
         }
         if let Some(threats) = &mut self.threats {
@@ -45,7 +55,7 @@ impl Fighter {
             }
         }
 
-        let errand = errand::choose(client, &me);
+        let errand = errand::choose(client, &me, self.taste);
         let way = match errand {
             Errand::Rest => None,
             Errand::Travel(gate) => self.approach(client, gate),
@@ -63,7 +73,9 @@ impl Fighter {
             Errand::Harvest(node) => {
                 self.engage(client, &me, node, tally).filter(|way| way.dot(node - me.pos) > 0.1)
             }
-            Errand::Fight(enemy) => self.engage(client, &me, enemy, tally),
+            Errand::Fight(enemy) => self
+                .engage(client, &me, enemy, tally)
+                .map(|way| apart_from_allies(client, &me, way)),
         };
         let is_wise = |way: &Vec2| {
             let ahead = me.pos + *way * LOOK_AHEAD;
@@ -99,4 +111,13 @@ impl Fighter {
         let too_far = offset.length() - reach * 0.85;
         Some((toward * (too_far * 2.0) + toward.left() * (self.side * 0.3)).at_most(1.0))
     }
+}
+
+/// Bends `way` to the side that has fewer allies on it, and keeps its pace.
+fn apart_from_allies(client: &Client, me: &Me, way: Vec2) -> Vec2 {
+    let here = client.allies().filter(|ally| ally.status.land == me.land);
+    let near = here.map(|ally| me.pos - ally.pos).filter(|away| away.length() < ELBOW_ROOM);
+    let lean: f64 = near.map(|away| away.dot(way.left()).signum()).sum();
+    let bent = (way + way.left() * (0.5 * lean.clamp(-1.0, 1.0))).direction();
+    bent.map_or(way, |bent| bent * way.length())
 }

@@ -59,6 +59,7 @@ impl Bot {
             watch(client, confirmed);
         }
         self.tally.count_lost_actions(client);
+        self.tally.count_wall_contact(client);
         match &mut self.mind {
             Mind::Fighter(fighter) => fighter.play(client, &mut self.tally),
             Mind::Wanderer(wanderer) => wanderer.play(client, &mut self.tally),

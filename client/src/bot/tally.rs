@@ -9,6 +9,8 @@ use crate::{Client, Confirmed, Swing};
 /// The shortest telegraph that a config may have.
 const SHORTEST_TELEGRAPH_MS: f64 = 400.0;
 const MAX_UNCONFIRMED_SWINGS: usize = 16;
+/// A gap that counts as none.
+const TOUCHING: f64 = 0.01;
 
 /// One bot's counts and timings. Times are taken at a datagram's arrival.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +41,8 @@ pub struct Tally {
     pub crossings: u64,
     /// Times put down at home by the tide.
     pub deposits: u64,
+    /// Ticks on which it moved while touching a wall, water or the land's edge.
+    pub wall_ticks: u64,
     /// Poses that the host refused.
     pub corrections: u64,
     /// Actions that the host refused or found stale, those of ended epochs aside.
@@ -53,6 +57,7 @@ pub struct Tally {
     unconfirmed: VecDeque<Swing>,
     last_hits: Vec<(Tick, EnemyId)>,
     actions_lost_seen: Option<u32>,
+    last_pos: Vec2,
 }
 
 impl Tally {
@@ -119,6 +124,12 @@ impl Tally {
         let lost = client.confirmed_status().actions_lost;
         let seen = self.actions_lost_seen.replace(lost).unwrap_or(lost);
         self.actions_lost += u64::from(lost.saturating_sub(seen));
+    }
+
+    pub(super) fn count_wall_contact(&mut self, client: &Client) {
+        let (pos, reach) = (client.me().pos, client.rulebook().player.radius + TOUCHING);
+        let has_moved = std::mem::replace(&mut self.last_pos, pos).distance(pos) > TOUCHING;
+        self.wall_ticks += u64::from(has_moved && !client.terrain().fits(pos, reach));
     }
 
     fn confirm(&mut self, swing_id: u16, arrived: f64) {

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use tidehost_protocol::{Invite, Message};
 use tokio::sync::{Notify, oneshot};
@@ -25,6 +26,8 @@ pub enum Status {
 /// What the game and the driver share.
 pub(super) struct Shared {
     state: Mutex<State>,
+    /// The thread that has a [`ClientGuard`].
+    borrower: Mutex<Option<ThreadId>>,
     /// The game sent input, which moved the time of the next packet.
     pub rescheduled: Notify,
 }
@@ -39,8 +42,15 @@ pub(super) struct State {
 
 impl Shared {
     pub(super) fn lock(&self) -> MutexGuard<'_, State> {
+        // Two calls in one expression are enough for this, and a hang would not say why.
+        let is_borrowed_here = self.borrower().is_some_and(|id| id == thread::current().id());
+        assert!(!is_borrowed_here, "this thread already holds `Connection::client()`");
         // A game that panics while it holds the client leaves it whole.
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn borrower(&self) -> MutexGuard<'_, Option<ThreadId>> {
+        self.borrower.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -80,7 +90,8 @@ impl Connection {
             connection: line.connection.clone(),
             earlier_traffic: Traffic::default(),
         });
-        let shared = Arc::new(Shared { state, rescheduled: Notify::new() });
+        let shared =
+            Arc::new(Shared { state, borrower: Mutex::default(), rescheduled: Notify::new() });
         let (stay, leave) = oneshot::channel();
         let driver = tokio::spawn(driver::run(shared.clone(), dialer, line, leave));
         Ok(Self { shared, stay, driver })
@@ -88,18 +99,23 @@ impl Connection {
 
     /// The client, brought up to this moment. Hold it briefly: datagrams wait meanwhile, and what
     /// was done with it is sent when it is dropped.
+    ///
+    /// # Panics
+    ///
+    /// If this thread holds it already. So do [`Self::status`] and [`Self::traffic`].
     pub fn client(&self) -> ClientGuard<'_> {
         let mut state = self.shared.lock();
         state.client.update(now());
-        ClientGuard { state, rescheduled: &self.shared.rescheduled }
+        *self.shared.borrower() = Some(thread::current().id());
+        ClientGuard { state, shared: &self.shared }
     }
 
-    /// How the connection stands. Do not call this while holding [`Self::client`].
+    /// How the connection stands.
     pub fn status(&self) -> Status {
         self.shared.lock().status.clone()
     }
 
-    /// All traffic so far. Do not call this while holding [`Self::client`].
+    /// All traffic so far.
     pub fn traffic(&self) -> Traffic {
         let state = self.shared.lock();
         state.earlier_traffic + Traffic::of(&state.connection)
@@ -116,7 +132,7 @@ impl Connection {
 /// A [`Client`] on loan from its [`Connection`].
 pub struct ClientGuard<'a> {
     state: MutexGuard<'a, State>,
-    rescheduled: &'a Notify,
+    shared: &'a Shared,
 }
 
 impl Deref for ClientGuard<'_> {
@@ -135,9 +151,10 @@ impl DerefMut for ClientGuard<'_> {
 
 impl Drop for ClientGuard<'_> {
     fn drop(&mut self) {
+        *self.shared.borrower() = None;
         if self.input_due() <= now() {
             self.state.send_input();
-            self.rescheduled.notify_one();
+            self.shared.rescheduled.notify_one();
         }
     }
 }

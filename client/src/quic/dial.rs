@@ -1,5 +1,6 @@
 //! From an invite to a welcome, in two round trips.
 
+use std::convert::Infallible;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use quinn::{Endpoint, EndpointConfig, RecvStream, SendStream, TokioRuntime};
 use quinn_proto::RandomConnectionIdGenerator;
-use tidehost_protocol::{ALPN, Invite, Message, Welcome};
+use tidehost_protocol::{ALPN, InputPacket, Invite, Message, Pose, Welcome};
 use tokio::task::JoinSet;
 
 use super::{ConnectionError, pinned_config_for, read_message};
@@ -15,6 +16,7 @@ use crate::Profile;
 
 /// How long one of a name's addresses gets before the next is tried beside it.
 const NEXT_ADDRESS_AFTER: Duration = Duration::from_millis(300);
+const NUDGE_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Where a client's packets go: real UDP, or a simulated link.
 pub trait Network: Send + Sync + 'static {
@@ -63,7 +65,11 @@ impl Dialer {
         let (mut hello, mut control) = connection.open_bi().await?;
         // If this fails the connection has ended, and the read says why.
         let _ = hello.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;
-        let welcome = read_message(&mut control).await?;
+        let welcome = tokio::select! {
+            biased;
+            welcome = read_message(&mut control) => welcome?,
+            never = nudge(&connection) => match never {},
+        };
         Ok((Line { endpoint, connection, control, _hello: hello }, welcome))
     }
 }
@@ -105,6 +111,18 @@ pub(super) async fn connect(
         }
     }
     Err(failure)
+}
+
+/// QUIC finds that a packet was lost when a later one is acknowledged, or else after three round
+/// trips. These are the later ones, for a hello that was lost or overtook the handshake. They also
+/// carry the acknowledgements that do the same for a welcome. The host ignores their epoch.
+async fn nudge(connection: &quinn::Connection) -> Infallible {
+    let pose = Pose { epoch: u32::MAX, ..Pose::default() };
+    let packet = InputPacket { pose, ..InputPacket::default() }.encode();
+    loop {
+        tokio::time::sleep(NUDGE_INTERVAL).await;
+        let _ = connection.send_datagram(packet.clone().into());
+    }
 }
 
 /// Each endpoint has one connection, so the host's packets need no connection id.

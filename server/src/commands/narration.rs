@@ -1,13 +1,40 @@
 //! The demo's running account, as the first bot hears it. It states facts and blames nobody.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use serde_json::json;
 use tidehost_client::Client;
+use tidehost_client::bot::Behavior;
 use tidehost_protocol::{EnemyId, EpochCause, Event, LandId, PlayerId, TICK_MS};
 
 use super::Output;
-use crate::squad::Watcher;
+use crate::squad::{Squad, Watcher, bot_name};
+
+/// Too frequent for a person to read.
+const FOR_PROGRAMS_ONLY: [&str; 2] = ["telegraph", "staggered"];
+
+/// Where the session is, and who plays how.
+pub(super) fn opening(squad: &Squad, host: SocketAddr) -> String {
+    let place = match squad.wires {
+        Some(_) => "in memory, on a virtual clock".into(),
+        None => format!("at {host}"),
+    };
+    let mut words = format!("A session over QUIC {place}, with {}.\n", squad.link);
+    for (behavior, habit) in [
+        (Behavior::Fighter, "Dodging, with a 250 ms reaction"),
+        (Behavior::Brawler, "Never dodging"),
+        (Behavior::Wander, "Wandering"),
+        (Behavior::Idle, "Standing still"),
+    ] {
+        let bots = (0..squad.behaviors.len()).filter(|&bot| squad.behaviors[bot] == behavior);
+        let names: Vec<_> = bots.map(bot_name).collect();
+        if !names.is_empty() {
+            words += &format!("  {habit}: {}\n", names.join(", "));
+        }
+    }
+    words
+}
 
 pub(super) fn watcher(output: Output) -> Watcher {
     Arc::new(move |bot, client, confirmed| {
@@ -16,8 +43,10 @@ pub(super) fn watcher(output: Output) -> Watcher {
             return;
         };
         let at_ms = confirmed.tick * TICK_MS;
-        let words = format_args!("{:7.2} s  {text}", at_ms as f64 / 1000.0);
-        output.say(kind, &json!({ "at_ms": at_ms, "text": text }), words);
+        output.data(kind, &json!({ "at_ms": at_ms, "text": text }));
+        if !FOR_PROGRAMS_ONLY.contains(&kind) {
+            output.words(format_args!("{:7.2} s  {text}", at_ms as f64 / 1000.0));
+        }
     })
 }
 
@@ -49,7 +78,7 @@ fn describe(client: &Client, event: Event) -> Option<(&'static str, String)> {
         Event::Died { player: id } => ("died", format!("{} washes up at home", player(id))),
         Event::Harvested { player: id, material, amount, .. } => {
             let material = book.materials[material.index()].escape_debug();
-            ("harvested", format!("{} takes {amount} {material}", player(id)))
+            ("harvested", format!("{} gathers {amount} {material}", player(id)))
         }
         Event::Placed { player: id, placement } => match placement.cause {
             EpochCause::Crossing => {

@@ -8,10 +8,10 @@ mod relay;
 mod socket;
 mod wires;
 
-use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
+use std::{fmt, io};
 
 use quinn::{Endpoint, EndpointConfig};
 use tidehost_client::quic::{Network, Udp};
@@ -38,6 +38,26 @@ pub struct Link {
     pub mtu: Option<usize>,
     /// The bytes a second that it carries, headers included, behind a router's queue.
     pub bytes_per_s: Option<u64>,
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rtt, jitter, loss, duplication, stall, mtu, bytes_per_s } = *self;
+        let percent = |share: f64| (share * 100.0) as f32;
+        let traits = [
+            (!rtt.is_zero()).then(|| format!("{rtt:?} round trip")),
+            (!jitter.is_zero()).then(|| format!("{jitter:?} jitter")),
+            (loss > 0.0).then(|| format!("{}% loss", percent(loss))),
+            (duplication > 0.0).then(|| format!("{}% duplication", percent(duplication))),
+            stall.map(|Stall { length, every }| format!("a stall of {length:?} every {every:?}")),
+            mtu.map(|mtu| format!("packets of at most {mtu} bytes")),
+            bytes_per_s.map(|rate| format!("{rate} B/s")),
+        ];
+        match Vec::from_iter(traits.into_iter().flatten()).join(", ").as_str() {
+            "" => f.write_str("no added delay or loss"),
+            traits => write!(f, "a simulated link: {traits}"),
+        }
+    }
 }
 
 /// The last `length` of each `every` holds all packets, and then lets them go at once.

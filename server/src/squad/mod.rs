@@ -20,6 +20,11 @@ use crate::link::{Link, SimulatedLink, Wires};
 /// Is shown each event that each bot gets, with that bot's number.
 pub type Watcher = Arc<dyn Fn(usize, &Client, Confirmed) + Send + Sync>;
 
+/// What the bot with this number is called.
+pub fn bot_name(number: usize) -> String {
+    format!("bot-{}", number + 1)
+}
+
 /// Some bots, and how they play and connect.
 #[derive(Clone)]
 pub struct Squad {
@@ -152,7 +157,7 @@ impl Squad {
     }
 
     pub(crate) fn profile(&self, number: usize) -> Profile {
-        let name = format!("bot-{}", number + 1).parse().expect("the name is short and plain");
+        let name = bot_name(number).parse().expect("the name is short and plain");
         match &self.identity {
             None => Profile::new(name),
             Some(text) => {

@@ -72,6 +72,7 @@ pub struct Summary {
     pub harvested: u64,
     pub crossings: u64,
     pub deposits: u64,
+    pub wall_ticks: u64,
     pub corrections: u64,
     pub actions_lost: u64,
     pub late_dash_hits: u64,
@@ -111,6 +112,7 @@ impl Summary {
             harvested: total(|tally| tally.harvested),
             crossings: total(|tally| tally.crossings),
             deposits: total(|tally| tally.deposits),
+            wall_ticks: total(|tally| tally.wall_ticks),
             corrections: total(|tally| tally.corrections),
             actions_lost: total(|tally| tally.actions_lost),
             late_dash_hits: total(|tally| tally.late_dash_hits),
@@ -127,41 +129,43 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ms = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.0} ms"));
         let Self { confirm_ms: confirm, warning_ms: warning, first_view_ms: first_view, .. } = self;
-        writeln!(f, "{} joined and played for {} s", self.joined, self.seconds)?;
-        writeln!(
-            f,
-            "  dealt       {} strikes, {} confirmed hits, {} kills",
-            self.strikes, self.hits, self.kills
-        )?;
-        writeln!(
-            f,
-            "  taken       {} hits for {} damage, {} downs, {} revives, {} deaths",
-            self.hits_taken, self.damage_taken, self.downs, self.revives, self.deaths
-        )?;
-        writeln!(
-            f,
-            "  travel      {} crossings, {} deposits by the tide, {} materials",
-            self.crossings, self.deposits, self.harvested
-        )?;
-        writeln!(
-            f,
-            "  confirm     p50 {}, p99 {} after the swing",
-            ms(confirm.p50),
-            ms(confirm.p99)
-        )?;
-        writeln!(f, "  warning     p50 {}, p1 {} left of 400", ms(warning.p50), ms(warning.p1))?;
-        writeln!(
-            f,
-            "  fairness    {} corrections, {} actions lost, {} late-dash hits",
-            self.corrections, self.actions_lost, self.late_dash_hits
-        )?;
-        writeln!(f, "  first view  p50 {}, max {}", ms(first_view.p50), ms(first_view.max))?;
-        write!(
-            f,
-            "  per client  {} B/s down, {} B/s up, headers included",
-            self.down_bytes_per_s, self.up_bytes_per_s
-        )
+        let list = |counts: &[(u64, &str)]| {
+            Vec::from_iter(counts.iter().map(|&(count, noun)| counted(count, noun))).join(", ")
+        };
+        let times = |p50: Option<f64>, (label, worst): (&str, Option<f64>), words: &str| {
+            let line = |(p50, worst)| format!("p50 {p50:.0} ms, {label} {worst:.0} ms {words}");
+            p50.zip(worst).map_or("nothing to measure".into(), line)
+        };
+        let dealt = [(self.strikes, "strike"), (self.hits, "confirmed hit"), (self.kills, "kill")];
+        let falls = [(self.downs, "down"), (self.revives, "revive"), (self.deaths, "death")];
+        let travel = [
+            (self.crossings, "crossing"),
+            (self.deposits, "tide deposit"),
+            (self.harvested, "material"),
+        ];
+        let unfair = [
+            (self.corrections, "correction"),
+            (self.actions_lost, "lost action"),
+            (self.late_dash_hits, "late-dash hit"),
+        ];
+        let (hits_taken, damage) = (counted(self.hits_taken, "hit"), self.damage_taken);
+        let (down, up) = (self.down_bytes_per_s, self.up_bytes_per_s);
+        let rows = [
+            ("dealt", list(&dealt)),
+            ("taken", format!("{hits_taken} for {damage} damage, {}", list(&falls))),
+            ("travel", list(&travel)),
+            ("confirm", times(confirm.p50, ("p99", confirm.p99), "from a swing's end to its hit")),
+            ("warning", times(warning.p50, ("p1", warning.p1), "left of a 400 ms telegraph")),
+            ("fairness", list(&unfair)),
+            ("first view", times(first_view.p50, ("max", first_view.max), "after dialling")),
+            ("per client", format!("{down} B/s down, {up} B/s up, headers included")),
+        ];
+        write!(f, "{} played for {} s", counted(self.joined as u64, "bot"), self.seconds)?;
+        rows.iter().try_for_each(|(label, words)| write!(f, "\n  {label:<12}{words}"))
     }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

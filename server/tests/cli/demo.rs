@@ -1,9 +1,46 @@
 //! `tidehost demo`
 
-use crate::process::run;
+use crate::process::{Process, run, tidehost};
+
+const BAD_LINK: [&str; 6] = ["--rtt", "140ms", "--jitter", "20ms", "--loss", "5%"];
 
 #[test]
 fn a_bad_link_option_says_what_it_takes() {
     run(&["demo", "--loss", "0.5"]).assert_failed(2, "with the % sign");
     run(&["demo", "--rtt", "140"]).assert_failed(2, "such as 140ms");
+}
+
+#[test]
+fn it_lands_hits_over_udp_with_no_corrections_on_a_perfect_and_a_bad_link() {
+    let demo = |link: &[&str]| Process::start(tidehost(&["demo", "--duration", "6s"]).args(link));
+    for demo in [demo(&[]), demo(&BAD_LINK)] {
+        let finished = demo.finish();
+        let summary = finished.last();
+        assert!(summary["joined"] == 4 && summary["corrections"] == 0, "{summary}");
+        for figure in ["/hits", "/down_bytes_per_s", "/up_bytes_per_s", "/confirm_ms/samples"] {
+            assert!(summary.pointer(figure).unwrap().as_u64() > Some(0), "{figure}: {summary}");
+        }
+    }
+}
+
+#[test]
+fn it_shows_the_whole_loop() {
+    // Not every run has a down.
+    let demos = ["1", "2", "3"].map(|seed| run(&["demo", "--virtual-clock", "--seed", seed]));
+    let lines = demos.iter().flat_map(|demo| &demo.lines);
+    for event in ["crossed", "harvested", "telegraph", "hit", "died", "downed", "revived", "tide"] {
+        assert!(lines.clone().any(|line| line["event"] == event), "nothing was {event}");
+    }
+    assert!(demos[0].last()["crossings"].as_u64() > Some(4), "nobody walked home");
+}
+
+#[test]
+fn a_seed_repeats_on_the_virtual_clock() {
+    let demo = |seed| {
+        let args = ["demo", "--virtual-clock", "--duration", "8s", "--seed", seed];
+        let lines = run(&[&args[..], &BAD_LINK].concat()).lines;
+        lines.into_iter().filter(|line| line["event"] != "summary").collect::<Vec<_>>()
+    };
+    assert_eq!(demo("7"), demo("7"));
+    assert_ne!(demo("7"), demo("8"));
 }

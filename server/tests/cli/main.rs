@@ -8,3 +8,4 @@ mod process;
 mod save;
 mod scenario;
 mod serve;
+mod signals;

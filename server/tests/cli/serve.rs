@@ -1,5 +1,7 @@
 //! `tidehost serve`, with clients in another process.
 
+use tidehost_protocol::Invite;
+
 use crate::process::{run, serve};
 
 #[test]
@@ -29,4 +31,20 @@ fn the_keys_are_their_owners_alone_and_keep_the_invite_through_a_restart() {
     assert_eq!(token(), token());
     let mode = |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!((mode(&data), mode(&data.join("keys.json"))), (0o700, 0o600));
+}
+
+#[test]
+fn each_refusal_exits_1_with_its_own_words() {
+    let data = tempfile::tempdir().unwrap();
+    let config = data.path().join("small.toml");
+    std::fs::write(&config, "session.max_players = 1").unwrap();
+    let (_host, invite) = serve(data.path(), &["--config", config.to_str().unwrap()]);
+    let refusal = |change: fn(&mut Invite)| {
+        let mut invite = invite.parse().unwrap();
+        change(&mut invite);
+        run(&["bot", &invite.to_string(), "--count", "2", "--duration", "1s"])
+    };
+    refusal(|invite| invite.secret.0[0] ^= 1).assert_failed(1, "join secret");
+    refusal(|invite| invite.pin.0[0] ^= 1).assert_failed(1, "key is not the one in the invite");
+    refusal(|_| {}).assert_failed(1, "the session is full (1 of 2 bots)");
 }

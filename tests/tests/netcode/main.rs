@@ -1,3 +1,12 @@
 //! The host and the client library together, over real QUIC on a simulated link.
 
+mod cheats;
+mod clock;
+mod fairness;
+mod late_join;
+mod latency;
 mod refusals;
+mod rejoining;
+mod sessions;
+mod stalls;
+mod views;
