@@ -1,0 +1,86 @@
+// One connection's side of a live session: bytes and time in, bytes out.
+
+import { encode } from '../wire/codec.js';
+import { InputPacket } from '../wire/messages.js';
+import { Clock } from './clock.js';
+import { Outbox } from './outbox.js';
+import { Pilot } from './pilot.js';
+import { Replica } from './replica.js';
+import { ZERO } from './vec.js';
+
+/** @import { Event, Welcome } from '../wire/messages.js' */
+
+const WATCHER_POSE = { epoch: 0, stamp: 0, pos: ZERO, facing: 0 };
+
+export class Client {
+  /** Totals for this connection. Bytes are the payloads of datagrams. */
+  totals = { frames: 0, bytesDown: 0, bytesUp: 0, corrections: 0, lateDashHits: 0, hits: 0 };
+  /** From the host's resolving this player's last hit to the news of it, in ticks. */
+  confirmTicks = NaN;
+  #outbox = new Outbox();
+
+  /** @param {Welcome} welcome @param {number} now */
+  constructor(welcome, now) {
+    this.replica = new Replica(welcome);
+    this.clock = new Clock(welcome.view.tick, now);
+    /** A watcher has none. */
+    this.pilot = welcome.you && new Pilot(welcome.you, this.replica, this.#outbox);
+  }
+
+  /** Moves the clock and the player on, and returns the host's tick. @param {number} now */
+  advance(now) {
+    this.clock.update(now);
+    this.pilot?.advance(this.clock.ticks);
+    return this.clock.ticks;
+  }
+
+  /** @param {Uint8Array} datagram @param {number} now */
+  receiveDatagram(datagram, now) {
+    const news = this.replica.receiveDatagram(datagram, this.advance(now));
+    this.totals.bytesDown += datagram.length;
+    if (news?.view) this.totals.frames += 1;
+    if (!news?.receipt) return;
+
+    if (news.events.some(({ event }) => this.#isStall(event))) this.clock.restart(news.tick);
+    this.clock.observe(news.tick, news.receipt.echo);
+    this.#outbox.acknowledge(news.receipt.actions);
+    this.pilot?.advance(this.clock.ticks);
+    for (const { tick, event } of news.events) {
+      this.pilot?.obey(event, this.clock.ticks);
+      this.#count(tick, event);
+    }
+  }
+
+  /** The datagram to send now, if one is due. @param {number} now */
+  input(now) {
+    if (now < this.#outbox.due) return null;
+    this.advance(now);
+    const datagram = encode(InputPacket, {
+      ack: this.replica.view.tick,
+      probe: this.clock.probe(),
+      ...this.#outbox.send(now),
+      pose: this.pilot?.avatar.pose ?? WATCHER_POSE,
+    });
+    this.totals.bytesUp += datagram.length;
+    return datagram;
+  }
+
+  /** A watcher has no placement of its own, so anyone's will do. @param {Event} event */
+  #isStall(event) {
+    if (event.type !== 'Placed' || event.placement.cause !== 'Stall') return false;
+    return !this.pilot || event.player === this.pilot.id;
+  }
+
+  /** @param {number} tick @param {Event} event */
+  #count(tick, event) {
+    const id = this.pilot?.id;
+    if (event.type === 'EnemyHit' && event.by === id) {
+      this.totals.hits += 1;
+      this.confirmTicks = this.clock.ticks - tick;
+    } else if (event.type === 'LateDashHit' && event.player === id) {
+      this.totals.lateDashHits += 1;
+    } else if (event.type === 'Placed' && event.player === id) {
+      this.totals.corrections += Number(event.placement.cause === 'Correction');
+    }
+  }
+}

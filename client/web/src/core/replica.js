@@ -1,0 +1,87 @@
+// What is known of a session. It has no clock and no body, so it serves a player, a watcher or
+// anything else that can feed it a welcome and frames.
+
+import { checkEvent, checkRulebook, checkView } from '../wire/checks.js';
+import { FrameReceiver } from '../wire/frames.js';
+import { Playback } from './playback.js';
+import { Terrain } from './terrain.js';
+
+/** @import { Control, TimedEvent, Welcome } from '../wire/messages.js' */
+
+/** A hidden tab draws nothing, and so reads nothing. Past this many, the oldest are lost. */
+const MAX_UNREAD = 4096;
+const MAX_NAMES = 1024;
+
+export class Replica {
+  #frames;
+  #names;
+  /** @type {TimedEvent[]} */
+  #events = [];
+  /** @type {Control[]} */
+  #controls = [];
+
+  /** @param {Welcome} welcome */
+  constructor({ rulebook, view, names }) {
+    checkRulebook(rulebook);
+    checkView(rulebook, view);
+    this.rulebook = rulebook;
+    this.terrains = rulebook.lands.map((land) => new Terrain(land));
+    this.playback = new Playback(view);
+    this.#frames = new FrameReceiver(view);
+    this.#names = new Map(names);
+  }
+
+  /** The newest view, exactly as the host had it. */
+  get view() {
+    return this.#frames.view;
+  }
+
+  /** A name can come a moment after its player shows in a view. @param {number} player */
+  nameOf(player) {
+    return this.#names.get(player) ?? 'Someone';
+  }
+
+  /** @param {number} player */
+  statusOf(player) {
+    return this.view.players.find((body) => body.id === player)?.status;
+  }
+
+  /** @param {Uint8Array} datagram @param {number} clock The host's tick at its arrival. */
+  receiveDatagram(datagram, clock) {
+    const news = this.#frames.receive(datagram);
+    for (const timed of news?.events ?? []) {
+      checkEvent(this.rulebook, timed.event);
+      enqueue(this.#events, timed);
+    }
+    if (news?.view) {
+      checkView(this.rulebook, news.view);
+      this.playback.push(news.view, clock);
+    }
+    return news;
+  }
+
+  /** @param {Control} control */
+  receiveControl(control) {
+    if (control.type === 'Named') {
+      if (this.#names.size >= MAX_NAMES) {
+        this.#names = new Map([...this.#names].filter(([player]) => this.statusOf(player)));
+      }
+      this.#names.set(control.player, control.name);
+    } else if (control.type === 'Rules') {
+      checkRulebook(control.rulebook, this.rulebook);
+      this.rulebook = control.rulebook;
+      this.terrains = control.rulebook.lands.map((land) => new Terrain(land));
+    }
+    enqueue(this.#controls, control);
+  }
+
+  /** The events and stream messages since the last call, oldest first. */
+  takeUnread() {
+    return { events: this.#events.splice(0), controls: this.#controls.splice(0) };
+  }
+}
+
+/** @template T @param {T[]} queue @param {T} item */
+function enqueue(queue, item) {
+  if (queue.push(item) > MAX_UNREAD) queue.splice(0, MAX_UNREAD / 2);
+}

@@ -1,0 +1,70 @@
+// One moment of a session as plain data. It is all that the canvas and the HUD are given.
+
+import { tideAt } from './tide.js';
+import { clamp } from './vec.js';
+
+/** @import { EnemyStatus, PlayerStatus, Span } from '../wire/messages.js' */
+/** @import { Pilot } from './pilot.js' */
+/** @import { Body } from './playback.js' */
+/** @import { Replica } from './replica.js' */
+/** @import { Vec } from './vec.js' */
+/**
+ * Whatever can be shown. `advance` takes the local time and returns the session's tick, so a source
+ * can pause by returning the same one, and seek by putting a new replica in place.
+ * @typedef {{ replica: Replica, pilot: Pilot | null, advance(now: number): number }} Source
+ */
+/**
+ * @typedef {Body<PlayerStatus>} Player
+ * @typedef {Body<EnemyStatus>} Enemy
+ * @typedef {{ land: number, pos: Vec, player: Player | null }} Focus
+ * @typedef {ReturnType<typeof sceneOf>} Scene
+ */
+
+/** The rulebook does not say when the host warns of a close, and a late joiner has missed it. */
+const USUAL_WARNING_TICKS = 3000;
+/** An older event, as after a hidden tab, is no longer worth showing. */
+const FRESH_TICKS = 200;
+
+/** How much of `span` has passed. @type {(span: Span | null, tick: number) => number} */
+export const progress = (span, tick) =>
+  span ? clamp((tick - span.start) / Math.max(span.end - span.start, 1)) : 0;
+
+/** Takes the source's unread news, so each event is in one scene.
+ * @param {Source} source @param {number} tick @param {(players: Player[]) => Focus} lookAt
+ */
+export function sceneOf({ replica, pilot }, tick, lookAt) {
+  const { rulebook, playback, view } = replica;
+  const me = pilot?.body(tick) ?? null;
+  const players = playback.show(tick, (v) => v.players).map((body) => (body.id === me?.id ? me : body));
+  const focus = me ? { land: me.status.land, pos: me.pos, player: me } : lookAt(players);
+  /** @param {Body<{ land: number }>} body */
+  const isHere = (body) => body.status.land === focus.land;
+  const map = rulebook.lands[focus.land];
+  const tide = tideAt(map, tick);
+  const warning = Math.min(USUAL_WARNING_TICKS, tide.whole / 2);
+  const { events, controls } = replica.takeUnread();
+  const cooldown = Math.max(rulebook.player.dash.cooldown_ticks, 1);
+  return {
+    tick,
+    rulebook,
+    focus,
+    map,
+    me,
+    /** From 0 as a dash starts to 1 when the next is ready. */
+    dashCharge: pilot ? clamp(1 - (pilot.avatar.dashReady(rulebook.player) - tick) / cooldown) : 1,
+    patient: pilot?.patient()?.id ?? null,
+    /** From 0 before the tide's warning to 1 as this land closes. */
+    flood: tide.isDocked ? clamp(1 - tide.left / warning) : 1,
+    /** Everyone, on every land. */
+    party: players,
+    players: players.filter(isHere),
+    enemies: playback.show(tick, (v) => v.enemies).filter(isHere),
+    bolts: playback.show(tick, (v) => v.bolts).filter(isHere),
+    nodes: view.nodes.filter((node) => node.land === focus.land),
+    stocks: view.stocks.filter((stock) => stock.player === focus.player?.id),
+    events: events.filter((timed) => tick - timed.tick < FRESH_TICKS).map((timed) => timed.event),
+    controls,
+    /** @param {number} player */
+    nameOf: (player) => replica.nameOf(player),
+  };
+}
