@@ -17,14 +17,14 @@ export class Client {
   totals = { frames: 0, bytesDown: 0, bytesUp: 0, corrections: 0, lateDashHits: 0, hits: 0 };
   /** From the host's resolving this player's last hit to the news of it, in ticks. */
   confirmTicks = NaN;
-  #outbox = new Outbox();
+  outbox = new Outbox();
 
   /** @param {Welcome} welcome @param {number} now */
   constructor(welcome, now) {
     this.replica = new Replica(welcome);
     this.clock = new Clock(welcome.view.tick, now);
     /** A watcher has none. */
-    this.pilot = welcome.you && new Pilot(welcome.you, this.replica, this.#outbox);
+    this.pilot = welcome.you && new Pilot(welcome.you, this.replica, this.outbox);
   }
 
   /** Moves the clock and the player on, and returns the host's tick. @param {number} now */
@@ -43,7 +43,7 @@ export class Client {
 
     if (news.events.some(({ event }) => this.#isStall(event))) this.clock.restart(news.tick);
     this.clock.observe(news.tick, news.receipt.echo);
-    this.#outbox.acknowledge(news.receipt.actions);
+    this.outbox.acknowledge(news.receipt.actions);
     this.pilot?.advance(this.clock.ticks);
     for (const { tick, event } of news.events) {
       this.pilot?.obey(event, this.clock.ticks);
@@ -53,12 +53,12 @@ export class Client {
 
   /** The datagram to send now, if one is due. @param {number} now */
   input(now) {
-    if (now < this.#outbox.due) return null;
+    if (now < this.outbox.due) return null;
     this.advance(now);
     const datagram = encode(InputPacket, {
       ack: this.replica.view.tick,
       probe: this.clock.probe(),
-      ...this.#outbox.send(now),
+      ...this.outbox.send(now),
       pose: this.pilot?.avatar.pose ?? WATCHER_POSE,
     });
     this.totals.bytesUp += datagram.length;

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+set -euo pipefail
+export CARGO_INCREMENTAL=0
+
+.ci/need npm nodejs npm
+.ci/need chromium chromium
+cargo build --workspace --locked --bin tidehost
+
+cd client/web
+npm ci --no-audit --no-fund
+npm run --silent lint
+npm run --silent typecheck
+npm run --silent test
+npm run --silent test:browser
