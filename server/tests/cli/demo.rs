@@ -1,8 +1,6 @@
 //! `tidehost demo`
 
-use crate::process::{Process, run, tidehost};
-
-const BAD_LINK: [&str; 6] = ["--rtt", "140ms", "--jitter", "20ms", "--loss", "5%"];
+use crate::process::{BAD_LINK, Process, run, tidehost};
 
 #[test]
 fn a_bad_link_option_says_what_it_takes() {

@@ -11,6 +11,9 @@ use serde_json::Value;
 /// How long a process can be silent before the test fails. A loaded machine needs much of it.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The flags of a bad link.
+pub const BAD_LINK: [&str; 6] = ["--rtt", "140ms", "--jitter", "20ms", "--loss", "5%"];
+
 /// The binary with `args`, and none of the `TIDEHOST_` variables of whoever runs the tests.
 pub fn tidehost(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tidehost"));

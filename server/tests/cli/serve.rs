@@ -2,17 +2,23 @@
 
 use tidehost_protocol::Invite;
 
-use crate::process::{run, serve};
+use crate::process::{BAD_LINK, Process, run, serve, tidehost};
 
 #[test]
-fn five_bots_in_another_process_land_hits_uncorrected() {
-    let data = tempfile::tempdir().unwrap();
+fn five_bots_in_another_process_land_hits_uncorrected_on_a_perfect_and_a_bad_link() {
     let party = concat!(env!("CARGO_MANIFEST_DIR"), "/../config/examples/party.toml");
-    let (_host, invite) = serve(data.path(), &["--config", party]);
-    let bots = run(&["bot", &invite, "--count", "5", "--duration", "5s"]);
-    let summary = bots.last();
-    assert_eq!((&summary["joined"], &summary["corrections"]), (&5.into(), &0.into()), "{summary}");
-    assert!(summary["hits"].as_u64() > Some(0), "{summary}");
+    let pairs = [&[][..], &BAD_LINK].map(|link| {
+        let data = tempfile::tempdir().unwrap();
+        let (host, invite) = serve(data.path(), &["--config", party]);
+        let mut bots = tidehost(&["bot", &invite, "--count", "5", "--duration", "5s"]);
+        (Process::start(bots.args(link)), host, data)
+    });
+    for (bots, _host, _data) in pairs {
+        let finished = bots.finish();
+        let summary = finished.last();
+        assert!(summary["joined"] == 5 && summary["corrections"] == 0, "{summary}");
+        assert!(summary["hits"].as_u64() > Some(0), "{summary}");
+    }
 }
 
 #[cfg(unix)]

@@ -36,11 +36,11 @@ async fn jitter_and_loss() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_hello_that_overtakes_the_handshake_costs_one_round_trip() {
+async fn a_hello_that_overtakes_the_handshake_waits_for_no_timeout() {
     let mut rules = party();
     rules.session.max_players = 40;
     let run = play(rules, &[Fighter; 40], Link { loss: 0.0, ..BAD }, 0).await;
-    assert!(run.first_view_ms.p50 < Some(4.0 * 140.0), "{run}");
+    assert!(run.first_view_ms.max < Some(5.0 * 140.0), "{run}");
 }
 
 #[tokio::test(start_paused = true)]

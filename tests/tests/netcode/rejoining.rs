@@ -80,12 +80,13 @@ async fn a_swing_made_just_before_leaving_still_lands() {
     let rig = Rig::new(arena(""));
     let dummy = rig.add_enemy("dummy", SPAWN + EAST).await;
     let ana = rig.join("Ana", STEADY).await;
-    // The swing's first copy is lost.
+    // The swing's first copies are lost.
     ana.link.set(CUT);
     ana.client().strike(EAST).unwrap();
-    pass(5).await;
-    ana.link.set(STEADY);
-    ana.connection.leave().await;
+    tokio::join!(ana.connection.leave(), async {
+        pass(30).await;
+        ana.link.set(STEADY);
+    });
     pass(300).await;
     assert_eq!(rig.view().players, []);
     assert_eq!(rig.with_world(move |world| world.enemy(dummy).unwrap().hp).await, 1000 - 28);
