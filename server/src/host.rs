@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quinn::{Endpoint, EndpointConfig, TokioRuntime};
+use quinn::{Endpoint, EndpointConfig, Runtime, TokioRuntime};
 use tidehost_client::quic::now;
 use tidehost_protocol::limits::{REPORT_QUEUE_DEPTH, REQUEST_QUEUE_DEPTH};
 use tidehost_protocol::{CloseReason, Invite};
@@ -13,7 +13,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinSet;
 
 use crate::console::{ConfigFile, Console, Desk};
-use crate::edge::{self, Certificates, Door, Doors, Edge, Role};
+use crate::edge::{self, Beat, Certificates, Door, Doors, Edge, Role};
 use crate::link::Wires;
 use crate::page::{Guests, PemFiles};
 use crate::save::Save;
@@ -66,11 +66,13 @@ impl Host {
     /// Serves sessions on a UDP port, with the sim on a thread of its own.
     pub fn bind(addr: SocketAddr, keys: &Keys, setup: impl Into<Setup>) -> io::Result<Self> {
         let certificates = Certificates::new(keys);
-        let (config, socket) =
-            (Some(edge::server_config(certificates.clone())), socket::bind(addr)?);
+        let (server, started) = (Some(edge::server_config(certificates.clone())), now());
+        // Windows' timers are too coarse to keep the beat, so there each packet is read as it comes.
+        let runtime: Arc<dyn Runtime> =
+            if cfg!(windows) { Arc::new(TokioRuntime) } else { Arc::new(Beat::before(started)) };
         let endpoint =
-            Endpoint::new(EndpointConfig::default(), config, socket, Arc::new(TokioRuntime))?;
-        let (host, sim) = Self::assemble(endpoint, keys, certificates, setup.into())?;
+            Endpoint::new(EndpointConfig::default(), server, socket::bind(addr)?, runtime)?;
+        let (host, sim) = Self::assemble(endpoint, started, keys, certificates, setup.into())?;
         std::thread::Builder::new().name("sim".into()).spawn(|| sim.run())?;
         Ok(host)
     }
@@ -78,14 +80,16 @@ impl Host {
     /// Serves sessions on in-memory wires, with the sim on Tokio's clock, which may be virtual.
     pub fn simulated(wires: &Wires, keys: &Keys, setup: impl Into<Setup>) -> io::Result<Self> {
         let certificates = Certificates::new(keys);
-        let endpoint = wires.host_endpoint(edge::server_config(certificates.clone()))?;
-        let (mut host, sim) = Self::assemble(endpoint, keys, certificates, setup.into())?;
+        let (server, started) = (edge::server_config(certificates.clone()), now());
+        let endpoint = wires.host_endpoint(server, Beat::before(started))?;
+        let (mut host, sim) = Self::assemble(endpoint, started, keys, certificates, setup.into())?;
         host.tasks.spawn(sim.run_as_task());
         Ok(host)
     }
 
     fn assemble(
         endpoint: Endpoint,
+        started: Instant,
         keys: &Keys,
         certificates: Arc<Certificates>,
         Setup { sessions, save, config, guest_certificate }: Setup,
@@ -121,7 +125,6 @@ impl Host {
         tasks.spawn(edge::accept(endpoint.clone(), edge.clone()));
         tasks.spawn(edge.clone().deliver(bulletins));
 
-        let started = now();
         let sim = SimLoop::new(sessions, errand_receiver, requests, bulletin_sender, started);
         Ok((
             Self {

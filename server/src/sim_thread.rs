@@ -72,7 +72,8 @@ impl SimLoop {
         // Making up a long stall would flash telegraphs past, so session time stands still instead.
         let behind = now.saturating_duration_since(self.deadline);
         if behind > 2 * MAX_CATCH_UP_TICKS * TICK {
-            let let_go = behind - MAX_CATCH_UP_TICKS * TICK;
+            // Whole ticks, which keeps in step with the edge's beat.
+            let let_go = TICK * (behind.div_duration_f64(TICK) as u32 - MAX_CATCH_UP_TICKS);
             (self.deadline, self.stalled) = (self.deadline + let_go, self.stalled + let_go);
             self.sessions.iter_mut().for_each(Session::note_stall);
         }

@@ -1,8 +1,13 @@
 //! The host's UDP socket, and the address at which friends find it.
 
-use std::io;
+use std::io::{self, ErrorKind, IoSliceMut};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
 
+use quinn::udp::{RecvMeta, Transmit, UdpSocketState};
+use quinn::{AsyncUdpSocket, UdpPoller};
 use socket2::{Domain, Protocol, Socket, Type};
 
 /// Room for a burst from thousands of clients. The system may grant less.
@@ -21,6 +26,66 @@ pub(crate) fn bind(addr: SocketAddr) -> io::Result<UdpSocket> {
     let _ = (socket.set_recv_buffer_size(BUFFER_BYTES), socket.set_send_buffer_size(BUFFER_BYTES));
     socket.bind(&addr.into())?;
     Ok(socket.into())
+}
+
+/// A socket that the reactor does not know of, so no packet wakes a thread. Its owner polls it.
+#[derive(Debug)]
+pub(crate) struct Unwatched {
+    socket: UdpSocket,
+    state: UdpSocketState,
+}
+
+impl Unwatched {
+    pub(crate) fn new(socket: UdpSocket) -> io::Result<Self> {
+        Ok(Self { state: UdpSocketState::new((&socket).into())?, socket })
+    }
+}
+
+impl AsyncUdpSocket for Unwatched {
+    fn poll_recv(
+        &self,
+        _: &mut Context,
+        buffers: &mut [IoSliceMut<'_>],
+        metas: &mut [RecvMeta],
+    ) -> Poll<io::Result<usize>> {
+        // An error is about one earlier packet, and must not end the endpoint.
+        self.state
+            .recv((&self.socket).into(), buffers, metas)
+            .map_or(Poll::Pending, |n| Ok(n).into())
+    }
+
+    fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
+        Box::pin(AlwaysWritable)
+    }
+
+    /// A full buffer loses the packet, as any full queue on its way would.
+    fn try_send(&self, transmit: &Transmit) -> io::Result<()> {
+        match self.state.send((&self.socket).into(), transmit) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(()),
+            sent => sent,
+        }
+    }
+
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.socket.local_addr()
+    }
+
+    fn max_transmit_segments(&self) -> usize {
+        self.state.max_gso_segments()
+    }
+
+    fn max_receive_segments(&self) -> usize {
+        self.state.gro_segments()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct AlwaysWritable;
+
+impl UdpPoller for AlwaysWritable {
+    fn poll_writable(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
 }
 
 /// `bound` itself, or this machine's LAN address if that is a wildcard.

@@ -2,6 +2,7 @@
 
 mod admission;
 mod audience;
+mod beat;
 mod certificates;
 mod connection;
 mod doors;
@@ -19,6 +20,7 @@ use tokio::sync::watch;
 
 pub(crate) use admission::accept;
 pub use audience::{Audience, Outlet};
+pub(crate) use beat::Beat;
 pub use certificates::Certificates;
 use connection::QuicOutlet;
 pub use doors::{Door, Doors, Role};

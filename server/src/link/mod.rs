@@ -113,6 +113,6 @@ impl Network for SimulatedLink {
             None => Far::udp(Udp::socket_toward(host)?)?,
         };
         let seed = self.state().rng.u64(..);
-        relay::spawn(self.clone(), far)?.endpoint(config, None, seed)
+        relay::spawn(self.clone(), far)?.client(config, seed)
     }
 }

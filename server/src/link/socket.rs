@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 
 use quinn::udp::{RecvMeta, Transmit};
-use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, ServerConfig, TokioRuntime, UdpPoller};
+use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, TokioRuntime, UdpPoller};
 use tokio::sync::mpsc::UnboundedReceiver;
+
+use crate::socket::AlwaysWritable;
 
 #[derive(Clone, Debug)]
 pub(super) struct Packet {
@@ -24,16 +26,20 @@ pub(super) struct QueueSocket {
 }
 
 impl QueueSocket {
-    /// With quinn's own choices seeded, a run repeats.
-    pub(super) fn endpoint(
-        self,
-        mut config: EndpointConfig,
-        server: Option<ServerConfig>,
-        seed: u64,
-    ) -> io::Result<Endpoint> {
-        config.rng_seed(Some(std::array::from_fn(|at| seed.to_le_bytes()[at % 8])));
-        Endpoint::new_with_abstract_socket(config, server, Arc::new(self), Arc::new(TokioRuntime))
+    pub(super) fn client(self, config: EndpointConfig, seed: u64) -> io::Result<Endpoint> {
+        Endpoint::new_with_abstract_socket(
+            seeded(config, seed),
+            None,
+            Arc::new(self),
+            Arc::new(TokioRuntime),
+        )
     }
+}
+
+/// With quinn's own choices seeded, a run repeats.
+pub(super) fn seeded(mut config: EndpointConfig, seed: u64) -> EndpointConfig {
+    config.rng_seed(Some(std::array::from_fn(|at| seed.to_le_bytes()[at % 8])));
+    config
 }
 
 impl std::fmt::Debug for QueueSocket {
@@ -72,14 +78,5 @@ impl AsyncUdpSocket for QueueSocket {
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
         Ok(self.addr)
-    }
-}
-
-#[derive(Debug)]
-struct AlwaysWritable;
-
-impl UdpPoller for AlwaysWritable {
-    fn poll_writable(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
     }
 }

@@ -9,7 +9,8 @@ use quinn::{Endpoint, EndpointConfig, ServerConfig};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
-use super::socket::{Packet, QueueSocket};
+use super::socket::{Packet, QueueSocket, seeded};
+use crate::edge::Beat;
 
 /// A runtime whose clock jumps to the next timer whenever every task is waiting.
 pub fn virtual_runtime() -> io::Result<Runtime> {
@@ -33,11 +34,13 @@ pub(super) struct Plug {
 }
 
 impl Wires {
-    pub(crate) fn host_endpoint(&self, server: ServerConfig) -> io::Result<Endpoint> {
+    pub(crate) fn host_endpoint(&self, server: ServerConfig, beat: Beat) -> io::Result<Endpoint> {
         let (Plug { addr, inbox }, wires) = (self.plug(), self.clone());
         let socket =
             QueueSocket { addr, inbox: inbox.into(), send: Box::new(move |p| wires.carry(p)) };
-        socket.endpoint(EndpointConfig::default(), Some(server), 0)
+        let (config, socket) =
+            (seeded(EndpointConfig::default(), 0), beat.reading(Arc::new(socket)));
+        Endpoint::new_with_abstract_socket(config, Some(server), socket, Arc::new(beat))
     }
 
     pub(super) fn plug(&self) -> Plug {

@@ -1,5 +1,6 @@
 //! A clock that ran behind would flatter every timing, so it is held to the host's.
 
+use tidehost_protocol::TICK;
 use tidehost_tests::{BAD, PERFECT, Rig, STEADY, arena, pass};
 
 #[tokio::test(start_paused = true)]
@@ -30,6 +31,7 @@ async fn it_holds_when_the_round_trip_changes() {
             let clock = ana.client().clock();
             assert!((clock - rig.clock()).abs() < 1.0, "{clock} at {}", rig.clock());
         }
-        assert_eq!(ana.client().round_trip(), link.rtt);
+        // The host reads its socket once a tick.
+        assert!((link.rtt..link.rtt + TICK).contains(&ana.client().round_trip()));
     }
 }
