@@ -1,4 +1,4 @@
-//! Every limit of the product. `docs/limits.md` lists them for users.
+//! Every limit of the product. `scripts/limits.py` makes `docs/limits.md` from this file.
 
 use std::time::Duration;
 
