@@ -90,13 +90,20 @@ pub(crate) fn decode_whole<M: Message>(mut bytes: &[u8]) -> Result<M, DecodeErro
     Ok(message)
 }
 
-pub(crate) fn append(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
+/// Adds one value to the end of `bytes`.
+pub fn append(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
     bincode::serde::encode_into_std_write(value, bytes, standard())
         .expect("plain data always encodes into a Vec");
 }
 
+/// Hands `sink` each number in `value` at its full width.
+pub(crate) fn spell_out(value: &impl Serialize, sink: impl bincode::enc::write::Writer) {
+    bincode::serde::encode_into_writer(value, sink, standard().with_fixed_int_encoding())
+        .expect("plain data always encodes");
+}
+
 /// Reads one value from the front of `bytes`, and leaves the rest.
-pub(crate) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, DecodeError> {
+pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, DecodeError> {
     // bincode reserves a string's declared length before reading it, up to the limit. All that a
     // client can send is short, and so gets a small one.
     let decoded = if bytes.len() <= MAX_DATAGRAM_BYTES {

@@ -14,6 +14,7 @@ mod input;
 mod invite;
 pub mod limits;
 mod rulebook;
+pub mod stored;
 mod time;
 mod view;
 

@@ -1,7 +1,9 @@
 //! Numbers that keep the digits a designer typed.
 
+use serde::{Deserialize, Serialize};
+
 /// A number with up to four decimal places, held exactly: 45 × (1 − 0.3) is 31.5, not 31.499….
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Decimal(i64);
 
 impl Decimal {

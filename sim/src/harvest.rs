@@ -1,11 +1,13 @@
 //! Nodes, and the materials that swings take from them.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Event, LandId, NodeId};
 
 use crate::blows::BlowOnNode;
 use crate::world::{Moment, State};
 use crate::{NodeSite, Rules};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Node {
     pub land: LandId,
     pub site: NodeSite,
@@ -13,6 +15,7 @@ pub(crate) struct Node {
 }
 
 /// A node's id is its index.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Nodes(pub Vec<Node>);
 
 impl Nodes {

@@ -1,11 +1,12 @@
 //! Being thrown back by a blow. Knockbacks never add up: the longest wins.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Tick, Vec2};
 
 use crate::Knockback;
 
 /// A knockback that a blow has earned.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Shove {
     pub direction: Vec2,
     pub knockback: Knockback,
@@ -28,7 +29,7 @@ impl Shove {
 }
 
 /// A knockback under way. As an iterator it yields one step for each tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Push {
     step: Vec2,
     ticks_left: Tick,

@@ -17,6 +17,7 @@ mod player;
 mod publish;
 mod rules;
 pub mod shape;
+mod snapshot;
 mod stage;
 mod stagger;
 mod terrain;
@@ -32,6 +33,7 @@ pub use rules::{
     Armor, Attack, AttackStyle, Camp, DownedRules, EnemyKind, Gear, Knockback, Land, NodeSite,
     Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
 };
+pub use snapshot::RULE_CODE;
 pub use stage::{EnemyFacts, PlayerFacts, Stage};
 pub use stagger::Meter;
 pub use terrain::Terrain;

@@ -4,6 +4,7 @@
 //! units a second. Each field is the config key of the same name, which `docs/config.md` explains.
 #![expect(missing_docs, reason = "the config reference documents each key")]
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
     ArmorId, KindId, KindInfo, LandId, LandMap, MaterialId, PlayerRules, Rulebook, Shape, Tick,
     Vec2, WeaponId, WeaponInfo,
@@ -12,7 +13,7 @@ use tidehost_protocol::{
 use crate::{Decimal, Terrain};
 
 /// The rules and the world. One value serves every session of a process.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Rules {
     pub session: SessionRules,
     pub player: PlayerRules,
@@ -29,7 +30,7 @@ pub struct Rules {
     pub lands: Vec<Land>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct SessionRules {
     pub max_players: usize,
     pub view_radius: f64,
@@ -39,13 +40,13 @@ pub struct SessionRules {
     pub close_warning_ticks: Tick,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gear {
     pub weapon: WeaponId,
     pub armor: ArmorId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct StaggerRules {
     pub decay_per_s: Decimal,
     pub diminish_window_ticks: Tick,
@@ -53,20 +54,20 @@ pub struct StaggerRules {
     pub immunity_ticks: Tick,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct DownedRules {
     pub bleed_out_ticks: Tick,
     pub revive_ticks: Tick,
     pub revive_hp_fraction: Decimal,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Knockback {
     pub distance: f64,
     pub ticks: Tick,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Weapon {
     pub name: String,
     pub damage: u32,
@@ -77,14 +78,14 @@ pub struct Weapon {
     pub max_targets: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Armor {
     pub name: String,
     pub damage_reduction: Decimal,
 }
 
 /// A body, senses and at most one attack.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct EnemyKind {
     pub name: String,
     pub hp: u32,
@@ -106,7 +107,7 @@ pub struct EnemyKind {
     pub attack: Option<Attack>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Senses {
     pub sight: f64,
     /// The whole width of its field of view.
@@ -118,7 +119,7 @@ pub struct Senses {
     pub alert_ticks: Tick,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Attack {
     pub style: AttackStyle,
     pub damage: u32,
@@ -134,7 +135,7 @@ pub struct Attack {
     pub cooldown_ticks: Tick,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub enum AttackStyle {
     /// A sector of the attack's `range`.
     Melee { arc_deg: f64 },
@@ -146,17 +147,18 @@ pub enum AttackStyle {
     Lunge { arc_deg: f64, lunge_range: f64, lunge_distance: f64, lunge_cooldown_ticks: Tick },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Land {
     pub map: LandMap,
     /// Built from `map`.
+    #[serde(skip)]
     pub terrain: Terrain,
     pub camps: Vec<Camp>,
     pub nodes: Vec<NodeSite>,
     pub reinforcements: Option<Reinforcements>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Camp {
     pub pos: Vec2,
     pub kinds: Vec<KindId>,
@@ -166,7 +168,7 @@ pub struct Camp {
     pub refill_ticks: Option<Tick>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NodeSite {
     pub pos: Vec2,
     pub material: MaterialId,
@@ -175,7 +177,7 @@ pub struct NodeSite {
     pub amount: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reinforcements {
     pub credits_per_s: Decimal,
     pub interval_ticks: Tick,

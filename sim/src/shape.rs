@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Angle, Area, AreaShape, Point, Shape, Tolerance, Vec2};
 
 /// Edges count as inside, even where binary floats land a hair beyond a typed decimal.
@@ -67,7 +68,7 @@ pub fn gap(area: Area, pos: Vec2) -> f64 {
 }
 
 /// The outline of an enemy's attack, as the sim tests it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Outline {
     Sector { range: f64, arc_deg: f64 },
     Circle { radius: f64 },

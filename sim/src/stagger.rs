@@ -1,11 +1,12 @@
 //! The meter that hits fill, and the stagger that a full one earns.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Span, TICKS_PER_S, Tick};
 
 use crate::{Decimal, StaggerRules};
 
 /// An enemy's stagger meter. It changes only on a hit, and is exact for typed decimals.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Meter {
     millionths: i64,
     last_hit: Option<Tick>,

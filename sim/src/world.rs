@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Event, LandId, PlayerId, Tick, View};
 
 use crate::blows::{self, Blows};
@@ -14,12 +15,14 @@ use crate::{Rules, publish, tide};
 pub struct World {
     pub(crate) rules: Arc<Rules>,
     pub(crate) state: State,
-    next_tick: Tick,
+    pub(crate) next_tick: Tick,
     blows: Blows,
     events: Vec<Event>,
     view: View,
 }
 
+/// All that one tick leaves for the next. A snapshot and a digest hold every field of it.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct State {
     pub players: Players,
     pub enemies: Enemies,

@@ -1,6 +1,7 @@
 //! Alerts. Damage or a report turns an enemy toward a place, and may then lead it there. An alert
 //! gives no sight, no time to chase and no right to attack.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Tick, Vec2};
 
 use super::Enemy;
@@ -14,7 +15,7 @@ const EARSHOT: f64 = 20.0;
 const FACING_DEG: f64 = 1.0;
 
 /// What one of a camp saw or felt for itself.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Report {
     reporter: Vec2,
     place: Vec2,
@@ -22,7 +23,7 @@ pub(super) struct Report {
 }
 
 /// The turn toward an alert, for which the enemy stands still.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Glance {
     place: Vec2,
     until: Tick,

@@ -1,6 +1,7 @@
 //! The telegraph contract: an attack's area and timing are announced as it begins and never change.
 //! From then on its cooldown and its recovery are spent, hit or miss.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Angle, Area, Event, PlayerId, Span, Tick, Vec2};
 
 use super::{Commons, Enemies, Enemy, bolts};
@@ -16,6 +17,7 @@ const THROW_ARC_DEG: f64 = 90.0;
 /// A narrow blade is still swung at a target this far to the side.
 const LEAST_ARC_DEG: f64 = 30.0;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Telegraph {
     pub target: PlayerId,
     pub warning: Span,

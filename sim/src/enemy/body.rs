@@ -1,5 +1,6 @@
 //! One enemy: its phases, and how its body moves.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
     Angle, EnemyId, EnemyPhase, EnemyStatus, KindId, LandId, Span, Tick, Vec2,
 };
@@ -19,6 +20,7 @@ const SHORT_OF_CONTACT: f64 = 0.99;
 
 /// What every tick reads comes first, and so shares cache lines; the mind is read one tick in ten.
 #[repr(C)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Enemy {
     pub id: EnemyId,
     pub kind: KindId,

@@ -1,6 +1,7 @@
 //! Bolts. One is released as `active` ends, if the shot is still good, and flies along the lane
 //! that was announced.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_BOLTS;
 use tidehost_protocol::{Body, BoltId, BoltStatus, EnemyId, Heading, LandId, PlayerId, Vec2};
 
@@ -15,7 +16,7 @@ use crate::terrain::circle_entry;
 use crate::world::Moment;
 use crate::{Attack, AttackStyle, TICK_S};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Bolt {
     id: BoltId,
     status: BoltStatus,
@@ -32,7 +33,7 @@ struct Bolt {
     witnesses: Witnesses,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Bolts {
     /// By id.
     flying: Vec<Bolt>,

@@ -1,6 +1,7 @@
 //! Deciding. An enemy thinks ten times a second, and keeps its stride in between, which is also
 //! what a frame predicts.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Tick, Vec2};
 
 use super::alerts::Glance;
@@ -17,6 +18,7 @@ use crate::world::Moment;
 
 pub(super) const THINK_TICKS: Tick = 10;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Mind {
     /// Where it walks back to.
     pub home: Vec2,

@@ -1,5 +1,6 @@
 //! Camps: who lives where, how many for a party of this size, and when the fallen are replaced.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{KindId, LandId, TICKS_PER_S, Tick};
 
 use super::alerts::Report;
@@ -12,13 +13,13 @@ use crate::{Camp, Rules};
 const RETRY_TICKS: Tick = TICKS_PER_S / 2;
 
 /// The place in a camp that an enemy holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Post {
     muster: u32,
     place: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Place {
     Held,
     OpenFrom(Tick),
@@ -26,7 +27,7 @@ enum Place {
 }
 
 /// The state of one camp.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Muster {
     land: LandId,
     camp: usize,
@@ -39,6 +40,7 @@ struct Muster {
     report: Option<Report>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Camps {
     musters: Vec<Muster>,
     party_size: usize,

@@ -2,6 +2,7 @@
 //!
 //! The grid wraps around and all lands share it. Its size follows the head count, not the land.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, Rect, Tick, Vec2};
 
 use crate::terrain::circle_entry;
@@ -14,7 +15,7 @@ const END: DiscId = DiscId::MAX;
 pub(super) type DiscId = u16;
 const _: () = assert!(tidehost_protocol::limits::MAX_ENEMIES < END as usize);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Disc {
     pub pos: Vec2,
     pub radius: f64,
@@ -23,7 +24,7 @@ pub(super) struct Disc {
     next: DiscId,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Crowd {
     discs: Vec<Disc>,
     /// Each disc's latest step, and the tick of that. Scans seldom need it, so it is kept apart.

@@ -1,5 +1,6 @@
 //! What an enemy does when it chases nobody: it looks into an alert, walks back, or rests.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
 
 use super::routes::Way;
@@ -17,7 +18,7 @@ const ARRIVED: f64 = 1e-3;
 /// How long it stands still before it tries again to get home.
 const RETRY_TICKS: Tick = 5 * TICKS_PER_S;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Errand {
     Rest,
     Search { place: Vec2, until: Tick },

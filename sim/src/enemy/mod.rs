@@ -24,6 +24,7 @@ mod steering;
 mod stranded;
 mod wounds;
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_ENEMIES;
 use tidehost_protocol::{EnemyId, KindId, LandId, Vec2};
 
@@ -42,6 +43,7 @@ use crate::Rules;
 use crate::player::Players;
 use crate::world::Moment;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Enemies {
     /// On every land, by id.
     pub all: Vec<Enemy>,
@@ -55,6 +57,7 @@ pub(crate) struct Enemies {
 }
 
 /// What an enemy reads and changes besides itself.
+#[derive(Serialize, Deserialize)]
 struct Commons {
     party: Party,
     crowd: Crowd,

@@ -1,5 +1,6 @@
 //! What a scenario tells an enemy to do.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Angle, PlayerId, Vec2};
 
 use super::{Commons, Enemy};
@@ -7,7 +8,7 @@ use crate::TICK_S;
 use crate::player::Players;
 use crate::world::Moment;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Orders {
     pub attack: Option<PlayerId>,
     pub walk_to: Option<Vec2>,

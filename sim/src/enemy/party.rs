@@ -1,11 +1,12 @@
 //! The players who are present, as enemies need them on one tick.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, PlayerId, Vec2};
 
 use crate::player::Players;
 use crate::world::Moment;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Member {
     pub id: PlayerId,
     pub land: LandId,
@@ -14,7 +15,7 @@ pub(super) struct Member {
 }
 
 /// By id. Every enemy scans this list, so it is kept small.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Party(Vec<Member>);
 
 impl Party {

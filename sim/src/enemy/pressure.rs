@@ -1,6 +1,7 @@
 //! Taking turns. At most two attacks aim at one player, and their blows fall a dash's cooldown
 //! apart, so each can be dodged. An attacker keeps its turn until it has recovered.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{EnemyId, PlayerId, Span, TICKS_PER_S, Tick};
 
 use super::brain::THINK_TICKS;
@@ -10,6 +11,7 @@ const MAX_TURNS: usize = 2;
 /// How long an enemy may try to get within reach.
 const APPROACH_TICKS: Tick = TICKS_PER_S;
 
+#[derive(Serialize, Deserialize)]
 struct Turn {
     player: PlayerId,
     enemy: EnemyId,
@@ -19,7 +21,7 @@ struct Turn {
 }
 
 /// By player.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Pressure(Vec<Turn>);
 
 impl Pressure {

@@ -1,5 +1,6 @@
 //! Taking up a chase, changing target, and breaking off.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{PlayerId, Tick};
 
 use super::errands::Errand;
@@ -13,6 +14,7 @@ use crate::world::Moment;
 const LOYALTY: f64 = 0.6;
 
 /// One fight. It outlasts a change of target.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Chase {
     target: PlayerId,
     began: Tick,

@@ -1,5 +1,6 @@
 //! While players are on a land it earns credits, and spends them on enemies who come from off screen.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, TICKS_PER_S, Tick, Vec2};
 
 use super::Enemies;
@@ -19,7 +20,7 @@ const SLACK: f64 = 1.0;
 /// How long it looks for that player before it goes back.
 const SEARCH_TICKS: Tick = 20 * TICKS_PER_S;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Purse {
     millionths: u64,
     /// The ticks for which it has earned.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::task::Poll;
 
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{EnemyId, KindId, LandId, PlayerId, TICKS_PER_S, Tick, Vec2};
 
 use super::Enemy;
@@ -33,7 +34,7 @@ pub(super) enum Way {
     Closed,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Route {
     /// The next is last.
     stops: ArrayVec<u32, MAX_STOPS>,
@@ -45,7 +46,7 @@ pub(super) struct Route {
     is_asked: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Ask {
     enemy: EnemyId,
     land: LandId,
@@ -63,7 +64,7 @@ impl Ask {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Router {
     /// Oldest first.
     asks: VecDeque<Ask>,

@@ -1,5 +1,6 @@
 //! A blocked shot. The shooter behind a teammate may step aside, on a budget that lasts the fight.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
 
 use super::Enemy;
@@ -14,7 +15,7 @@ const TRY_TICKS: Tick = 3 * TICKS_PER_S / 2;
 /// From the start of the first try to the end of the last.
 const WINDOW_TICKS: Tick = 6 * TICKS_PER_S;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Sidesteps {
     tried: u8,
     window_ends: Option<Tick>,

@@ -1,5 +1,6 @@
 //! Where an enemy may appear.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, Vec2};
 
 use super::{Commons, Enemies};
@@ -26,7 +27,7 @@ pub(super) enum Crowded {
 }
 
 /// How far outward the search for spots around a camp has come.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Spiral(u32);
 
 impl Spiral {

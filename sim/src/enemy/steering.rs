@@ -1,6 +1,7 @@
 //! Separation. An enemy picks a stride that will meet no other body, given where each is going.
 
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Angle, Rect, Tick, Vec2};
 
 use super::Enemy;
@@ -24,7 +25,7 @@ const STRIDE_TOLERANCE: f64 = 0.15;
 const GAZE_TOLERANCE_DEG: f64 = 12.0;
 
 /// The side on which an enemy passes others, and so the way that it circles.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Hand {
     Left,
     Right,

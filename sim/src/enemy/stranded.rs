@@ -1,6 +1,7 @@
 //! An enemy that can neither reach nor attack anyone is stranded, and retires when nobody is
 //! looking. In doubt it stays.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
 
 use super::party::Member;
@@ -16,6 +17,7 @@ const STRANDED_TICKS: Tick = 8 * TICKS_PER_S;
 /// How long the finding of an inquest stands.
 const FINDING_TICKS: Tick = TICKS_PER_S;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Progress {
     /// Where it was at `since`. It has stayed near there.
     anchor: Vec2,

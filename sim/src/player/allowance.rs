@@ -1,5 +1,6 @@
 //! The distance that a player has earned: by time, by dashes and by knockbacks.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Span, TICKS_PER_S, Tick};
 
 use crate::TICK_S;
@@ -14,6 +15,7 @@ const MAX_GRANTS: usize = 32;
 /// Poses are rounded, so a player may go this far into debt. It is a loan, which cannot be farmed.
 const ROUNDING: f64 = 0.01;
 
+#[derive(Serialize, Deserialize)]
 struct Grant {
     distance: f64,
     granted: Tick,
@@ -21,6 +23,7 @@ struct Grant {
     expires: Option<Tick>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Allowance {
     /// The stamp of the newest accepted pose, or the start of the epoch.
     paid_through: Tick,

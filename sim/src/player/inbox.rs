@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::{MAX_EARLY_TICKS, MAX_WAITING_INPUTS};
 use tidehost_protocol::{EpochCause, PlayerId, Pose, StampedAction, Tick};
 
@@ -9,7 +10,7 @@ use super::{Player, Players, actions, presence};
 use crate::world::Moment;
 
 /// Something that a player's connection did. The inputs of each tick are all that a replay needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Input {
     /// A connection opened: a first join, a rejoin or a takeover.
     Join,

@@ -11,6 +11,7 @@ mod swing;
 
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
     Heading, LandId, PlayerId, PlayerState, PlayerStatus, Span, Tick, Timeline, Vec2,
 };
@@ -30,6 +31,7 @@ use crate::knockback::Shove;
 use crate::terrain::RouteSearch;
 use crate::{Gear, Rules, timeline};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Player {
     pub id: PlayerId,
     pub land: LandId,
@@ -129,9 +131,10 @@ impl Player {
 }
 
 /// Everyone whom the session knows, present or away, by id.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Players {
     all: Vec<Player>,
+    #[serde(skip)]
     search: RouteSearch,
 }
 

@@ -1,5 +1,6 @@
 //! Joining, leaving and arriving, and the epoch that each begins.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_PLAYERS;
 use tidehost_protocol::{EpochCause, Event, LandId, Placement, Tick, Vec2};
 
@@ -11,11 +12,11 @@ type Seats = u128;
 const _: () = assert!(MAX_PLAYERS <= Seats::BITS as usize);
 
 /// One bit of [`Seats`], held for as long as a player is present.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Seat(Seats);
 
 /// The players who could see a telegraph begin, and so the only ones whom its attack can hurt.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Witnesses {
     seats: Seats,
     began: Tick,

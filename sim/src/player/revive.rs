@@ -1,5 +1,6 @@
 //! Getting a downed ally up: a channel that is lost, whole, if anything disturbs it.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Event, PlayerId, Span, Vec2};
 
 use super::{Player, Players};
@@ -10,7 +11,7 @@ use crate::world::Moment;
 /// A reviver who moves this far loses the channel.
 const MAX_DRIFT: f64 = 0.1;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Channel {
     pub body: PlayerId,
     pub span: Span,

@@ -1,5 +1,6 @@
 //! A swing resolves once, as its `active` ends, against the positions of that tick.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, NodeId, StrikeIntent, Target, Tick};
 
 use super::Player;
@@ -8,6 +9,7 @@ use crate::knockback::Shove;
 use crate::shape;
 use crate::world::{Moment, State};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PendingSwing {
     pub intent: StrikeIntent,
     pub stamp: Tick,

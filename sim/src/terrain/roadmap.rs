@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::Vec2;
 
 use super::Terrain;
@@ -22,7 +23,7 @@ pub(crate) struct Roadmap {
 pub(super) struct Roadmaps(OnceLock<Box<(Roadmap, Roadmaps)>>);
 
 /// Somewhere to get to: within `slack` of `pos`, and in sight of it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Destination {
     pub pos: Vec2,
     pub slack: f64,

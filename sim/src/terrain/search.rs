@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::task::Poll;
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::Vec2;
 
 use super::waypoints::{Link, cost};
@@ -19,7 +20,7 @@ const USUAL_WAYPOINTS: usize = 256;
 const NONE: u32 = u32::MAX;
 
 /// The links between the two ends of a route and the roadmap.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Ends {
     entries: Vec<Link>,
     exits: Vec<Link>,
@@ -58,7 +59,7 @@ impl Ends {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Search {
     ends: Ends,
     /// The place that the search leans toward.

@@ -1,5 +1,6 @@
 //! The places where a body's route can turn, and how to find those near a point.
 
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Rect, Vec2};
 
 use super::Terrain;
@@ -14,7 +15,7 @@ const MARGIN: f64 = 0.01;
 const BEVEL: f64 = 0.414_213_562_373_095;
 
 /// A straight way to a waypoint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Link {
     pub cost: u32,
     pub to: u32,

@@ -1,0 +1,49 @@
+//! The wire's encoding for values that are kept and not sent, and digests of them.
+
+use bincode::enc::write::Writer;
+use bincode::error::EncodeError;
+use serde::Serialize;
+
+use crate::codec;
+pub use crate::codec::{append, take};
+
+/// A digest of the source that the rules take from this crate, whatever its line ends.
+pub const ARITHMETIC_CODE: u64 = {
+    let (source, mut code, mut at) = (include_bytes!("geometry.rs"), 0, 0);
+    while at < source.len() {
+        if source[at] != b'\r' {
+            code = mix(code, source[at] as u64);
+        }
+        at += 1;
+    }
+    code
+};
+
+/// The same for the same value on every platform. It tells accidents apart, not forgeries.
+pub fn digest(value: &impl Serialize) -> u64 {
+    let mut digest = Digest(0);
+    codec::spell_out(value, &mut digest);
+    mix(digest.0, 0)
+}
+
+struct Digest(u64);
+
+impl Writer for Digest {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            // Which zero `min` and `max` give is up to the platform.
+            let is_negative_zero = word == (-0.0_f64).to_le_bytes();
+            self.0 = mix(self.0, if is_negative_zero { 0 } else { u64::from_le_bytes(word) });
+        }
+        Ok(())
+    }
+}
+
+/// Each step can be undone, so a change to any one word always shows.
+#[inline]
+const fn mix(state: u64, word: u64) -> u64 {
+    (state ^ !word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+}

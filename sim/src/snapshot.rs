@@ -1,0 +1,50 @@
+//! A world as bytes and as a digest, for recordings. Both follow from the derives on its state.
+
+use std::sync::Arc;
+
+use tidehost_protocol::{DecodeError, Tick, Tide, stored};
+
+use crate::world::State;
+use crate::{Rules, World};
+
+/// A fingerprint of the source that this build's rules were compiled from.
+pub const RULE_CODE: u64 = match u64::from_str_radix(env!("SIM_SOURCE_DIGEST"), 10) {
+    Ok(source) => source ^ stored::ARITHMETIC_CODE,
+    Err(_) => panic!("the build script gives a number"),
+};
+
+impl World {
+    /// A digest of all that the next tick depends on, seen by clients or not.
+    pub fn digest(&self) -> u64 {
+        stored::digest(&self.kept())
+    }
+
+    /// The state between two ticks, which only the same [`RULE_CODE`] is sure to read.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        stored::append(&self.kept(), &mut bytes);
+        bytes
+    }
+
+    /// The world of a snapshot that was taken under `rules`. Its view is empty until it steps.
+    ///
+    /// The state is trusted, as the rules are: a forged one can make a step panic or never end.
+    pub fn restore(mut rules: Arc<Rules>, mut snapshot: &[u8]) -> Result<Self, DecodeError> {
+        let (next_tick, tides, state): (_, Vec<_>, _) = stored::take(&mut snapshot)?;
+        if !snapshot.is_empty() {
+            return Err(DecodeError::TrailingBytes);
+        }
+        for (land, tide) in Arc::make_mut(&mut rules).lands.iter_mut().zip(tides) {
+            land.map.tide = tide;
+        }
+        let mut world = Self::new(rules);
+        (world.next_tick, world.state) = (next_tick, state);
+        Ok(world)
+    }
+
+    /// Orders move the tides, so they are state too.
+    fn kept(&self) -> (Tick, Vec<Option<Tide>>, &State) {
+        let tides = self.rules.lands.iter().map(|land| land.map.tide);
+        (self.next_tick, tides.collect(), &self.state)
+    }
+}
