@@ -74,7 +74,7 @@ export class Effects {
   }
 
   /** @param {Event} event @param {Scene} scene */
-  #confirm(event, { players, enemies, nodes, me, rulebook, tick: start }) {
+  #confirm(event, { players, enemies, nodes, me, focus, rulebook, tick: start }) {
     const enemy = enemies.find(({ id }) => 'enemy' in event && id === event.enemy);
     const player = players.find(({ id }) => 'player' in event && id === event.player);
     if (event.type === 'EnemyHit' && enemy) {
@@ -102,6 +102,8 @@ export class Effects {
       if (!node) return;
       const material = rulebook.materials[event.material];
       this.#sparks(fromPoint(node.pos), TAU / 4, 2.4, materialColour(material));
+      // An ally's gains would only cover the fight.
+      if (player !== focus.player) return;
       this.#float(`+${event.amount} ${titled(material)}`, fromPoint(node.pos), 0.48, materialColour(material));
     }
   }
