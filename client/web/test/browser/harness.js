@@ -44,7 +44,7 @@ export function launch() {
 
 /** Opens `url` in a browser profile of its own. Errors, alerts and CSP reports go to `faults`. */
 export async function visit(browser, url, faults, prepare) {
-  const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
+  const page = await browser.newPage({ viewport: { width: 640, height: 480 }, ignoreHTTPSErrors: true });
   page.setDefaultTimeout(PATIENCE_MS);
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('dialog', (dialog) => (faults.push(`a dialog: ${dialog.message()}`), dialog.dismiss()));

@@ -11,7 +11,7 @@ let browser, host, friend;
 
 before(async () => {
   browser = await launch();
-  host = await tidehost('host', '--bind', '127.0.0.1:0', '--config', WORLD, '--bots', '2');
+  host = await tidehost('host', '--bind', '127.0.0.1:0', '--config', WORLD, '--bots', '2', '--guest-link');
   friend = await tidehost('play', host.invite);
 });
 afterEach(async () => {
@@ -140,6 +140,18 @@ test('a gamepad joins, aims and strikes', async () => {
   await idOf(page);
   await page.evaluate(() => (window.pad.buttons = [{}, {}, { pressed: true }]));
   await until(page, ({ client }) => client.totals.hits > 0);
+});
+
+test('a guest joins from the HTTPS link, and is the same player on opening it again', async () => {
+  assert.match(host.guest_link, /^https:/);
+  const page = await visit(browser, host.guest_link, faults);
+  await page.fill('#name', 'Gus');
+  await page.click('#play');
+  const id = await idOf(page);
+  await page.goto('about:blank');
+  await page.goto(host.guest_link);
+  await page.click('#play');
+  assert.equal(await idOf(page), id);
 });
 
 test('refusals are in plain words', async () => {
