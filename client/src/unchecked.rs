@@ -23,6 +23,11 @@ impl Unchecked<'_> {
         resolves.map(|resolves| Swing { intent, resolves })
     }
 
+    /// Sets the id of the next swing.
+    pub fn count_swings_from(self, swing_id: u16) {
+        self.0.next_swing_id = swing_id;
+    }
+
     /// Dashes.
     pub fn dash(self, direction: Vec2) {
         if !self.0.dash(direction) {

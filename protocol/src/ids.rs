@@ -21,9 +21,9 @@ macro_rules! ids {
 ids! {
     /// A player, numbered in the order of first joining and the same after a rejoin.
     PlayerId(u32);
-    /// An enemy. A session never uses an id twice.
+    /// An enemy. Ids count up and wrap, passing over those in use.
     EnemyId(u32);
-    /// A bolt in flight. A session never uses an id twice.
+    /// A bolt in flight, numbered in the same way.
     BoltId(u32);
     /// A harvest node.
     NodeId(u32);

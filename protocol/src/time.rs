@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// An instant of session time, or a length of it. At 64 bits it never wraps.
+/// An instant of session time, or a length of it. At 64 bits it never wraps: a frame
+/// carries only the low bits, and its reader restores the rest.
 pub type Tick = u64;
 
 /// The fixed rate of the simulation.

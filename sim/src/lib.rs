@@ -16,6 +16,7 @@ mod order;
 mod player;
 mod publish;
 mod rules;
+mod serial;
 pub mod shape;
 mod snapshot;
 mod stage;

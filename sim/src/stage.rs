@@ -3,7 +3,7 @@
 //! Only code that owns the [`World`] gets here: no [`Input`](crate::Input) leads to any of it.
 
 use tidehost_protocol::{
-    EnemyId, EnemyStatus, KindId, LandId, MaterialId, NodeId, PlayerId, PlayerStatus, Vec2,
+    EnemyId, EnemyStatus, KindId, LandId, MaterialId, NodeId, PlayerId, PlayerStatus, Tick, Vec2,
 };
 
 use crate::enemy::Enemy;
@@ -118,6 +118,18 @@ impl Stage<'_> {
     /// Adds a node.
     pub fn add_node(&mut self, land: LandId, site: NodeSite) -> NodeId {
         self.0.state.nodes.add(land, site)
+    }
+
+    /// Ages the session: sets the next tick, and the next id of an enemy and of a bolt. Call it
+    /// before anyone has joined.
+    pub fn count_from(&mut self, tick: Tick, id: u32) {
+        let enemies = &mut self.0.state.enemies;
+        (self.0.next_tick, enemies.next_id.0, enemies.bolts.next_id.0) = (tick, id, id);
+    }
+
+    /// Sets the number of the last epoch of a player who is away.
+    pub fn set_epoch(&mut self, id: PlayerId, epoch: u32) {
+        self.player(id).epoch = epoch;
     }
 
     fn player(&mut self, id: PlayerId) -> &mut Player {

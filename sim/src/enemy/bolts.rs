@@ -39,7 +39,7 @@ pub(crate) struct Bolts {
     flying: Vec<Bolt>,
     /// Those that met a player on this tick.
     landed: Vec<(Bolt, PlayerId)>,
-    next_id: BoltId,
+    pub next_id: BoltId,
 }
 
 /// Every place where a player's body would touch a bolt of `radius`, up to the first wall.
@@ -98,10 +98,9 @@ impl Bolts {
         if !is_good || self.flying.len() >= MAX_BOLTS {
             return None;
         }
-        let id = self.next_id;
-        self.next_id.0 = id.0.checked_add(1)?;
-        self.flying.push(Bolt {
-            id,
+        let (id, place) = crate::serial::take(&mut self.next_id.0, &self.flying, |bolt| bolt.id.0);
+        let bolt = Bolt {
+            id: BoltId(id),
             status: BoltStatus { land: shooter.land, kind: shooter.kind },
             shooter: shooter.id,
             pos: shooter.pos,
@@ -111,7 +110,8 @@ impl Bolts {
             length,
             radius,
             witnesses: telegraph.witnesses,
-        });
+        };
+        self.flying.insert(place, bolt);
         Some(())
     }
 

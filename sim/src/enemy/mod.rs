@@ -39,16 +39,16 @@ use reinforcements::Purse;
 use routes::Router;
 pub(crate) use wounds::settle;
 
-use crate::Rules;
 use crate::player::Players;
 use crate::world::Moment;
+use crate::{Rules, serial};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Enemies {
     /// On every land, by id.
     pub all: Vec<Enemy>,
     pub bolts: Bolts,
-    next_id: EnemyId,
+    pub next_id: EnemyId,
     commons: Commons,
     /// By land.
     purses: Vec<Purse>,
@@ -96,12 +96,12 @@ impl Enemies {
         pos: Vec2,
         rules: &Rules,
     ) -> EnemyId {
-        let id = self.next_id;
-        self.next_id.0 += 1;
+        let (id, place) = serial::take(&mut self.next_id.0, &self.all, |enemy| enemy.id.0);
+        let id = EnemyId(id);
         if self.has_room() {
             let disc = self.commons.crowd.add(land, pos, rules.kind(kind).radius);
             self.reserve();
-            self.all.push(Enemy::new(id, kind, land, pos, disc, rules));
+            self.all.insert(place, Enemy::new(id, kind, land, pos, disc, rules));
         }
         id
     }

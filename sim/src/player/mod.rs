@@ -48,7 +48,7 @@ pub(crate) struct Player {
     seat: Option<Seat>,
     /// When the body last appeared on its land.
     arrived: Tick,
-    epoch: u32,
+    pub epoch: u32,
     inbox: Inbox,
     allowance: Allowance,
 
