@@ -16,6 +16,7 @@ use crate::Profile;
 
 /// How long one of a name's addresses gets before the next is tried beside it.
 const NEXT_ADDRESS_AFTER: Duration = Duration::from_millis(300);
+const MAX_HELLOS: u32 = 3;
 const NUDGE_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Where a client's packets go: real UDP, or a simulated link.
@@ -60,8 +61,25 @@ pub(super) struct Dialer {
 }
 
 impl Dialer {
+    /// A host that answers and then falls silent may have said why in a close that was lost, so
+    /// it is asked again.
     pub(super) async fn dial(&self) -> Result<(Line, Welcome), ConnectionError> {
-        let (endpoint, connection) = connect(&self.network, &self.invite, ALPN).await?;
+        let mut hellos_left = MAX_HELLOS;
+        loop {
+            let (endpoint, connection) = connect(&self.network, &self.invite, ALPN).await?;
+            hellos_left -= 1;
+            match self.greet(endpoint, connection).await {
+                Err(error) if error.is_drop() && hellos_left > 0 => {}
+                settled => return settled,
+            }
+        }
+    }
+
+    async fn greet(
+        &self,
+        endpoint: Endpoint,
+        connection: quinn::Connection,
+    ) -> Result<(Line, Welcome), ConnectionError> {
         let (mut hello, mut control) = connection.open_bi().await?;
         // If this fails the connection has ended, and the read says why.
         let _ = hello.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;

@@ -61,6 +61,11 @@ export class Connection {
     return this.#ending ?? (closed?.closeCode ? endingOf(closed.closeCode, closed.reason) : unexplained);
   }
 
+  /** Whether the host answered, welcome or not. */
+  get wasReached() {
+    return this.#stream !== null;
+  }
+
   /** Sends input if some is due. */
   pump() {
     const datagram = this.client?.input(performance.now());

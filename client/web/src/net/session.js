@@ -39,7 +39,9 @@ export class Session {
     while (round === this.#round) {
       const ending = await this.#attempt(round);
       if (round !== this.#round || !ending) return;
-      if (this.connection?.client) [pause, giveUpAt] = [FIRST_PAUSE_MS, performance.now() + GIVE_UP_MS];
+      // A host that answered and then fell silent may have said why in a close that was lost.
+      const isFirstAnswer = this.connection?.wasReached && giveUpAt === -Infinity;
+      if (this.connection?.client || isFirstAnswer) [pause, giveUpAt] = [FIRST_PAUSE_MS, performance.now() + GIVE_UP_MS];
       this.connection = null;
       if (!ending.isPassing || performance.now() > giveUpAt) return this.#onStatus({ phase: 'ended', ending });
       this.#onStatus({ phase: 'rejoining', ending });
