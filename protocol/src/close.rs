@@ -31,6 +31,7 @@ close_reasons! {
     Kicked = 11, "the host removed this player from the session";
     Banned = 12, "the host has banned this player";
     SessionEnded = 13, "this session has ended";
+    SessionFailed = 14, "this session has ended because of a bug in the host";
 }
 
 impl CloseReason {

@@ -98,6 +98,8 @@ pub const MAX_EARLY_TICKS: Tick = TICKS_PER_S;
 pub const MAX_WAITING_INPUTS: usize = 256;
 /// Connections that have not said hello yet.
 pub const MAX_PENDING_HANDSHAKES: usize = 256;
+/// The same, with those that were sent away and that QUIC has yet to forget.
+pub const MAX_STRANGERS: usize = 2048;
 /// How long a connection can take to say hello.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(8);
 /// How long a browser gets to take in why its session is being closed.

@@ -108,7 +108,7 @@ impl Host {
         let (request_sender, requests) = mpsc::channel(REQUEST_QUEUE_DEPTH);
         let (bulletin_sender, bulletins) = mpsc::channel(REPORT_QUEUE_DEPTH);
         let (errands, errand_receiver) = mpsc::channel(1);
-        let edge = Arc::new(Edge::new(doors.clone(), request_sender));
+        let edge = Arc::new(Edge::new(doors.clone(), request_sender, errands.clone()));
         let (console, desk) = Console::new(Desk {
             errands: errands.clone(),
             edge: edge.clone(),
@@ -197,7 +197,7 @@ impl Host {
         &self.vitals
     }
 
-    /// Waits for the sim or the edge to end by itself, which takes a bug.
+    /// Waits for a bug to end the sim, the edge or the last open session.
     pub async fn failed(&mut self) {
         self.tasks.join_next().await;
     }

@@ -65,7 +65,7 @@ impl Keys {
                 Self::generate().store(&path, &Renewed::new())?;
             }
             keep_private(&path)?;
-            Self::parse(&fs::read(&path)?).map_err(io::Error::other)
+            Self::parse(&data_dir::read(&path)?).map_err(io::Error::other)
         };
         let keys = load().map_err(|error| DataError::new(&path, error))?;
         Ok(Self { path: Some(path), ..keys })

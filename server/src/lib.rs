@@ -8,6 +8,7 @@
 //! I/O of their own, so the same code runs over UDP, on a virtual clock, or with no link at all.
 
 mod bench;
+mod bulkhead;
 pub mod commands;
 pub mod console;
 mod data_dir;
@@ -17,6 +18,7 @@ pub mod http;
 mod invites;
 mod keys;
 pub mod link;
+mod lobby;
 pub mod page;
 pub mod router;
 pub mod save;
@@ -26,6 +28,7 @@ pub mod session;
 mod sim_thread;
 mod socket;
 pub mod squad;
+mod suspend;
 pub mod vitals;
 
 pub use data_dir::{DataDir, DataError};

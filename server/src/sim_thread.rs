@@ -7,10 +7,14 @@ use tidehost_protocol::TICK;
 use tidehost_protocol::limits::MAX_CATCH_UP_TICKS;
 use tokio::sync::mpsc::{Receiver, Sender};
 
-use crate::session::{Farewells, Report, Request, Session, Sessions};
+use crate::session::{Farewells, Report, Request, Sessions};
+use crate::suspend::SuspendWatch;
 use crate::vitals::Vitals;
 
-/// Something that the console needs done between two ticks.
+/// A pause that is longer is not made up in full.
+const LONGEST_HICCUP: Duration = TICK.saturating_mul(2 * MAX_CATCH_UP_TICKS);
+
+/// Something that the console or the edge needs done between two ticks.
 pub(crate) type Errand = Box<dyn FnOnce(&mut Sessions) + Send>;
 
 /// What the sessions have to tell after one tick.
@@ -34,6 +38,7 @@ pub(crate) struct SimLoop {
     /// When the next tick is due. It is absolute, so lateness never adds up.
     deadline: Instant,
     stalled: Duration,
+    suspend: SuspendWatch,
     pub vitals: Arc<Vitals>,
 }
 
@@ -45,8 +50,8 @@ impl SimLoop {
         bulletins: Sender<Bulletin>,
         start: Instant,
     ) -> Self {
-        let (stalled, vitals) = Default::default();
-        Self { sessions, errands, requests, bulletins, deadline: start, stalled, vitals }
+        let (stalled, suspend, vitals) = Default::default();
+        Self { sessions, errands, requests, bulletins, deadline: start, stalled, suspend, vitals }
     }
 
     /// Runs until the edge has gone.
@@ -69,14 +74,7 @@ impl SimLoop {
     }
 
     fn tick(&mut self, now: Instant) {
-        // Making up a long stall would flash telegraphs past, so session time stands still instead.
-        let behind = now.saturating_duration_since(self.deadline);
-        if behind > 2 * MAX_CATCH_UP_TICKS * TICK {
-            // Whole ticks, which keeps in step with the edge's beat.
-            let let_go = TICK * (behind.div_duration_f64(TICK) as u32 - MAX_CATCH_UP_TICKS);
-            (self.deadline, self.stalled) = (self.deadline + let_go, self.stalled + let_go);
-            self.sessions.iter_mut().for_each(Session::note_stall);
-        }
+        self.let_stall_go(now);
         // What arrives meanwhile belongs to the next tick.
         for _ in 0..self.requests.len() {
             if let Ok((session, request)) = self.requests.try_recv() {
@@ -84,24 +82,74 @@ impl SimLoop {
             }
         }
         if let Ok(errand) = self.errands.try_recv() {
-            errand(&mut self.sessions);
+            self.sessions.lend(errand);
         }
-        self.sessions.iter_mut().for_each(Session::step);
+        self.sessions.each(|_, session| session.step());
         self.sessions.save_changes();
         self.publish();
         self.deadline += TICK;
     }
 
+    /// Making up a long stall would flash telegraphs past, so session time stands still instead.
+    fn let_stall_go(&mut self, now: Instant) {
+        let mut let_go = Some(self.suspend.take()).filter(|&slept| slept > LONGEST_HICCUP);
+        let behind = now.saturating_duration_since(self.deadline);
+        if behind > LONGEST_HICCUP {
+            // Whole ticks, which keeps in step with the edge's beat.
+            let ticks = TICK * (behind.div_duration_f64(TICK) as u32 - MAX_CATCH_UP_TICKS);
+            self.deadline += ticks;
+            *let_go.get_or_insert_default() += ticks;
+        }
+        if let Some(let_go) = let_go {
+            self.stalled += let_go;
+            self.sessions.each(|_, session| session.note_stall());
+        }
+    }
+
     /// If the edge is behind, the sessions keep their news for the next tick.
     fn publish(&mut self) {
         let Ok(permit) = self.bulletins.try_reserve() else { return };
-        let numbered = self.sessions.open.iter_mut();
-        let reports: Vec<_> =
-            numbered.filter_map(|(&at, s)| Some((at, s.take_report()?))).collect();
+        let mut reports = Vec::new();
+        self.sessions.each(|at, session| reports.extend(session.take_report().map(|r| (at, r))));
         let farewells = std::mem::take(&mut self.sessions.farewells);
         if !reports.is_empty() || !farewells.is_empty() || !self.stalled.is_zero() {
             let stalled = std::mem::take(&mut self.stalled);
             permit.send(Bulletin { at: self.deadline, stalled, farewells, reports });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tidehost_config::Config;
+    use tidehost_protocol::{EpochCause, Event, Identity};
+    use tokio::sync::mpsc::channel;
+
+    use super::*;
+    use crate::save::Save;
+    use crate::session::{ConnectionId, Session};
+
+    #[test]
+    fn a_suspend_that_stopped_the_clock_is_a_stall_too() {
+        let rules = Config::for_scenario(Default::default(), "test.toml".as_ref()).unwrap().rules;
+        let sessions = Sessions::new(vec![Session::new(rules.into())], Save::default());
+        let (sender, mut bulletins) = channel(1);
+        let mut sim = SimLoop::new(sessions, channel(1).1, channel(1).1, sender, Instant::now());
+        let (connection, identity) = (ConnectionId(0), Identity([0; 32]));
+        sim.sessions.handle(0, Request::Join { connection, identity, name: "A".parse().unwrap() });
+
+        let [before, nap] = [(sim.suspend.read)(), Duration::from_secs(3)];
+        let mut tick = |slept| {
+            sim.suspend.read = Box::new(move || before + slept);
+            sim.tick(sim.deadline);
+            let is_told = sim.sessions.numbered(0).world().events().iter().any(|event| {
+                matches!(event, Event::Placed { placement, .. } if placement.cause == EpochCause::Stall)
+            });
+            let stalled = bulletins.try_recv().map_or(0.0, |b| b.stalled.as_secs_f64().round());
+            (stalled, is_told)
+        };
+        // The last two are a reading that was too low, and the next.
+        let seen = [Duration::ZERO, nap, nap, Duration::ZERO, nap].map(&mut tick);
+        assert_eq!(seen, [(0.0, false), (3.0, true), (0.0, false), (0.0, false), (0.0, false)]);
     }
 }

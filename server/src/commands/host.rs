@@ -12,6 +12,7 @@ use tidehost_protocol::Invite;
 use super::browser::BrowserOptions;
 use super::hosting::HostOptions;
 use super::{Failure, Output, runtime};
+use crate::Session;
 use crate::edge::{Door, Role};
 use crate::page::{Destination, LocalPage};
 use crate::squad::Squad;
@@ -36,7 +37,9 @@ impl Listen {
         self.check_room()?;
         let data_dir = self.options.data_dir.path()?;
         runtime()?.block_on(async {
-            let hosting = self.options.start(Some(1), output)?;
+            let hosting = self.options.start_with(Some(1), output, |sessions| {
+                sessions.into_iter().map(Session::keeping_owners_place).collect()
+            })?;
             let (host, addr) = (&hosting.host, from_here(hosting.host.addr()));
             let friend = Invite { address: addr.to_string(), ..host.invites()[0].clone() };
             let secret = host.doors().open_anew(Door { session: 0, role: Role::Owner });

@@ -129,7 +129,7 @@ impl Hosting {
             () = self.host.stop_requested() => Ok(()),
             () = done => Ok(()),
             () = self.signal => Ok(()),
-            () = self.host.failed() => Err(Failure::run("the host failed")),
+            () = self.host.failed() => Err(Failure::run("the host stopped because of a bug; see its log")),
         };
         self.host.stop().await;
         self.save.close().map_err(Failure::run).and(outcome)

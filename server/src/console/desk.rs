@@ -11,6 +11,7 @@ use super::trade::{self, Trade};
 use super::{Call, Command, ConfigFile, Reason, Refusal, Reply, SaveStatus, Who, Within};
 use super::{lands, people, stopped};
 use crate::Invites;
+use crate::bulkhead::contain_async;
 use crate::edge::{Door, Edge, Role};
 use crate::page::Guests;
 use crate::save::Save;
@@ -34,7 +35,8 @@ impl Desk {
     pub(crate) async fn serve(mut self, mut calls: mpsc::Receiver<Call>) {
         while let Some((command, answer)) = calls.recv().await {
             tracing::debug!(?command, "console");
-            let _ = answer.send(self.carry_out(command).await);
+            let _ =
+                answer.send(contain_async(self.carry_out(command)).await.unwrap_or_else(failed));
         }
     }
 
@@ -81,7 +83,9 @@ impl Desk {
         let (answer, outcome) = oneshot::channel();
         let errand: Errand = Box::new(move |sessions| drop(answer.send(work(sessions))));
         self.errands.send(errand).await.map_err(stopped)?;
-        outcome.await.map_err(stopped)?
+        outcome.await.unwrap_or_else(|lost| {
+            if self.errands.is_closed() { Err(stopped(lost)) } else { failed() }
+        })
     }
 
     async fn status(&self) -> Result<Reply, Refusal> {
@@ -152,11 +156,15 @@ impl Desk {
         let tuning = aside(move || file.reread(&running)).await?;
         self.rules = tuning.rules.clone();
         self.on_sim(move |sessions| {
-            sessions.iter_mut().for_each(|session| session.retune(tuning.clone()));
+            sessions.each(|_, session| session.retune(tuning.clone()));
             Ok(Reply::Reloaded)
         })
         .await
     }
+}
+
+fn failed<T>() -> Result<T, Refusal> {
+    Err(Reason::Unavailable.because("the command failed because of a bug; see the host's log"))
 }
 
 /// Does `work` where waiting for a disk holds up no player.

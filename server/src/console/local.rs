@@ -3,7 +3,6 @@
 //! The port and a token for this run are in a file that only the data folder's owner can read.
 //! Unlike a Unix socket, this works on Windows and under a path of any length.
 
-use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
@@ -16,11 +15,12 @@ use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::{ADMIN_TIMEOUT, MAX_ADMIN_CONNECTIONS, MAX_COMMAND_BYTES};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::{AbortHandle, JoinHandle};
+use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use super::{Command, Console, Reason, Refusal, Reply};
 use crate::data_dir::{self, DataDir};
+use crate::lobby::Lobby;
 use crate::secrets::random;
 
 const FILE_NAME: &str = "admin.json";
@@ -69,22 +69,14 @@ impl Drop for Listener {
 }
 
 async fn accept(socket: TcpListener, token: String, console: Console) {
-    let mut callers = VecDeque::<AbortHandle>::new();
+    let mut callers = Lobby::with_room_for(MAX_ADMIN_CONNECTIONS);
     loop {
         let Ok((stream, _)) = socket.accept().await else {
             // Out of file descriptors, most likely.
             sleep(ADMIN_TIMEOUT / 100).await;
             continue;
         };
-        // The oldest gives way, so another user who connects and says nothing cannot block the owner.
-        callers.retain(|caller| !caller.is_finished());
-        if callers.len() == MAX_ADMIN_CONNECTIONS
-            && let Some(oldest) = callers.pop_front()
-        {
-            oldest.abort();
-        }
-        let answer = timeout(ADMIN_TIMEOUT, answer(stream, token.clone(), console.clone()));
-        callers.push_back(tokio::spawn(answer).abort_handle());
+        callers.admit(timeout(ADMIN_TIMEOUT, answer(stream, token.clone(), console.clone())));
     }
 }
 

@@ -87,8 +87,6 @@ fn ban(who: &Who, sessions: &mut Sessions) -> Result<Person, Refusal> {
         return Err(Reason::Conflict.because(format!("there are {MAX_BANS} bans; lift one first")));
     }
     sessions.banned.insert(player.id);
-    for session in sessions.iter_mut() {
-        session.put_out(|key| key == player.id, CloseReason::Banned);
-    }
+    sessions.each(|_, session| session.put_out(|key| key == player.id, CloseReason::Banned));
     Ok(player)
 }

@@ -1,38 +1,39 @@
 //! From a first packet to a hello with the right secret. Strangers get bounded time and room.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use quinn::crypto::rustls::HandshakeData;
 use quinn::{Connection, Endpoint, Incoming, SendStream};
 use tidehost_client::quic::{ReadError, close, read_message};
-use tidehost_protocol::limits::{HELLO_TIMEOUT, MAX_PENDING_HANDSHAKES};
+use tidehost_protocol::limits::{HELLO_TIMEOUT, MAX_PENDING_HANDSHAKES, MAX_STRANGERS};
 use tidehost_protocol::{CloseReason, DecodeError, Hello, KNOCK_ALPN};
-use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
-use super::Edge;
 use super::connection::{self, Line};
 use super::webtransport::{self, WebSession};
+use super::{Edge, Role};
+use crate::bulkhead::contain_async;
+use crate::lobby::Lobby;
 use crate::session::{ConnectionId, Request};
 
 pub(crate) async fn accept(endpoint: Endpoint, edge: Arc<Edge>) {
-    let mut pending = VecDeque::<AbortHandle>::new();
+    let mut pending = Lobby::with_room_for(MAX_PENDING_HANDSHAKES);
     for id in (0..).map(ConnectionId) {
         let Some(incoming) = endpoint.accept().await else { return };
-        pending.retain(|handshake| !handshake.is_finished());
         // Under pressure a sender must first show that its address is real.
-        if pending.len() >= MAX_PENDING_HANDSHAKES / 2 && !incoming.remote_address_validated() {
+        if pending.head_count() >= MAX_PENDING_HANDSHAKES / 2
+            && !incoming.remote_address_validated()
+        {
             let _ = incoming.retry();
             continue;
         }
-        // The oldest gives way, so those who never say hello cannot keep a friend out.
-        if pending.len() == MAX_PENDING_HANDSHAKES
-            && let Some(oldest) = pending.pop_front()
-        {
-            oldest.abort();
+        // A closed connection lingers for some round trips, whose length the other end decides.
+        if endpoint.open_connections() >= edge.admitted.load(Relaxed) + MAX_STRANGERS {
+            incoming.refuse();
+            continue;
         }
-        pending.push_back(tokio::spawn(greet(edge.clone(), id, incoming)).abort_handle());
+        pending.admit(greet(edge.clone(), id, incoming));
     }
 }
 
@@ -56,6 +57,10 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
     let refusal = match timeout_at(deadline, hello).await {
         Ok(Ok(hello)) => match edge.doors.opened_by(hello.secret) {
             Some(door) => {
+                if door.role == Role::Owner {
+                    let owner = Request::Owner { identity: hello.identity };
+                    let _ = edge.requests.send((door.session, owner)).await;
+                }
                 let join = match (&dialect, hello) {
                     (Dialect::Knock, Hello { identity, .. }) => {
                         Request::Knock { connection: id, identity }
@@ -69,7 +74,11 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
                 };
                 let web = if let Dialect::Web(session) = dialect { Some(session) } else { None };
                 let line = Line { connection, stream: stream.expect("the hello came on it"), web };
-                tokio::spawn(connection::serve(edge, door, id, line, join));
+                edge.admitted.fetch_add(1, Relaxed);
+                tokio::spawn(async move {
+                    contain_async(connection::serve(edge.clone(), door, id, line, join)).await;
+                    edge.admitted.fetch_sub(1, Relaxed);
+                });
                 return;
             }
             None => CloseReason::WrongSecret,

@@ -107,9 +107,9 @@ impl<O: Outlet> Audience<O> {
     }
 
     /// Puts everyone out, and starts afresh for the next session of this number.
-    pub fn end(&mut self) {
+    pub fn end(&mut self, reason: CloseReason) {
         for mut peer in std::mem::take(self).peers.into_values() {
-            peer.outlet.close(CloseReason::SessionEnded);
+            peer.outlet.close(reason);
         }
     }
 

@@ -3,7 +3,8 @@
 use tidehost_protocol::CloseReason;
 use tidehost_protocol::limits::OWNER_ABSENCE;
 use tokio::sync::watch;
-use tokio::time::timeout;
+
+use crate::suspend::sleep_awake;
 
 /// Clones follow the same person.
 #[derive(Clone, Default)]
@@ -31,10 +32,13 @@ impl Owner {
         let mut attendance = self.0.subscribe();
         loop {
             let away = attendance.wait_for(|owner| owner.has_come && owner.inside == 0).await;
-            if away.is_ok_and(|owner| owner.has_quit)
-                || timeout(OWNER_ABSENCE, attendance.changed()).await.is_err()
-            {
+            if away.is_ok_and(|owner| owner.has_quit) {
                 return;
+            }
+            tokio::select! {
+                biased;
+                _ = attendance.changed() => {}
+                () = sleep_awake(OWNER_ABSENCE) => return,
             }
         }
     }

@@ -1,6 +1,5 @@
 //! A small HTTP/1.1 server that gives strangers bounded time and room. It knows no routes.
 
-use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
@@ -23,6 +22,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
+
+use crate::lobby::Lobby;
 
 /// How long to rest when the system cannot give a connection, as when it is out of descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
@@ -83,20 +84,14 @@ impl Listener {
     }
 
     async fn accept(self, tls: Option<TlsAcceptor>, routes: Arc<impl Routes>) {
-        let mut connections = VecDeque::<Task>::new();
+        let mut connections = Lobby::with_room_for(MAX_HTTP_CONNECTIONS);
         loop {
             let Ok((stream, _)) = self.socket.accept().await else {
                 tokio::time::sleep(ACCEPT_PAUSE).await;
                 continue;
             };
-            connections.retain(|Task(connection)| !connection.is_finished());
-            // The oldest gives way, so those who only hold connections keep nobody out.
-            if connections.len() == MAX_HTTP_CONNECTIONS {
-                connections.pop_front();
-            }
-            let served =
-                timeout(HTTP_CONNECTION_TIMEOUT, secure(stream, tls.clone(), routes.clone()));
-            connections.push_back(Task(tokio::spawn(async { served.await.unwrap_or(()) })));
+            let served = secure(stream, tls.clone(), routes.clone());
+            connections.admit(timeout(HTTP_CONNECTION_TIMEOUT, served));
         }
     }
 }

@@ -36,7 +36,7 @@ impl PemFiles {
 /// At least one item. The error never quotes the file, which may be secret.
 fn read_pem<T: PemObject>(path: &Path, what: &str) -> Result<Vec<T>, DataError> {
     let fault = |cause| DataError::new(path, cause);
-    let bytes = std::fs::read(path).map_err(|error| fault(error.to_string()))?;
+    let bytes = crate::data_dir::read(path).map_err(|error| fault(error.to_string()))?;
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let items: Result<Vec<T>, pem::Error> = T::pem_slice_iter(text).collect();
     let items = items.ok().filter(|items| !items.is_empty());

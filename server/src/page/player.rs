@@ -29,7 +29,7 @@ pub fn player_secret(folder: &Path) -> Result<[u8; 32], DataError> {
             create(folder, &path)?;
         }
         keep_private(&path)?;
-        parse(&std::fs::read(&path)?).map_err(io::Error::other)
+        parse(&data_dir::read(&path)?).map_err(io::Error::other)
     };
     load().map_err(|error| DataError::new(&path, error))
 }

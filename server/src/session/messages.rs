@@ -20,6 +20,8 @@ pub enum Request {
     Watch { connection: ConnectionId, identity: Identity },
     /// A hello that asks only whether it would get in.
     Knock { connection: ConnectionId, identity: Identity },
+    /// The hello that comes next from this identity has the owner's secret.
+    Owner { identity: Identity },
     /// An input packet, less the actions that came in earlier ones.
     Play { connection: ConnectionId, packet: InputPacket },
     /// The connection ended.

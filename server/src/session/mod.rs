@@ -33,6 +33,10 @@ const FRAME_INTERVAL_TICKS: Tick = 3;
 
 /// Sets a scene and watches it, from inside the process. Nothing on the network can reach one.
 pub trait Director: Send {
+    /// Called as each request is taken.
+    fn on_request(&mut self, _request: &Request) {}
+    /// Called as each order is taken.
+    fn on_order(&mut self, _order: &Order) {}
     /// Called before each tick.
     fn before_tick(&mut self, _world: &mut World) {}
     /// Called after each tick.
@@ -77,6 +81,12 @@ impl Session {
         Self { director: Some(Box::new(director)), ..self }
     }
 
+    /// Keeps one of the places for whoever has the owner's secret, whenever they are not in it.
+    pub fn keeping_owners_place(mut self) -> Self {
+        self.roster.keeps_owners_place = true;
+        self
+    }
+
     /// Gives the next player id to someone who will join later.
     pub fn reserve(&mut self, identity: Identity, name: Name) -> PlayerId {
         self.roster.enrol(PlayerKey::of(identity), name)
@@ -89,6 +99,7 @@ impl Session {
 
     /// Takes a request, for the next tick.
     pub fn handle(&mut self, request: Request) {
+        self.director.iter_mut().for_each(|director| director.on_request(&request));
         match request {
             Request::Join { connection, identity, name } => {
                 self.join(connection, PlayerKey::of(identity), name);
@@ -105,6 +116,7 @@ impl Session {
                 let reason = if has_room { CloseReason::Left } else { CloseReason::Full };
                 self.notices.push(Notice::Dismissed { connection, reason });
             }
+            Request::Owner { identity } => self.roster.owner = Some(PlayerKey::of(identity)),
             Request::Play { connection, packet } => {
                 let Some(player) = self.roster.player_on(connection) else { return };
                 let actions = packet.actions.into_iter().map(Input::Act);

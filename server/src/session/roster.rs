@@ -39,6 +39,10 @@ pub(super) struct Roster {
     /// Those who count toward `max_players`. A body outlasts its seat until the sim takes the leave.
     bodies: BTreeSet<PlayerId>,
     next_id: PlayerId,
+    /// Whether the last place is for the owner alone.
+    pub keeps_owners_place: bool,
+    /// Whoever last showed the owner's secret.
+    pub owner: Option<PlayerKey>,
 }
 
 impl Roster {
@@ -65,8 +69,10 @@ impl Roster {
     }
 
     pub(super) fn has_room_for(&self, key: PlayerKey, max_players: usize) -> bool {
-        let has_body = self.ids.get(&key).is_some_and(|player| self.bodies.contains(player));
-        has_body || self.bodies.len() < max_players
+        let has_body = |key| self.id(key).is_some_and(|player| self.bodies.contains(&player));
+        let is_place_kept = self.keeps_owners_place
+            && self.owner.is_none_or(|owner| owner != key && !has_body(owner));
+        has_body(key) || self.bodies.len() + usize::from(is_place_kept) < max_players
     }
 
     /// False if there are too many already.
@@ -78,8 +84,8 @@ impl Roster {
     }
 
     pub(super) fn enrol(&mut self, key: PlayerKey, name: Name) -> PlayerId {
-        let player = *self.ids.entry(key).or_insert(self.next_id);
-        self.next_id = self.next_id.max(PlayerId(player.0 + 1));
+        let player = self.id(key).unwrap_or_else(|| self.unused_id());
+        self.ids.insert(key, player);
         self.names.insert(player, (key, name));
         player
     }
@@ -133,10 +139,39 @@ impl Roster {
         Some((connection, seat.player))
     }
 
+    /// The count wraps, so it never runs out.
+    fn unused_id(&mut self) -> PlayerId {
+        loop {
+            let player = self.next_id;
+            self.next_id.0 = player.0.wrapping_add(1);
+            if !self.names.contains_key(&player) {
+                return player;
+            }
+        }
+    }
+
     /// Drops the earliest player who is away. The ledger still has their gear and materials.
     fn forget_someone(&mut self) -> Option<PlayerId> {
         let player = self.names.keys().copied().find(|player| !self.bodies.contains(player))?;
         self.ids.remove(&self.names.remove(&player)?.0);
         Some(player)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tidehost_protocol::Identity;
+
+    use super::*;
+
+    #[test]
+    fn ids_wrap_and_pass_over_those_in_use() {
+        let enrol = |roster: &mut Roster, who| {
+            roster.enrol(PlayerKey::of(Identity([who; 32])), "Ana".parse().unwrap()).0
+        };
+        let mut roster = Roster::default();
+        enrol(&mut roster, 0);
+        roster.next_id = PlayerId(u32::MAX);
+        assert_eq!([1, 2, 1, 0].map(|who| enrol(&mut roster, who)), [u32::MAX, 1, u32::MAX, 0]);
     }
 }

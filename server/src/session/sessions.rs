@@ -1,16 +1,20 @@
-//! All the sessions of a host, and who is kept out of every one. They share no other state.
+//! All the sessions of a host, and who is kept out of every one. They share no other state,
+//! so a panic in one ends only that one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use tidehost_protocol::CloseReason;
 
 use super::{ConnectionId, Request, Session};
+use crate::bulkhead::contain;
 use crate::save::{Contents, PlayerKey, Save};
 
 /// What the edge has to do for sessions that are gone, and for joins that reached none.
 #[derive(Default)]
 pub(crate) struct Farewells {
-    pub ended: Vec<usize>,
+    pub ended: Vec<(usize, CloseReason)>,
+    /// A panic has ended the last session that was open.
+    pub is_host_lost: bool,
     pub turned_away: Vec<(usize, ConnectionId, CloseReason)>,
 }
 
@@ -26,6 +30,8 @@ pub(crate) struct Sessions {
     pub banned: BTreeSet<PlayerKey>,
     pub farewells: Farewells,
     save: Save,
+    /// The one that an errand is changing.
+    in_hand: Option<usize>,
 }
 
 impl Sessions {
@@ -33,15 +39,30 @@ impl Sessions {
         let mut open: BTreeMap<_, _> = sessions.into_iter().enumerate().collect();
         open.iter_mut().for_each(|(&number, session)| session.restore(save.records(number)));
         let banned = save.read(|contents| contents.bans.keys().copied().collect());
-        Self { open, banned, farewells: Farewells::default(), save }
+        Self { open, banned, farewells: Farewells::default(), save, in_hand: None }
     }
 
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Session> {
-        self.open.values_mut()
+    /// Does `work` on each session, with its number.
+    pub(crate) fn each(&mut self, mut work: impl FnMut(usize, &mut Session)) {
+        let panicked = self.open.iter_mut().filter_map(|(&number, session)| {
+            contain(|| work(number, session)).is_none().then_some(number)
+        });
+        for number in panicked.collect::<Vec<_>>() {
+            self.fail(number);
+        }
     }
 
-    /// One that is known to be open.
+    /// Runs an errand. One that panics takes with it the session that it was changing, if any.
+    pub(crate) fn lend(&mut self, errand: impl FnOnce(&mut Self)) {
+        let has_panicked = contain(|| errand(self)).is_none();
+        if let Some(number) = self.in_hand.take().filter(|_| has_panicked) {
+            self.fail(number);
+        }
+    }
+
+    /// One that is known to be open, for an errand to change.
     pub(crate) fn numbered(&mut self, number: usize) -> &mut Session {
+        self.in_hand = Some(number);
         self.open.get_mut(&number).expect("the session is open")
     }
 
@@ -66,14 +87,28 @@ impl Sessions {
                 return self.farewells.turned_away.push((number, connection, reason));
             }
         }
-        if let Some(session) = session {
-            session.handle(request);
+        if session.is_some_and(|session| contain(|| session.handle(request)).is_none()) {
+            self.fail(number);
         }
     }
 
     /// Takes a session out and has its clients told. The caller saves its last changes.
     pub(crate) fn end(&mut self, number: usize) -> Option<Session> {
-        self.open.remove(&number).inspect(|_| self.farewells.ended.push(number))
+        let session = self.open.remove(&number)?;
+        self.farewells.ended.push((number, CloseReason::SessionEnded));
+        Some(session)
+    }
+
+    /// Ends a session that a panic has left in doubt. Its ledger changes a whole record at a time,
+    /// and so is fit to save. That may wait for the save's lock, which no other tick does.
+    pub(crate) fn fail(&mut self, number: usize) {
+        let Some(mut session) = self.open.remove(&number) else { return };
+        self.farewells.ended.push((number, CloseReason::SessionFailed));
+        self.farewells.is_host_lost |= self.open.is_empty();
+        contain(|| {
+            self.save.edit(|contents| contents.update(number, session.ledger.take_changes()));
+            drop(session);
+        });
     }
 
     /// If the save is busy, the changes wait for the next tick.

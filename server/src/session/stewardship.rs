@@ -12,6 +12,7 @@ use crate::save::{PlayerKey, Record, Records};
 impl Session {
     /// The one way in which a world changes other than by its inputs. It acts before the next tick.
     pub fn order(&mut self, order: Order) {
+        self.director.iter_mut().for_each(|director| director.on_order(&order));
         self.world.obey(&order);
         self.rulebook = match order {
             Order::Outfit { .. } => return,

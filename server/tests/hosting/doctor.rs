@@ -25,8 +25,8 @@ fn examine(invite: Invite) -> String {
 #[tokio::test]
 async fn ok_wrong_key_wrong_secret_and_full() {
     let folder = tempdir().unwrap();
-    let config = folder.path().join("one.toml");
-    std::fs::write(&config, "session.max_players = 1").unwrap();
+    let config = folder.path().join("two.toml");
+    std::fs::write(&config, "session.max_players = 2").unwrap();
     let (_host, ready) = host(folder.path(), &["--config", config.to_str().unwrap()]);
     let good = invite(&ready["invite"]);
     assert_eq!(examine(good.clone()), "ok");

@@ -86,3 +86,17 @@ fn the_browser_gets_its_link_in_a_private_file_and_not_on_a_command_line() {
     process.signal("INT");
     assert!(process.finish().code == Some(0) && !file.exists());
 }
+
+#[test]
+fn a_full_session_still_has_its_owners_place() {
+    let folder = tempdir().unwrap();
+    let config = folder.path().join("two.toml");
+    std::fs::write(&config, "session.max_players = 2").unwrap();
+    let (_host, ready) = host(folder.path(), &["--config", config.to_str().unwrap()]);
+    block_on(async {
+        let join = async |field| Connection::open(&invite(&ready[field]), profile()).await;
+        let _friend = join("invite").await.unwrap();
+        assert_eq!(join("invite").await.err(), Some(CloseReason::Full.into()));
+        assert!(join("owner_invite").await.is_ok());
+    });
+}

@@ -68,3 +68,29 @@ async fn it_lasts_while_any_of_the_owners_windows_is_open() {
     wired.join(&owner).await.unwrap().leave().await;
     assert!(!ends_within(&wired, OWNER_ABSENCE + SECOND).await);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_suspend_does_not_use_up_the_owners_minute() {
+    let (wired, owner) = listen_host();
+    let mut gone = std::pin::pin!(wired.host.doors().owner_gone());
+    open_page(&wired, &owner).await.close(0).await;
+    assert!(timeout(5 * SECOND, &mut gone).await.is_err());
+    tokio::time::advance(7200 * SECOND).await;
+    assert!(timeout(50 * SECOND, &mut gone).await.is_err());
+    assert!(timeout(10 * SECOND, gone).await.is_ok());
+}
+
+#[tokio::test(start_paused = true)]
+async fn friends_cannot_take_the_owners_place_between_visits() {
+    let wired = Wired::new(session("session.max_players = 3").keeping_owners_place());
+    let secret = wired.host.doors().open_anew(Door { session: 0, role: Role::Owner });
+    let (friend, owner) = (&wired.invite, &Invite { secret, ..wired.invite.clone() });
+    let _first = wired.join(friend).await.unwrap();
+    let inside = wired.join(owner).await.unwrap();
+    // An owner who is in takes one place, and not two.
+    let _second = wired.join(friend).await.unwrap();
+    inside.leave().await;
+
+    assert_eq!(wired.join(friend).await.err(), Some(CloseReason::Full.into()));
+    assert_eq!(wired.join(owner).await.unwrap().client().view().players.len(), 3);
+}

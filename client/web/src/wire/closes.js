@@ -23,6 +23,7 @@ export const CLOSES = [
   { name: 'Kicked', words: 'The host removed you from the session.' },
   { name: 'Banned', words: 'The host has banned you.' },
   { name: 'SessionEnded', words: 'This session has ended.' },
+  { name: 'SessionFailed', words: 'This session has ended because of a bug in the host.' },
 ];
 export const LOST = 0;
 export const LEFT = 1;
