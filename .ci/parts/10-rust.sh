@@ -3,6 +3,7 @@ set -euo pipefail
 export CARGO_INCREMENTAL=0
 
 .ci/need cc build-essential
+.ci/need faketime faketime
 cargo fmt --all --check
 cargo clippy --workspace --all-targets --locked -- -D warnings
 cargo test --workspace --locked

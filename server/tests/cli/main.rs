@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod demo;
+mod faults;
 mod kills;
 mod process;
 mod save;

@@ -10,11 +10,11 @@ use tokio::time::{sleep, timeout};
 
 use crate::process::serve;
 
-async fn join(invite: &str) -> Connection {
+pub async fn join(invite: &str) -> Connection {
     Connection::open(&invite.parse().unwrap(), Profile::new("Ana".parse().unwrap())).await.unwrap()
 }
 
-async fn until(mut holds: impl FnMut() -> bool) {
+pub async fn until(mut holds: impl FnMut() -> bool) {
     let polling = async {
         while !holds() {
             sleep(Duration::from_millis(5)).await;

@@ -3,6 +3,7 @@
 mod cheats;
 mod clock;
 mod fairness;
+mod faults;
 mod late_join;
 mod latency;
 mod refusals;

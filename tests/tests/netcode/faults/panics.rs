@@ -1,0 +1,132 @@
+//! A panic ends the session that it happened in, and nothing else.
+
+use std::sync::{Arc, Mutex};
+
+use tidehost::Session;
+use tidehost::console::{Refusal, Reply};
+use tidehost::session::{Director, Order, Request};
+use tidehost_protocol::CloseReason;
+use tidehost_sim::World;
+use tidehost_tests::{Player, Rig, STEADY, arena, ms, pass};
+use tokio::time::timeout;
+
+use super::log::Log;
+use super::raw::{Raw, assert_plays_on};
+
+/// Panics in the place that it is told.
+#[derive(Clone, Default)]
+struct Bug(Arc<Mutex<&'static str>>);
+
+impl Bug {
+    fn plant(&self, place: &'static str) {
+        *self.0.lock().unwrap() = place;
+    }
+
+    fn pass(&self, place: &str) {
+        let planted = *self.0.lock().unwrap();
+        assert!(planted != place, "a planted bug");
+    }
+}
+
+impl Director for Bug {
+    fn on_request(&mut self, _: &Request) {
+        self.pass("request");
+    }
+
+    fn on_order(&mut self, _: &Order) {
+        self.pass("order");
+    }
+
+    fn before_tick(&mut self, _: &mut World) {
+        self.pass("step");
+    }
+}
+
+/// Ana plays in session 0, and Bo in session 1, which has the bug.
+struct Scene {
+    rig: Rig,
+    log: Log,
+    bug: Bug,
+    ana: Player,
+    bo: Player,
+}
+
+impl Scene {
+    async fn new() -> Self {
+        let (log, bug, rules) = (Log::start(), Bug::default(), Arc::new(arena(IRON)));
+        let sessions = [Session::new(rules.clone()), Session::new(rules).directed_by(bug.clone())];
+        let rig = Rig::with_setup(Vec::from(sessions).into());
+        let ana = rig.join("Ana", STEADY).await;
+        let bo = rig.dial(&rig.host.invites()[1], &Player::profile("Bo"), STEADY).await.unwrap();
+        let scene = Self { rig, log, bug, ana, bo };
+        scene.run("grant Bo iron=2").await.unwrap();
+        scene
+    }
+
+    async fn run(&self, line: &str) -> Result<Reply, Refusal> {
+        self.rig.host.console().run(line.parse().unwrap()).await
+    }
+
+    async fn assert_only_bos_session_ended(&self) {
+        assert_eq!(self.bo.ended().await, CloseReason::SessionFailed.into());
+        assert_eq!(self.log.lines_with("ended by a panic session=1").len(), 1);
+        assert_plays_on(&self.rig, &self.ana).await;
+
+        // That takes the locks of the console, the save, the doors and the audiences.
+        self.run("open --session 1").await.unwrap();
+        let bo =
+            self.rig.dial(&self.rig.host.invites()[1], &self.bo.profile, STEADY).await.unwrap();
+        bo.until(|bo| (bo.client().views_received() > 10).then_some(())).await;
+        assert_eq!(bo.client().view().stocks[0].amount, 2);
+    }
+}
+
+const IRON: &str = r#"lands.home.nodes = [{ pos = [5, 5], material = "iron", charges = 9 }]"#;
+
+#[tokio::test(start_paused = true)]
+async fn in_a_step_or_a_request() {
+    for place in ["step", "request"] {
+        let scene = Scene::new().await;
+        scene.bug.plant(place);
+        scene.assert_only_bos_session_ended().await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn in_a_console_command() {
+    let scene = Scene::new().await;
+    scene.bug.plant("order");
+    let refusal = scene.run("give Bo reinforced").await.unwrap_err();
+    assert!(refusal.to_string().contains("a bug"), "{refusal}");
+    scene.assert_only_bos_session_ended().await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn while_the_edge_makes_its_frames() {
+    let scene = Scene::new().await;
+    scene.log.panic_at("joined");
+    let cy = scene.rig.dial(&scene.rig.host.invites()[1], &Player::profile("Cy"), STEADY).await;
+    assert_eq!(cy.err(), Some(CloseReason::SessionFailed.into()));
+    scene.assert_only_bos_session_ended().await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn while_the_edge_reads_its_input() {
+    let scene = Scene::new().await;
+    let (raw, _) = Raw::join(&scene.rig, &scene.rig.host.invites()[1]).await;
+    scene.log.panic_at("put out");
+    raw.connection.send_datagram(vec![0xff].into()).unwrap();
+    scene.assert_only_bos_session_ended().await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_host_fails_only_with_its_last_session() {
+    let mut scene = Scene::new().await;
+    scene.run("end --session 0").await.unwrap();
+    assert!(timeout(ms(1000), scene.rig.host.failed()).await.is_err());
+    scene.bug.plant("step");
+    pass(20).await;
+    assert!(timeout(ms(10), scene.rig.host.failed()).await.is_ok());
+    scene.rig.host.stop().await;
+    assert_eq!(scene.bo.ended().await, CloseReason::SessionFailed.into());
+}
