@@ -63,6 +63,8 @@ pub struct HostSettings {
     pub public_addr: Option<String>,
     /// How many sessions the process holds.
     pub sessions: usize,
+    /// The cap on the recordings in the data folder.
+    pub recordings_mib: u64,
 }
 
 impl Config {
@@ -105,6 +107,13 @@ impl Config {
     /// The whole config as one TOML file that needs no other, maps included.
     pub fn to_toml(&self) -> String {
         print::document(&self.merged)
+    }
+
+    /// The same without the `[host]` section, which is about the machine and not the game.
+    pub fn game_toml(&self) -> String {
+        let mut game = self.merged.clone();
+        game.remove("host");
+        print::document(&game)
     }
 
     /// How each weapon and armor fares against each kind of enemy.

@@ -152,6 +152,31 @@ pub const MAX_SAVE_BYTES: usize = 32 << 20;
 /// The least time between two writes of the save, and so the longest that a change waits for one.
 pub const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 
+// Recordings
+
+/// The most that `host.recordings_mib` can be: a tebibyte.
+pub const MAX_RECORDINGS_MIB: usize = 1 << 20;
+/// The size at which a session in the data folder goes on in a new file.
+pub const MAX_RECORDING_PART_BYTES: u64 = 64 << 20;
+/// How long a session in the data folder is recorded after its last player has gone.
+pub const RECORDING_IDLE_TICKS: Tick = 30 * TICKS_PER_S;
+/// How long after a full or slow disk a session in the data folder tries a new file.
+pub const RECORDING_RETRY_TICKS: Tick = 60 * TICKS_PER_S;
+/// The size at which a session hands a block to the writer, if no keyframe has come first.
+pub const RECORDING_BLOCK_BYTES: usize = 15 << 10;
+/// Blocks that can wait for the disk, over all sessions. Past it, recordings stop.
+pub const MAX_RECORDING_QUEUE_BYTES: usize = 32 << 20;
+/// How long a stopping host waits for the disk to take the last blocks.
+pub const RECORDING_FLUSH_TIMEOUT: Duration = Duration::from_secs(5);
+/// One block, unpacked. The largest hold a config or a snapshot.
+pub const MAX_RECORDING_BLOCK_BYTES: usize = 32 << 20;
+/// How many times its own size a recording can unpack to, two of the largest blocks aside.
+pub const MAX_RECORDING_GROWTH: u64 = 100;
+/// The inputs of one tick: a full queue of full packets, and as much again.
+pub const MAX_RECORDED_INPUTS: usize = 2 * REQUEST_QUEUE_DEPTH * MAX_UNACKED_ACTIONS;
+/// How long `replay` lets the ticks of one block take, which is five seconds of play at most.
+pub const RERUN_PATIENCE: Duration = Duration::from_secs(60);
+
 // The sim thread
 
 /// Requests that can wait for the sim thread. Past it, each connection waits for room.

@@ -16,6 +16,7 @@ use crate::console::{ConfigFile, Console, Desk};
 use crate::edge::{self, Beat, Certificates, Door, Doors, Edge, Role};
 use crate::link::Wires;
 use crate::page::{Guests, PemFiles};
+use crate::recording::Recorder;
 use crate::save::Save;
 use crate::session::Sessions;
 use crate::sim_thread::{Errand, SimLoop};
@@ -36,6 +37,8 @@ pub struct Setup {
     pub config: Option<ConfigFile>,
     /// What guest links show in place of a self-signed certificate.
     pub guest_certificate: Option<PemFiles>,
+    /// Where every session is recorded to.
+    pub recorder: Option<Recorder>,
 }
 
 impl From<Vec<Session>> for Setup {
@@ -92,7 +95,7 @@ impl Host {
         started: Instant,
         keys: &Keys,
         certificates: Arc<Certificates>,
-        Setup { sessions, save, config, guest_certificate }: Setup,
+        Setup { mut sessions, save, config, guest_certificate, recorder }: Setup,
     ) -> io::Result<(Self, SimLoop)> {
         let addr = endpoint.local_addr()?;
         let first = sessions.first().ok_or_else(|| io::Error::other("a host needs a session"))?;
@@ -103,6 +106,9 @@ impl Host {
         let open = |session| invites.open(Door { session, role: Role::Friend });
         let first_invites = (0..sessions.len()).map(open).collect();
         let guests = Guests::new(addr, invites.clone(), certificates.clone(), guest_certificate);
+        if let Some(recorder) = &recorder {
+            sessions.iter_mut().zip(0..).for_each(|(session, n)| session.record_to(recorder, n));
+        }
         let sessions = Sessions::new(sessions, save.clone());
 
         let (request_sender, requests) = mpsc::channel(REQUEST_QUEUE_DEPTH);
@@ -118,6 +124,7 @@ impl Host {
             save,
             rules,
             config,
+            recorder,
             stop: stop.clone(),
         });
         let mut tasks = JoinSet::new();

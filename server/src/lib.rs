@@ -20,6 +20,8 @@ mod keys;
 pub mod link;
 mod lobby;
 pub mod page;
+pub mod recording;
+pub mod replay;
 pub mod router;
 pub mod save;
 pub mod scenario;

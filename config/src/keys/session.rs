@@ -2,7 +2,7 @@
 
 use std::net::{Ipv6Addr, SocketAddr};
 
-use tidehost_protocol::limits::{MAX_DISTANCE, MAX_PLAYERS, MAX_SESSIONS};
+use tidehost_protocol::limits::{MAX_DISTANCE, MAX_PLAYERS, MAX_RECORDINGS_MIB, MAX_SESSIONS};
 use tidehost_sim::SessionRules;
 use toml::Value;
 
@@ -19,6 +19,7 @@ pub(super) fn host(section: &mut Section) -> HostSettings {
         bind: section.optional("bind", socket_addr).unwrap_or((Ipv6Addr::UNSPECIFIED, 0).into()),
         public_addr: section.optional("public_addr", text).filter(|addr| !addr.is_empty()),
         sessions: section.required("sessions", count(MAX_SESSIONS)),
+        recordings_mib: section.required("recordings_mib", count(MAX_RECORDINGS_MIB)) as u64,
     }
 }
 

@@ -45,6 +45,9 @@ pub(super) struct Bench {
     /// Which land of the config, or of the built-in world [default: the first after home]
     #[arg(long, value_name = "NAME")]
     land: Option<String>,
+    /// Have the host record as `serve` does by default, to a folder that is then removed
+    #[arg(long)]
+    recording: bool,
     #[command(flatten)]
     measure: MeasureOptions,
     #[command(flatten)]
@@ -135,6 +138,7 @@ impl Bench {
         let mut host = HostProcess::start(&arena.config(), |command| {
             command.arg(format!("--warm-up={}ms", warm_up.as_millis()));
             command.arg(format!("--duration={}ms", duration.as_millis()));
+            command.args((!self.recording).then_some("--no-record"));
             command.args(no_proof.then_some("--no-proof"));
             command.args(trace.iter().flat_map(|path| ["--trace".into(), path.clone()]));
         })?;

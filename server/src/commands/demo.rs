@@ -12,7 +12,8 @@ use super::bot::{SquadOptions, sum_up};
 use super::link_options::LinkOptions;
 use super::{Failure, Output, narration, runtime, signals};
 use crate::link::{Wires, virtual_runtime};
-use crate::{Host, Keys, Session};
+use crate::recording::Recorder;
+use crate::{Host, Keys, Session, Setup};
 
 /// Watch bots fight in a real session on loopback, then see hits, latency and bytes
 ///
@@ -31,6 +32,9 @@ pub(super) struct Demo {
     /// Run in memory on a virtual clock: an hour takes seconds, and a seed repeats exactly
     #[arg(long)]
     virtual_clock: bool,
+    /// Record the session to this new file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print the summary only
     #[arg(long, short)]
     quiet: bool,
@@ -41,11 +45,13 @@ pub(super) struct Demo {
 impl Demo {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         let mut squad = self.squad.squad(self.count.into(), &self.link);
-        let Config { mut rules, .. } = match &self.config {
+        let config = match &self.config {
             Some(file) => Config::load(Some(file)),
             None => Config::from_toml(include_str!("demo.toml"), Path::new("demo.toml")),
         }?;
-        rules.session.max_players = rules.session.max_players.max(self.count.into());
+        let config = with_room_for(self.count, config)?;
+        let recorder = self.record.map(|file| Recorder::to_file(&file, config.game_toml()));
+        let recorder = recorder.transpose().map_err(Failure::input)?;
         if !self.quiet {
             squad.watcher = Some(narration::watcher(output));
         }
@@ -53,20 +59,32 @@ impl Demo {
 
         let runtime = if self.virtual_clock { virtual_runtime() } else { runtime() }?;
         runtime.block_on(async {
-            let (keys, sessions) = (Keys::generate(), vec![Session::new(Arc::new(rules))]);
+            let (keys, sessions) = (Keys::generate(), vec![Session::new(Arc::new(config.rules))]);
+            let setup = Setup { recorder: recorder.clone(), ..sessions.into() };
             let host = match &squad.wires {
-                Some(wires) => Host::simulated(wires, &keys, sessions),
-                None => Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &keys, sessions),
+                Some(wires) => Host::simulated(wires, &keys, setup),
+                None => Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &keys, setup),
             }?;
             if !self.quiet {
                 output.words(narration::opening(&squad, host.addr()));
             }
             let outcomes = squad.play(host.invites(), signals::stop_requested()?).await;
             host.stop().await;
+            recorder.iter().for_each(Recorder::flush);
             if !self.quiet {
                 output.words("");
             }
             sum_up(&outcomes, output)
         })
     }
+}
+
+/// It changes the config and not just its rules, since a recording holds the config.
+fn with_room_for(bots: u8, config: Config) -> Result<Config, Failure> {
+    if usize::from(bots) <= config.rules.session.max_players {
+        return Ok(config);
+    }
+    let mut table: toml::Table = config.to_toml().parse().map_err(Failure::run)?;
+    table["session"]["max_players"] = bots.into();
+    Ok(Config::from_toml(&table.to_string(), Path::new("demo.toml"))?)
 }

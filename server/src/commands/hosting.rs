@@ -13,15 +13,17 @@ use tidehost_config::Config;
 use tidehost_protocol::Invite;
 
 use super::reach::{Reach, ReachOptions};
+use super::record_options::RecordOptions;
 use super::{Failure, Output, signals, terminal};
 use crate::console::{ConfigFile, local};
 use crate::edge::{Door, Role};
+use crate::recording::Recorder;
 use crate::save::SaveFile;
 use crate::{DataDir, Host, Keys, Session, Setup};
 
 #[derive(Args)]
 pub(super) struct DataDirOption {
-    /// Where the keys and the save are kept [default: the platform's data folder]
+    /// Where the keys, the save and the recordings are kept [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
 }
@@ -49,6 +51,8 @@ pub(super) struct HostOptions {
     public_addr: Option<String>,
     #[command(flatten)]
     reach: ReachOptions,
+    #[command(flatten)]
+    record: RecordOptions,
 }
 
 /// A host that accepts players, and has not said so yet.
@@ -57,6 +61,7 @@ pub(super) struct Hosting {
     output: Output,
     signal: Pin<Box<dyn Future<Output = ()>>>,
     save: SaveFile,
+    recorder: Option<Recorder>,
     reach: Reach,
     _admin: Option<local::Listener>,
     /// It comes last, so that it is held until all else is done with the folder.
@@ -76,16 +81,24 @@ impl HostOptions {
         output: Output,
         prepare: impl FnOnce(Vec<Session>) -> Vec<Session>,
     ) -> Result<Hosting, Failure> {
-        let Config { rules, host: settings, .. } = Config::load(self.config.as_deref())?;
+        let loaded = Config::load(self.config.as_deref())?;
         let folder = DataDir::lock(&self.data_dir.path()?).map_err(Failure::input)?;
         let save = SaveFile::open(&folder).map_err(Failure::input)?;
         let keys = Keys::load_or_create(folder.path()).map_err(Failure::input)?;
+        let recorder = self.record.recorder(&loaded, &folder).map_err(Failure::input)?;
+        let Config { rules, host: settings, .. } = loaded;
         let sessions = Session::many(Arc::new(rules), sessions.unwrap_or(settings.sessions));
         let sessions = prepare(sessions);
         let bind = self.reach.settle_port(self.bind.unwrap_or(settings.bind));
         let config = self.config.map(|path| ConfigFile { path, settings: settings.clone() });
         let guest_certificate = self.reach.guest_certificate();
-        let setup = Setup { sessions, save: save.save().clone(), config, guest_certificate };
+        let setup = Setup {
+            sessions,
+            save: save.save().clone(),
+            config,
+            guest_certificate,
+            recorder: recorder.clone(),
+        };
 
         let signal = Box::pin(signals::stop_requested()?);
         let host = Host::bind(bind, &keys, setup).map_err(|error| match error.kind() {
@@ -98,7 +111,16 @@ impl HostOptions {
         let reach = self.reach.open(&host, self.public_addr.or(settings.public_addr), output)?;
         let admin = local::Listener::start(&folder, host.console().clone())
             .inspect_err(|error| tracing::warn!("`tidehost admin` will not work: {error}"));
-        Ok(Hosting { host, output, signal, save, reach, _admin: admin.ok(), _folder: folder })
+        Ok(Hosting {
+            host,
+            output,
+            signal,
+            save,
+            recorder,
+            reach,
+            _admin: admin.ok(),
+            _folder: folder,
+        })
     }
 }
 
@@ -132,7 +154,9 @@ impl Hosting {
             () = self.host.failed() => Err(Failure::run("the host stopped because of a bug; see its log")),
         };
         self.host.stop().await;
-        self.save.close().map_err(Failure::run).and(outcome)
+        let saved = self.save.close();
+        self.recorder.iter().for_each(Recorder::flush);
+        saved.map_err(Failure::run).and(outcome)
     }
 }
 

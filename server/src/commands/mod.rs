@@ -17,6 +17,8 @@ mod narration;
 mod output;
 mod play;
 mod reach;
+mod record_options;
+mod replay;
 mod scenario;
 mod serve;
 mod signals;
@@ -69,6 +71,7 @@ enum Command {
     Bot(bot::Bot),
     Scenario(scenario::Scenario),
     Check(check::Check),
+    Replay(replay::Replay),
     Bench(bench::Bench),
     #[command(hide = true)]
     BenchHost(bench_host::BenchHost),
@@ -91,6 +94,7 @@ pub fn main() -> ExitCode {
         Command::Bot(bot) => bot.run(output),
         Command::Scenario(scenario) => scenario.run(output),
         Command::Check(check) => check.run(output),
+        Command::Replay(replay) => replay.run(output),
         Command::Bench(bench) => bench.run(output),
         Command::BenchHost(host) => host.run(output),
     };

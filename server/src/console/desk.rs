@@ -14,6 +14,7 @@ use crate::Invites;
 use crate::bulkhead::contain_async;
 use crate::edge::{Door, Edge, Role};
 use crate::page::Guests;
+use crate::recording::Recorder;
 use crate::save::Save;
 use crate::session::{Session, Sessions};
 use crate::sim_thread::Errand;
@@ -28,6 +29,7 @@ pub(crate) struct Desk {
     /// What a session opens with.
     pub rules: Arc<Rules>,
     pub config: Option<ConfigFile>,
+    pub recorder: Option<Recorder>,
     pub stop: Arc<Notify>,
 }
 
@@ -134,6 +136,7 @@ impl Desk {
         let number = self.on_sim(move |sessions| free_number(within, sessions)).await?;
         let mut session = Session::new(self.rules.clone());
         session.restore(self.save.records(number));
+        self.recorder.iter().for_each(|recorder| session.record_to(recorder, number));
         self.on_sim(move |sessions| Ok(sessions.open.insert(number, session))).await?;
         let invite = self.invites.open(Door { session: number, role: Role::Friend });
         Ok(Reply::Opened { session: number, invite: invite.to_string() })
@@ -155,6 +158,7 @@ impl Desk {
         let running = self.rules.clone();
         let tuning = aside(move || file.reread(&running)).await?;
         self.rules = tuning.rules.clone();
+        self.recorder.iter_mut().for_each(|recorder| recorder.retune(&tuning));
         self.on_sim(move |sessions| {
             sessions.each(|_, session| session.retune(tuning.clone()));
             Ok(Reply::Reloaded)

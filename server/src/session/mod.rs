@@ -23,6 +23,7 @@ use roster::Roster;
 pub(crate) use sessions::{Farewells, Sessions};
 pub use tuning::Tuning;
 
+use crate::recording::{Recorder, Tap};
 use crate::save::PlayerKey;
 
 /// An order in a form that can be stored whole.
@@ -51,6 +52,7 @@ pub struct Session {
     pub(crate) ledger: Ledger,
     kicked_until: BTreeMap<PlayerKey, Tick>,
     director: Option<Box<dyn Director>>,
+    tap: Option<Tap>,
     /// For the next tick.
     inputs: Vec<(PlayerId, Input)>,
     /// Since the last report.
@@ -73,7 +75,18 @@ impl Session {
     fn sharing(rules: &Arc<Rules>, rulebook: &Arc<Rulebook>) -> Self {
         let (roster, ledger, kicked_until, director, inputs, events, notices) = Default::default();
         let (world, rulebook) = (World::new(rules.clone()), rulebook.clone());
-        Self { world, rulebook, roster, ledger, kicked_until, director, inputs, events, notices }
+        Self {
+            world,
+            rulebook,
+            roster,
+            ledger,
+            kicked_until,
+            director,
+            tap: None,
+            inputs,
+            events,
+            notices,
+        }
     }
 
     /// Hands the session to a director.
@@ -85,6 +98,11 @@ impl Session {
     pub fn keeping_owners_place(mut self) -> Self {
         self.roster.keeps_owners_place = true;
         self
+    }
+
+    /// Has the session recorded from its next tick on, under this number.
+    pub fn record_to(&mut self, recorder: &Recorder, number: usize) {
+        self.tap = Some(Tap::new(recorder, number));
     }
 
     /// Gives the next player id to someone who will join later.
@@ -140,9 +158,15 @@ impl Session {
         if let Some(director) = &mut self.director {
             director.before_tick(&mut self.world);
         }
+        if let Some(tap) = &mut self.tap {
+            tap.before_step(&self.world, &self.inputs);
+        }
         self.world.step(self.inputs.drain(..));
         if let Some(director) = &mut self.director {
             director.after_tick(&self.world);
+        }
+        if let Some(tap) = &mut self.tap {
+            tap.after_step(&self.world, &self.rulebook, |player| self.roster.named(player));
         }
         self.note_events();
         self.welcome_joiners();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tidehost_protocol::limits::KICK_TICKS;
-use tidehost_protocol::{CloseReason, MaterialId, Name, PlayerId};
+use tidehost_protocol::{CloseReason, Control, MaterialId, Name, PlayerId};
 
 use super::ledger::{self, Ledger};
 use super::{ConnectionId, Notice, Order, Request, Session, Tuning};
@@ -13,6 +13,9 @@ impl Session {
     /// The one way in which a world changes other than by its inputs. It acts before the next tick.
     pub fn order(&mut self, order: Order) {
         self.director.iter_mut().for_each(|director| director.on_order(&order));
+        if let Some(tap) = &mut self.tap {
+            tap.note_order(&order);
+        }
         self.world.obey(&order);
         self.rulebook = match order {
             Order::Outfit { .. } => return,
@@ -21,6 +24,9 @@ impl Session {
             }
             _ => Arc::new(self.world.rules().rulebook()),
         };
+        if let Some(tap) = &mut self.tap {
+            tap.note_control(&Control::Rules(self.rulebook.clone()));
+        }
         self.notices.push(Notice::Rules(self.rulebook.clone()));
     }
 
@@ -82,6 +88,9 @@ impl Session {
     pub(crate) fn put_out(&mut self, goes: impl Fn(PlayerKey) -> bool, reason: CloseReason) {
         let seats = self.roster.seats().filter(|(_, seat)| goes(seat.key));
         for connection in seats.map(|(connection, _)| connection).collect::<Vec<_>>() {
+            if let Some((tap, player)) = self.tap.as_mut().zip(self.roster.player_on(connection)) {
+                tap.note_put_out(player, reason);
+            }
             self.notices.push(Notice::Dismissed { connection, reason });
             self.handle(Request::Leave { connection });
         }

@@ -12,14 +12,14 @@ use tidehost_sim::Rules;
 /// Rules that every session can share. They are stored as the one TOML text that gives them.
 #[derive(Clone, Debug)]
 pub struct Tuning {
-    toml: Arc<str>,
+    pub(crate) toml: Arc<str>,
     pub(crate) rules: Arc<Rules>,
     pub(super) rulebook: Arc<Rulebook>,
 }
 
 impl From<Config> for Tuning {
     fn from(config: Config) -> Self {
-        let (toml, rulebook) = (config.to_toml().into(), config.rules.rulebook().into());
+        let (toml, rulebook) = (config.game_toml().into(), config.rules.rulebook().into());
         Self { toml, rules: config.rules.into(), rulebook }
     }
 }

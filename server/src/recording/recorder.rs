@@ -1,0 +1,85 @@
+//! A host's handle on its one writer thread.
+
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+
+use tidehost_protocol::limits::{MAX_RECORDING_QUEUE_BYTES, RECORDING_FLUSH_TIMEOUT};
+
+use super::writer::{Job, Place, Writer};
+use crate::DataError;
+use crate::data_dir::private_file;
+use crate::session::Tuning;
+
+/// Where sessions are recorded to. Its thread ends with the last clone and the last session.
+#[derive(Clone)]
+pub struct Recorder {
+    jobs: mpsc::Sender<Job>,
+    queued_bytes: Arc<AtomicUsize>,
+    /// Whether each session gets one file, from its first tick to its last.
+    pub(super) is_unbroken: bool,
+    /// The TOML of the rules in force.
+    pub(super) config: Arc<str>,
+}
+
+impl Recorder {
+    /// Records sessions while they have players, and keeps the newest `cap_bytes` in `folder`.
+    ///
+    /// `config` is the [`game_toml`](tidehost_config::Config::game_toml) of their rules.
+    pub fn to_folder(folder: &Path, cap_bytes: u64, config: String) -> Result<Self, DataError> {
+        let place = Place::Folder { path: folder.into(), cap_bytes };
+        Self::start(place, config).map_err(|error| DataError::new(folder, error))
+    }
+
+    /// Records all of session 0 to `path`, which must hold nothing yet, and others beside it.
+    pub fn to_file(path: &Path, config: String) -> Result<Self, DataError> {
+        let start = || {
+            if private_file().open(path)?.metadata()?.len() > 0 {
+                return Err(io::Error::other("it exists; record to a new file, or remove it"));
+            }
+            Self::start(Place::File(path.into()), config)
+        };
+        start().map_err(|error| DataError::new(path, error))
+    }
+
+    fn start(place: Place, config: String) -> io::Result<Self> {
+        let ((jobs, queue), queued_bytes) = (mpsc::channel(), Arc::<AtomicUsize>::default());
+        let is_unbroken = matches!(place, Place::File(_));
+        let queued = queued_bytes.clone();
+        let write = move || Writer::new(place).run(&queue, &queued);
+        std::thread::Builder::new().name("recorder".into()).spawn(write)?;
+        Ok(Self { jobs, queued_bytes, is_unbroken, config: config.into() })
+    }
+
+    /// Waits a short while for all that sessions have handed over to be in its file. A session
+    /// hands over the last of its recording when it is dropped.
+    pub fn flush(&self) {
+        let (done, wait) = mpsc::channel();
+        self.send(Job::Flush(done));
+        if wait.recv_timeout(RECORDING_FLUSH_TIMEOUT).is_err() {
+            tracing::warn!("the disk is slow, so the recording may lack its end");
+        }
+    }
+
+    pub(crate) fn retune(&mut self, tuning: &Tuning) {
+        self.config = tuning.toml.clone();
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.queued_bytes.load(Relaxed) < MAX_RECORDING_QUEUE_BYTES
+    }
+
+    pub(super) fn send(&self, job: Job) {
+        self.queued_bytes.fetch_add(job.bytes(), Relaxed);
+        // The writer outlives every sender.
+        let _ = self.jobs.send(job);
+    }
+
+    /// One with no thread, as if its disk had hung.
+    #[cfg(test)]
+    pub(super) fn stuck(is_unbroken: bool, config: String) -> (Self, mpsc::Receiver<Job>) {
+        let (jobs, queue) = mpsc::channel();
+        (Self { jobs, queued_bytes: Arc::default(), is_unbroken, config: config.into() }, queue)
+    }
+}
