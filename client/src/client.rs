@@ -15,6 +15,7 @@ use tidehost_sim::{Push, Terrain, timeline};
 
 use crate::avatar::{Avatar, Me};
 use crate::clock::Clock;
+use crate::mail::{Mail, Relayed};
 use crate::outbox::Outbox;
 use crate::playback::{Playback, Shown};
 
@@ -47,6 +48,7 @@ pub struct Client {
     pub(crate) clock: Clock,
     pub(crate) avatar: Avatar,
     pub(crate) outbox: Outbox,
+    pub(crate) mail: Mail,
     pub(crate) next_swing_id: u16,
 }
 
@@ -67,15 +69,16 @@ impl Client {
             views_received: 0,
             events: VecDeque::new(),
             outbox: Outbox::new(now),
+            mail: Mail::new(),
             next_swing_id: 0,
         })
     }
 
-    /// Starts again on a new connection. Unread events are kept, and a `Placed` one is added.
+    /// Starts again on a new connection. Unread events and mail are kept, and a `Placed` is added.
     pub fn rejoin(&mut self, welcome: Welcome, now: Instant) -> Result<(), DecodeError> {
         let placed = welcome.you.map(|(player, placement)| Event::Placed { player, placement });
         let earlier = std::mem::replace(self, Self::new(welcome, now)?);
-        self.events = earlier.events;
+        (self.events, self.mail) = (earlier.events, earlier.mail);
         placed.into_iter().for_each(|event| self.queue(TimedEvent { tick: self.tick(), event }));
         Ok(())
     }
@@ -131,6 +134,7 @@ impl Client {
                 self.terrains = new.lands.iter().map(Terrain::new).collect();
                 self.rulebook = new;
             }
+            Control::Relayed { from, payload } => self.mail.receive(Relayed { from, payload }),
         }
         Ok(())
     }
@@ -146,9 +150,9 @@ impl Client {
         self.outbox.packet(ack, probe, self.avatar.pose(), self.clock.now())
     }
 
-    /// Whether the host has acknowledged every action.
+    /// Whether the host has acknowledged every action, and no message waits to be written.
     pub fn is_flushed(&self) -> bool {
-        self.outbox.is_empty()
+        self.outbox.is_empty() && !self.mail.has_unsent()
     }
 
     /// The oldest event that has not been read.

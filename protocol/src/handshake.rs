@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::client_message::check_relay;
 use crate::codec::{self, DecodeError, Message, require};
 use crate::limits::{MAX_HELLO_BYTES, MAX_NAME_BYTES, MAX_PLAYERS, MAX_STREAM_MESSAGE_BYTES};
 use crate::{Event, JoinSecret, Placement, PlayerId, Rulebook, View};
@@ -84,7 +85,7 @@ impl fmt::Display for Name {
     }
 }
 
-/// The only message that a client writes to the stream.
+/// The first message that a client writes to the stream.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hello {
     /// [`VERSION`]. It is the first field in every version.
@@ -146,6 +147,9 @@ pub enum Control {
     Named { player: PlayerId, name: Name },
     /// The host changed its tuning or a tide. Every id keeps its meaning.
     Rules(Arc<Rulebook>),
+    /// A player's [`Relay`](crate::ClientMessage::Relay). The sender gets it too.
+    #[expect(missing_docs)]
+    Relayed { from: PlayerId, payload: Vec<u8> },
 }
 
 impl Message for Control {
@@ -155,6 +159,7 @@ impl Message for Control {
         match self {
             Self::Named { .. } => Ok(()),
             Self::Rules(rulebook) => rulebook.check(),
+            Self::Relayed { payload, .. } => check_relay(payload),
         }
     }
 }

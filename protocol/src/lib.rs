@@ -1,8 +1,10 @@
 //! Tidehost's wire messages, frame codec and invites: all that a client needs, with no I/O.
 //!
-//! One reliable stream carries [`Hello`], [`Welcome`] and [`Control`]. Datagrams carry play:
-//! an [`InputPacket`] up and a [frame](frame) down. `docs/protocol.md` gives the bytes.
+//! One reliable stream carries a [`Hello`] and [`ClientMessage`]s up, and a [`Welcome`] and
+//! [`Control`]s down. Datagrams carry play: an [`InputPacket`] up and a [frame](frame) down.
+//! `docs/protocol.md` gives the bytes.
 
+mod client_message;
 mod close;
 mod codec;
 mod event;
@@ -13,11 +15,13 @@ mod ids;
 mod input;
 mod invite;
 pub mod limits;
+mod pace;
 mod rulebook;
 pub mod stored;
 mod time;
 mod view;
 
+pub use client_message::ClientMessage;
 pub use close::CloseReason;
 pub use codec::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
 pub use event::{EpochCause, Event, Placement, TimedEvent, Timeline};
@@ -28,6 +32,7 @@ pub use handshake::{
 pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, PlayerId, WeaponId};
 pub use input::{Action, InputPacket, Pose, Probe, StampedAction, StrikeIntent, Target};
 pub use invite::{Invite, InviteError, JoinSecret, KeyPin};
+pub use pace::Pace;
 pub use rulebook::{
     DashRules, Gate, KindInfo, LandMap, PlayerRules, Rulebook, Shape, SwingRules, Tide, Tolerance,
     WeaponInfo,

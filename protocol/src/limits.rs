@@ -71,6 +71,12 @@ pub const MAX_SCRIPT_ITEMS: usize = 65_536;
 pub const MAX_NAME_BYTES: usize = 32;
 /// A hello.
 pub const MAX_HELLO_BYTES: usize = 256;
+/// A message that a client writes after its hello.
+pub const MAX_CLIENT_MESSAGE_BYTES: usize = 1024;
+/// What a player can have the host relay in one message.
+pub const MAX_RELAY_BYTES: usize = 256;
+/// Relayed messages that a client keeps for a game that does not read them. It loses the oldest.
+pub const MAX_UNREAD_RELAYS: usize = 1024;
 /// A welcome or a control message.
 pub const MAX_STREAM_MESSAGE_BYTES: usize = 4 << 20;
 /// A datagram's payload. With QUIC's own bytes it fits a 1,200-byte path.
@@ -92,6 +98,14 @@ pub const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 pub const MAX_INPUTS_PER_S: u32 = 250;
 /// Input packets at once from one client, as when a stalled link lets go.
 pub const MAX_INPUT_BURST: u32 = 500;
+/// Stream messages a second from one client, sustained. The host reads no faster.
+pub const MAX_CLIENT_MESSAGES_PER_S: u32 = 20;
+/// Stream messages at once from one client.
+pub const MAX_CLIENT_MESSAGE_BURST: u32 = 40;
+/// What one session relays in a second, from all its players together. Half can go at once.
+pub const RELAY_BYTES_PER_S: u32 = 8 << 10;
+/// What each relayed message counts for beyond its payload: about a packet's headers.
+pub const RELAY_OVERHEAD_BYTES: u32 = 64;
 /// How far ahead of the host's tick an input can be stamped and still wait for its turn.
 pub const MAX_EARLY_TICKS: Tick = TICKS_PER_S;
 /// Poses and actions that can wait for their tick, for each player.

@@ -30,6 +30,8 @@ pub(super) struct Shared {
     borrower: Mutex<Option<ThreadId>>,
     /// The game sent input, which moved the time of the next packet.
     pub rescheduled: Notify,
+    /// The game has a message for the stream.
+    pub posted: Notify,
 }
 
 pub(super) struct State {
@@ -90,8 +92,8 @@ impl Connection {
             connection: line.connection.clone(),
             earlier_traffic: Traffic::default(),
         });
-        let shared =
-            Arc::new(Shared { state, borrower: Mutex::default(), rescheduled: Notify::new() });
+        let (borrower, rescheduled, posted) = Default::default();
+        let shared = Arc::new(Shared { state, borrower, rescheduled, posted });
         let (stay, leave) = oneshot::channel();
         let driver = tokio::spawn(driver::run(shared.clone(), dialer, line, leave));
         Ok(Self { shared, stay, driver })
@@ -155,6 +157,9 @@ impl Drop for ClientGuard<'_> {
         if self.input_due() <= now() {
             self.state.send_input();
             self.shared.rescheduled.notify_one();
+        }
+        if self.mail.has_unsent() {
+            self.shared.posted.notify_one();
         }
     }
 }

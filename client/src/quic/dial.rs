@@ -50,8 +50,7 @@ pub(super) struct Line {
     pub endpoint: Endpoint,
     pub connection: quinn::Connection,
     pub control: RecvStream,
-    /// Dropping it would end the stream.
-    _hello: SendStream,
+    pub messages: SendStream,
 }
 
 pub(super) struct Dialer {
@@ -80,15 +79,15 @@ impl Dialer {
         endpoint: Endpoint,
         connection: quinn::Connection,
     ) -> Result<(Line, Welcome), ConnectionError> {
-        let (mut hello, mut control) = connection.open_bi().await?;
+        let (mut messages, mut control) = connection.open_bi().await?;
         // If this fails the connection has ended, and the read says why.
-        let _ = hello.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;
+        let _ = messages.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;
         let welcome = tokio::select! {
             biased;
             welcome = read_message(&mut control) => welcome?,
             never = nudge(&connection) => match never {},
         };
-        Ok((Line { endpoint, connection, control, _hello: hello }, welcome))
+        Ok((Line { endpoint, connection, control, messages }, welcome))
     }
 }
 

@@ -4,10 +4,10 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use quinn::RecvStream;
+use quinn::{RecvStream, SendStream};
 use tidehost_protocol::{CloseReason, TICK};
 use tokio::sync::oneshot;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 use super::connection::Shared;
 use super::dial::{Dialer, Line};
@@ -25,10 +25,22 @@ pub(super) async fn run(
     mut line: Line,
     leave: oneshot::Receiver<()>,
 ) {
+    let leaving = async {
+        let _ = leave.await;
+        let deadline = Instant::now() + LEAVE_WITHIN;
+        let _ = timeout_at(deadline, flush(&shared)).await;
+        deadline
+    };
     let ending = tokio::select! {
         biased;
         error = stay_in(&shared, &dialer, &mut line) => error,
-        _ = async { (leave.await, timeout(LEAVE_WITHIN, flush(&shared)).await) } => CloseReason::Left.into(),
+        deadline = leaving => {
+            // Last words, too, have to be in before the close.
+            if shared.lock().client.mail.has_posted && line.messages.finish().is_ok() {
+                let _ = timeout_at(deadline, line.messages.stopped()).await;
+            }
+            CloseReason::Left.into()
+        }
     };
     let is_host_at_fault = matches!(ending, ConnectionError::Protocol(_));
     close(
@@ -47,6 +59,7 @@ async fn stay_in(shared: &Shared, dialer: &Dialer, line: &mut Line) -> Connectio
             ended = read_datagrams(shared, &line.connection) => ended,
             ended = read_controls(shared, &mut line.control) => ended,
             ended = send_inputs(shared) => ended,
+            never = write_messages(shared, &mut line.messages) => match never {},
         };
         if !error.is_drop() {
             return error;
@@ -112,6 +125,17 @@ async fn send_inputs(shared: &Shared) -> Result<Infallible, ConnectionError> {
             biased;
             () = shared.rescheduled.notified() => {}
             () = sleep_until(due.into()) => {}
+        }
+    }
+}
+
+async fn write_messages(shared: &Shared, stream: &mut SendStream) -> Infallible {
+    loop {
+        let next = shared.lock().client.stream_output();
+        match next {
+            // If this fails the connection has ended, and the reads say why.
+            Some(message) => drop(stream.write_all(&message).await),
+            None => shared.posted.notified().await,
         }
     }
 }

@@ -66,6 +66,7 @@ impl From<ReadError> for ConnectionError {
     fn from(error: ReadError) -> Self {
         match error {
             ReadError::Lost(lost) => lost.into(),
+            ReadError::Ended => DecodeError::Malformed(error.to_string()).into(),
             ReadError::Decode(decode) => decode.into(),
         }
     }

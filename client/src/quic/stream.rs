@@ -9,6 +9,9 @@ pub enum ReadError {
     /// The connection ended.
     #[error(transparent)]
     Lost(quinn::ConnectionError),
+    /// The other end finished the stream, or reset it.
+    #[error("the stream ended")]
+    Ended,
     /// The other end broke the protocol.
     #[error(transparent)]
     Decode(#[from] DecodeError),
@@ -18,7 +21,7 @@ impl From<ReadExactError> for ReadError {
     fn from(error: ReadExactError) -> Self {
         match error {
             ReadExactError::ReadError(quinn::ReadError::ConnectionLost(lost)) => Self::Lost(lost),
-            other => DecodeError::Malformed(other.to_string()).into(),
+            _ => Self::Ended,
         }
     }
 }

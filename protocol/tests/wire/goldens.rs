@@ -54,6 +54,7 @@ fn messages() {
     assert_golden::<Hello>("hellos");
     assert_golden::<Welcome>("welcomes");
     assert_golden::<Control>("controls");
+    assert_golden::<ClientMessage>("client_messages");
     assert_golden::<InputPacket>("inputs");
     assert_eq!(GOLDENS["version"], VERSION);
     assert_eq!(GOLDENS["alpn"].as_str().unwrap().as_bytes(), ALPN);

@@ -29,6 +29,7 @@ fn messages() -> Vec<(Vec<u8>, Decode)> {
     let kinds: [(_, Decode); _] = [
         ("hellos", decode::<Hello>),
         ("welcomes", decode::<Welcome>),
+        ("client_messages", decode::<ClientMessage>),
         ("controls", decode::<Control>),
         ("inputs", decode::<InputPacket>),
         ("events", decode::<LoneEvent>),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use quinn::crypto::rustls::HandshakeData;
-use quinn::{Connection, Endpoint, Incoming, SendStream};
+use quinn::{Connection, Endpoint, Incoming, RecvStream, SendStream};
 use tidehost_client::quic::{ReadError, close, read_message};
 use tidehost_protocol::limits::{HELLO_TIMEOUT, MAX_PENDING_HANDSHAKES, MAX_STRANGERS};
 use tidehost_protocol::{CloseReason, DecodeError, Hello, KNOCK_ALPN};
@@ -47,13 +47,12 @@ enum Dialect {
 
 async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
     let (deadline, from) = (Instant::now() + HELLO_TIMEOUT, incoming.remote_address());
-    let Ok(Some((connection, mut dialect))) = timeout_at(deadline, shake_hands(incoming)).await
-    else {
+    let Ok(Some((connection, dialect))) = timeout_at(deadline, shake_hands(incoming)).await else {
         return tracing::debug!(%from, "a handshake failed");
     };
     // Kept until the close, so that a page sees the reason and not the end of its stream.
     let mut stream = None;
-    let hello = read_hello(&connection, &mut dialect, &mut stream);
+    let hello = read_hello(&connection, &dialect, &mut stream);
     let refusal = match timeout_at(deadline, hello).await {
         Ok(Ok(hello)) => match edge.doors.opened_by(hello.secret) {
             Some(door) => {
@@ -85,7 +84,7 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
         },
         Ok(Err(ReadError::Lost(_))) => return,
         Ok(Err(ReadError::Decode(DecodeError::Version(_)))) => CloseReason::WrongVersion,
-        Ok(Err(ReadError::Decode(_))) => CloseReason::Malformed,
+        Ok(Err(ReadError::Decode(_) | ReadError::Ended)) => CloseReason::Malformed,
         Err(_elapsed) => CloseReason::NoHello,
     };
     tracing::info!(%from, reason = ?refusal, "refused a connection");
@@ -108,12 +107,12 @@ async fn shake_hands(incoming: Incoming) -> Option<(Connection, Dialect)> {
 
 async fn read_hello(
     connection: &Connection,
-    dialect: &mut Dialect,
-    answer: &mut Option<SendStream>,
+    dialect: &Dialect,
+    stream: &mut Option<(SendStream, RecvStream)>,
 ) -> Result<Hello, ReadError> {
-    let (send, mut receive) = connection.accept_bi().await.map_err(ReadError::Lost)?;
-    *answer = Some(send);
-    let Dialect::Web(session) = dialect else { return read_message(&mut receive).await };
-    let foreign = || DecodeError::Malformed("the stream is not the session's".into());
-    read_message(session.claim(receive).await.ok_or_else(foreign)?).await
+    let (_, receive) = stream.insert(connection.accept_bi().await.map_err(ReadError::Lost)?);
+    if matches!(dialect, Dialect::Web(_)) && WebSession::claim(receive).await.is_none() {
+        return Err(DecodeError::Malformed("the stream is not the session's".into()).into());
+    }
+    read_message(receive).await
 }

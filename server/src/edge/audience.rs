@@ -1,12 +1,14 @@
 //! One session's connections, with no I/O: datagrams become requests, and reports become frames.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tidehost_protocol::frame::{Broadcast, FrameSender};
 use tidehost_protocol::limits::MAX_ACK_AGE_TICKS;
-use tidehost_protocol::{CloseReason, Control, Message, Name, Welcome};
+use tidehost_protocol::{CloseReason, Control, Message, Name, PlayerId, Welcome};
 
+use super::inbox::RelayBudget;
 use super::intake::Intake;
 use crate::session::{ConnectionId, Notice, Report, Request};
 
@@ -18,6 +20,10 @@ pub trait Outlet {
     fn send_datagram(&mut self, datagram: Vec<u8>);
     /// Queues a length-prefixed message on the stream; false if too many are waiting.
     fn send_on_stream(&mut self, message: Vec<u8>) -> bool;
+    /// The same for a message that a client which is behind with its reading can do without.
+    fn offer_on_stream(&mut self, message: Vec<u8>) {
+        self.send_on_stream(message);
+    }
     /// The ping, if the link measures one.
     fn round_trip(&self) -> Option<Duration> {
         None
@@ -33,17 +39,23 @@ struct Peer<O> {
     frames: Option<FrameSender>,
     /// None for a watcher.
     name: Option<Name>,
+    player: Option<PlayerId>,
 }
 
 /// The connections of one session.
 pub struct Audience<O> {
     broadcast: Broadcast,
     peers: BTreeMap<ConnectionId, Peer<O>>,
+    pub(super) relay_budget: Arc<RelayBudget>,
 }
 
 impl<O> Default for Audience<O> {
     fn default() -> Self {
-        Self { broadcast: Broadcast::default(), peers: BTreeMap::new() }
+        Self {
+            broadcast: Broadcast::default(),
+            peers: BTreeMap::new(),
+            relay_budget: Arc::default(),
+        }
     }
 }
 
@@ -52,7 +64,7 @@ impl<O: Outlet> Audience<O> {
     pub fn add(&mut self, connection: ConnectionId, outlet: O, now: Instant) {
         self.peers.insert(
             connection,
-            Peer { outlet, intake: Intake::new(now), frames: None, name: None },
+            Peer { outlet, intake: Intake::new(now), frames: None, name: None, player: None },
         );
     }
 
@@ -117,6 +129,18 @@ impl<O: Outlet> Audience<O> {
         self.peers.get(&connection)?.outlet.round_trip()
     }
 
+    /// None for a watcher, and before the welcome.
+    pub(super) fn player_on(&self, connection: ConnectionId) -> Option<PlayerId> {
+        self.peers.get(&connection)?.player
+    }
+
+    /// Passes a player's bytes to everyone who has had a welcome.
+    pub(super) fn relay(&mut self, from: PlayerId, payload: Vec<u8>) {
+        let message = Control::Relayed { from, payload }.encode_prefixed();
+        let admitted = self.peers.values_mut().filter(|peer| peer.frames.is_some());
+        admitted.for_each(|peer| peer.outlet.offer_on_stream(message.clone()));
+    }
+
     fn send_frame(
         &mut self,
         connection: ConnectionId,
@@ -150,6 +174,7 @@ impl<O: Outlet> Audience<O> {
         let Some(peer) = self.peers.get_mut(&connection) else { return };
         peer.outlet.send_on_stream(welcome.encode_prefixed());
         peer.name = joiner.map(|(_, name)| name.clone());
+        peer.player = joiner.map(|&(player, _)| player);
         peer.frames = Some(FrameSender::new(welcome.view.clone()));
     }
 

@@ -1,8 +1,8 @@
-//! One admitted connection, raw or WebTransport: its datagrams go in, and its stream messages go out.
+//! One admitted connection, raw or WebTransport: its datagrams and its stream, in and out.
 
 use std::sync::Arc;
 
-use quinn::{Connection, ConnectionError, SendStream};
+use quinn::{Connection, ConnectionError, RecvStream, SendStream};
 use tidehost_client::quic::{close, now};
 use tidehost_protocol::CloseReason;
 use tidehost_protocol::limits::CONTROL_QUEUE_DEPTH;
@@ -10,13 +10,13 @@ use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::sync::{oneshot, watch};
 
 use super::webtransport::{DATAGRAM_PREFIX, WebSession};
-use super::{Door, Edge, Outlet};
+use super::{Door, Edge, Outlet, inbox};
 use crate::session::{ConnectionId, Request};
 
 /// A connection whose hello has been read.
 pub(super) struct Line {
     pub connection: Connection,
-    pub stream: SendStream,
+    pub stream: (SendStream, RecvStream),
     pub web: Option<Box<WebSession>>,
 }
 
@@ -45,6 +45,13 @@ impl Outlet for QuicOutlet {
         self.stream.try_send(message).is_ok()
     }
 
+    fn offer_on_stream(&mut self, message: Vec<u8>) {
+        // The other half is kept for what the client would be put out for missing.
+        if self.stream.capacity() > CONTROL_QUEUE_DEPTH / 2 {
+            self.send_on_stream(message);
+        }
+    }
+
     fn round_trip(&self) -> Option<std::time::Duration> {
         Some(self.connection.rtt())
     }
@@ -64,7 +71,7 @@ pub(super) async fn serve(
     line: Line,
     join: Request,
 ) {
-    let (Line { connection, stream, web }, session) = (line, door.session);
+    let (Line { connection, stream: (mut send, mut receive), web }, session) = (line, door.session);
     let prefix = if web.is_some() { DATAGRAM_PREFIX } else { &[] };
     let (web_close, web) = web
         .map(|web| {
@@ -72,7 +79,7 @@ pub(super) async fn serve(
             (web_close, tokio::spawn(run_web(web, closed, edge.stopping.subscribe())))
         })
         .unzip();
-    let (sender, messages) = mpsc::channel(CONTROL_QUEUE_DEPTH);
+    let (sender, mut messages) = mpsc::channel(CONTROL_QUEUE_DEPTH);
     let outlet = QuicOutlet {
         connection: connection.clone(),
         stream: sender,
@@ -95,10 +102,19 @@ pub(super) async fn serve(
             }
         }
     };
+    // It never returns, so that the datagrams which came before a close are still read.
+    let talk = async {
+        // Until its welcome a client is nobody, so what it writes waits.
+        if write_next(&mut send, &mut messages).await {
+            let write = async { while write_next(&mut send, &mut messages).await {} };
+            tokio::join!(write, inbox::read(&edge, session, id, &mut receive));
+        }
+        std::future::pending().await
+    };
     tokio::select! {
         biased;
         () = read => {}
-        () = write(stream, messages) => {}
+        () = talk => {}
     }
     edge.audience(session).remove(id);
     request(Request::Leave { connection: id }).await;
@@ -130,12 +146,8 @@ async fn run_web(
     .await
 }
 
-/// Never returns, so that the datagrams which came before a close are still read.
-async fn write(mut stream: SendStream, mut messages: Receiver<Vec<u8>>) {
-    while let Some(message) = messages.recv().await {
-        if stream.write_all(&message).await.is_err() {
-            break;
-        }
-    }
-    std::future::pending().await
+/// False once there is nothing more to write, or no way to.
+async fn write_next(stream: &mut SendStream, messages: &mut Receiver<Vec<u8>>) -> bool {
+    let Some(message) = messages.recv().await else { return false };
+    stream.write_all(&message).await.is_ok()
 }

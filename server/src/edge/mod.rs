@@ -6,6 +6,7 @@ mod beat;
 mod certificates;
 mod connection;
 mod doors;
+mod inbox;
 mod intake;
 mod owner;
 mod tls;

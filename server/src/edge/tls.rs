@@ -13,7 +13,7 @@ use super::{Certificates, webtransport};
 
 /// Room for the largest frame. It never holds two: see `Outlet::is_backed_up`.
 const SEND_BUFFER_BYTES: usize = 2 * MAX_FRAME_PARTS * MAX_DATAGRAM_BYTES;
-/// A client writes one hello, and its datagrams are read as they come.
+/// A client's stream messages are short, and its datagrams are read as they come.
 const RECEIVE_BYTES: u32 = 16 << 10;
 
 /// TLS 1.3, for QUIC and for the guests' page.

@@ -22,8 +22,6 @@ pub(super) struct WebSession {
     capsules: Http3CapsuleReader<RecvStream>,
     /// Dropping it would end the session.
     _control: SendStream,
-    /// Dropping it would show in the page as a failed write.
-    hello: Option<RecvStream>,
 }
 
 impl WebSession {
@@ -38,13 +36,13 @@ impl WebSession {
         ConnectRequest::read(&mut request).await.ok()?;
         ConnectResponse::OK.write(&mut response).await.ok()?;
         let (connection, capsules) = (connection.clone(), Http3CapsuleReader::new(request));
-        Some(Box::new(Self { connection, response, capsules, _control: control, hello: None }))
+        Some(Box::new(Self { connection, response, capsules, _control: control }))
     }
 
     /// Reads past the header of the page's stream; none if it is not a stream of this session.
-    pub(super) async fn claim(&mut self, mut stream: RecvStream) -> Option<&mut RecvStream> {
-        let header = (VarInt::read(&mut stream).await.ok()?, VarInt::read(&mut stream).await.ok()?);
-        (header == (Frame::WEBTRANSPORT.0, VarInt::from_u32(0))).then(|| self.hello.insert(stream))
+    pub(super) async fn claim(stream: &mut RecvStream) -> Option<()> {
+        let header = (VarInt::read(stream).await.ok()?, VarInt::read(stream).await.ok()?);
+        (header == (Frame::WEBTRANSPORT.0, VarInt::from_u32(0))).then_some(())
     }
 
     /// Lasts until `ending` gives the host's reason or the page ends it. Returns the page's reason.

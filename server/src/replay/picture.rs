@@ -59,6 +59,7 @@ impl Picture {
             Kind::Control => match Control::decode(bytes)? {
                 Control::Named { player, name } => Sight { names: vec![(player, name)], ..nothing },
                 Control::Rules(rulebook) => Sight { rulebook: Some(rulebook), ..nothing },
+                Control::Relayed { .. } => nothing,
             },
             Kind::Frame => {
                 let news = self.frames.as_mut().ok_or(unwelcomed)?.receive(bytes)?;

@@ -8,6 +8,7 @@ mod late_join;
 mod latency;
 mod refusals;
 mod rejoining;
+mod relay;
 mod sessions;
 mod stalls;
 mod views;

@@ -3,7 +3,7 @@
 import { Client } from '../core/client.js';
 import { CLOSES, LEFT, LOST, MALFORMED, endingOf } from '../wire/closes.js';
 import { WireError, decode, encode } from '../wire/codec.js';
-import { Control, Hello, Welcome } from '../wire/messages.js';
+import { ClientMessage, Control, Hello, Welcome } from '../wire/messages.js';
 import { MessageSplitter, prefixed } from '../wire/stream.js';
 
 /** @import { Ending } from '../wire/closes.js' */
@@ -72,9 +72,11 @@ export class Connection {
     if (datagram) this.#datagrams.write(datagram).catch(ignoreAfterClose);
   }
 
-  /** Writes one encoded message to the stream. @param {Uint8Array} message */
+  /** Throws a `WireError` for one that the host would refuse. @param {ClientMessage} message */
   send(message) {
-    this.#stream?.write(prefixed(message)).catch(ignoreAfterClose);
+    const encoded = encode(ClientMessage, message);
+    decode(ClientMessage, encoded);
+    this.#write(encoded);
   }
 
   /** Quits. A reload does not, so that the host waits for the player. */
@@ -92,7 +94,7 @@ export class Connection {
     await this.#transport.ready;
     const { readable, writable } = await this.#transport.createBidirectionalStream();
     this.#stream = writable.getWriter();
-    this.send(encode(Hello, hello));
+    this.#write(encode(Hello, hello));
     const splitter = new MessageSplitter();
     await eachChunk(readable, (chunk) => {
       for (const message of splitter.push(chunk)) {
@@ -105,6 +107,11 @@ export class Connection {
         }
       }
     });
+  }
+
+  /** @param {Uint8Array} message */
+  #write(message) {
+    this.#stream?.write(prefixed(message)).catch(ignoreAfterClose);
   }
 
   #readDatagrams() {

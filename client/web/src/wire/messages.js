@@ -121,9 +121,15 @@ export const Hello = struct({
 export const Welcome = struct({
   you: option(pair(u32, Placement)), names: list(pair(u32, string)), rulebook: Rulebook, view: View,
 });
+const MAX_RELAY_BYTES = 256;
+const Payload = checked(list(u8), ({ length }) => length <= MAX_RELAY_BYTES, 'too many bytes to relay');
+export const ClientMessage = union({
+  Relay: { payload: Payload },
+});
 export const Control = union({
   Named: { player: u32, name: string },
   Rules: { rulebook: Rulebook },
+  Relayed: { from: u32, payload: Payload },
 });
 
 const Pose = struct({ epoch: u32, stamp: Tick, pos: Point, facing: u8 });
@@ -154,6 +160,7 @@ export const InputPacket = struct({
  * @typedef {Of<typeof Front>} Front
  * @typedef {Of<typeof Hello>} Hello
  * @typedef {Of<typeof Welcome>} Welcome
+ * @typedef {Of<typeof ClientMessage>} ClientMessage
  * @typedef {Of<typeof Control>} Control
  * @typedef {Of<typeof Pose>} Pose
  * @typedef {Of<typeof Action>} Action

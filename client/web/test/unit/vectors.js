@@ -10,7 +10,7 @@ export const bytes = (lines) =>
   Uint8Array.from(Buffer.from(lines.map((line) => line.split('#')[0].replaceAll(' ', '')).join(''), 'hex'));
 
 /** The variants whose one part has no name on the wire, with the name that it has here. */
-const LONE_PARTS = { Revive: 'player', Node: 'node', Rules: 'rulebook' };
+const LONE_PARTS = { Revive: 'player', Node: 'node', Rules: 'rulebook', Relay: 'payload' };
 
 export function fromJson(value, key) {
   if (value === null) return null;

@@ -6,13 +6,15 @@ import { nameFault } from '../../src/wire/checks.js';
 import { CLOSES } from '../../src/wire/closes.js';
 import { WireError, concat, decode, encode } from '../../src/wire/codec.js';
 import { FrameReceiver } from '../../src/wire/frames.js';
-import { Control, Event, Hello, InputPacket, VERSION, Welcome } from '../../src/wire/messages.js';
+import { ClientMessage, Control, Event, Hello, InputPacket, VERSION, Welcome } from '../../src/wire/messages.js';
 import { MessageSplitter, prefixed } from '../../src/wire/stream.js';
 import { bytes, fromJson, goldens } from './vectors.js';
 
 const welcome = fromJson(goldens.welcomes[0].value);
 const frames = goldens.frames.map((frame) => ({ ...frame, datagrams: frame.datagrams.map(bytes) }));
-const sections = { hellos: Hello, welcomes: Welcome, controls: Control, inputs: InputPacket, events: Event };
+const sections = {
+  hellos: Hello, welcomes: Welcome, client_messages: ClientMessage, controls: Control, inputs: InputPacket, events: Event,
+};
 
 function receiverBefore(frame) {
   const receiver = new FrameReceiver(welcome.view);
