@@ -49,7 +49,7 @@ befell='{dashes, wall_ticks, knockbacks, downs, revives, deaths, crossings, depo
 uncorrected="($befell | all(. > 0)) and .corrections == 0"
 judge "An hour on the bad link" "$befell + {corrections}" "$uncorrected" \
     "$(demo "${course[@]}" "${bad[@]}" --duration 1h)"
-judge "The same for 15 minutes, with a stall of 500 ms every 5 s" "$befell + {corrections}" "$uncorrected" \
-    "$(demo "${course[@]}" "${bad[@]}" --stall 500ms --stall-every 5s --duration 15m)"
+judge "The same, with a stall of 500 ms every 5 s" "$befell + {corrections}" "$uncorrected" \
+    "$(demo "${course[@]}" "${bad[@]}" --stall 500ms --stall-every 5s --duration 1h)"
 
 exit "$status"
