@@ -33,6 +33,7 @@ mod outbox;
 mod playback;
 mod profile;
 pub mod quic;
+pub mod secret_file;
 #[cfg(test)]
 mod tests;
 mod unchecked;

@@ -16,8 +16,12 @@ pub struct Profile {
 impl Profile {
     /// A new player.
     pub fn new(name: Name) -> Self {
-        let secret = generate(&SystemRandom::new()).expect("the system has a random source");
-        Self { name, secret: secret.expose() }
+        Self { name, secret: Self::new_secret() }
+    }
+
+    /// A new player's secret.
+    pub fn new_secret() -> [u8; 32] {
+        generate(&SystemRandom::new()).expect("the system has a random source").expose()
     }
 
     /// The hello for this invite. Each host's key gets its own identity, so what one host learns

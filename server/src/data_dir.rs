@@ -1,11 +1,11 @@
 //! The data folder: one host at a time, and files that appear whole and are their owner's alone.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tidehost_protocol::limits::MAX_FILE_BYTES;
+pub(crate) use tidehost_client::secret_file::read;
 
 const LOCK_FILE: &str = "lock";
 /// [`DataDir::is_in_use`] holds the lock for an instant, so one refusal proves nothing.
@@ -103,16 +103,6 @@ fn sync_name(path: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 fn sync_name(path: &Path) -> io::Result<()> {
     File::options().write(true).open(path)?.sync_all()
-}
-
-/// The text of a file of keys.
-pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
-    }
-    Ok(bytes)
 }
 
 /// The JSON in `bytes`, which an editor may have given a byte order mark.

@@ -63,6 +63,7 @@ pub struct Host {
     started: Instant,
     vitals: Arc<Vitals>,
     tasks: JoinSet<()>,
+    sim_thread: Option<std::thread::JoinHandle<()>>,
 }
 
 impl Host {
@@ -75,8 +76,8 @@ impl Host {
             if cfg!(windows) { Arc::new(TokioRuntime) } else { Arc::new(Beat::before(started)) };
         let endpoint =
             Endpoint::new(EndpointConfig::default(), server, socket::bind(addr)?, runtime)?;
-        let (host, sim) = Self::assemble(endpoint, started, keys, certificates, setup.into())?;
-        std::thread::Builder::new().name("sim".into()).spawn(|| sim.run())?;
+        let (mut host, sim) = Self::assemble(endpoint, started, keys, certificates, setup.into())?;
+        host.sim_thread = Some(std::thread::Builder::new().name("sim".into()).spawn(|| sim.run())?);
         Ok(host)
     }
 
@@ -149,6 +150,7 @@ impl Host {
                 started,
                 vitals: sim.vitals.clone(),
                 tasks,
+                sim_thread: None,
             },
             sim,
         ))
@@ -202,6 +204,15 @@ impl Host {
     /// How its sim thread keeps time.
     pub fn vitals(&self) -> &Arc<Vitals> {
         &self.vitals
+    }
+
+    pub(crate) fn errands(&self) -> &mpsc::Sender<Errand> {
+        &self.errands
+    }
+
+    /// For an owner that has to see it end, which it does once the host's runtime has gone.
+    pub(crate) fn take_sim_thread(&mut self) -> Option<std::thread::JoinHandle<()>> {
+        self.sim_thread.take()
     }
 
     /// Waits for a bug to end the sim, the edge or the last open session.

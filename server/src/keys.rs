@@ -1,9 +1,9 @@
 //! The host's key and join secrets: made on first run, and readable by their owner only.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fs, io};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -12,6 +12,7 @@ use ring::hmac;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use serde::{Deserialize, Serialize};
 use tidehost_client::quic::key_pin;
+use tidehost_client::secret_file::keep_private;
 use tidehost_protocol::{JoinSecret, KeyPin};
 
 use crate::data_dir::{self, DataError};
@@ -160,20 +161,4 @@ fn label(Door { session, role }: Door) -> String {
         Role::Guest => "guest",
     };
     format!("{role} {session}")
-}
-
-/// A file that was copied or restored may have lost its mode.
-#[cfg(unix)]
-pub(crate) fn keep_private(path: &Path) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    match fs::metadata(path)?.permissions().mode() {
-        mode if mode & 0o077 == 0 => Ok(()),
-        mode => fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700)),
-    }
-}
-
-/// The default data folder is in the user's profile, whose access list the file inherits.
-#[cfg(not(unix))]
-pub(crate) fn keep_private(_: &Path) -> io::Result<()> {
-    Ok(())
 }

@@ -13,6 +13,7 @@ pub mod commands;
 pub mod console;
 mod data_dir;
 pub mod edge;
+pub mod embedded;
 mod host;
 pub mod http;
 mod invites;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use tempfile::TempPath;
+use tidehost_client::Profile;
 use tidehost_protocol::{JoinSecret, Name};
 
 use super::{Failure, Output};
-use crate::page::{Fragment, player_secret};
+use crate::page::Fragment;
 
 #[derive(Args)]
 pub(super) struct BrowserOptions {
@@ -29,7 +30,7 @@ impl BrowserOptions {
         secret: JoinSecret,
         data_dir: &Path,
     ) -> Result<Fragment, Failure> {
-        let player = Some(player_secret(data_dir).map_err(Failure::input)?);
+        let player = Some(Profile::secret_in(data_dir).map_err(Failure::input)?);
         Ok(Fragment { secret, player, name: self.name.clone(), watch: self.watch })
     }
 

@@ -13,10 +13,10 @@ use tidehost_client::quic::{Doorstep, Udp};
 use tidehost_protocol::{Hello, Invite};
 
 use super::finding::{Finding, who_can_reach};
-use super::host::from_here;
 use super::hosting::DataDirOption;
 use super::{Failure, Output, runtime};
 use crate::console::{Command, Reply, Within, local};
+use crate::embedded::from_here;
 
 /// Say why a session cannot be reached, without joining it
 ///

@@ -1,7 +1,6 @@
 //! `tidehost host`
 
 use std::future::pending;
-use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use clap::Args;
@@ -14,6 +13,7 @@ use super::hosting::HostOptions;
 use super::{Failure, Output, runtime};
 use crate::Session;
 use crate::edge::{Door, Role};
+use crate::embedded::from_here;
 use crate::page::{Destination, LocalPage};
 use crate::squad::Squad;
 
@@ -77,9 +77,4 @@ impl Listen {
             ))),
         }
     }
-}
-
-/// Where this machine finds a socket that is bound to `addr`.
-pub(super) fn from_here(addr: SocketAddr) -> SocketAddr {
-    if addr.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, addr.port()).into() } else { addr }
 }

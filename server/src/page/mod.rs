@@ -6,7 +6,6 @@
 mod guests;
 mod link;
 mod pem_files;
-mod player;
 mod routes;
 
 use std::io;
@@ -15,7 +14,6 @@ use std::net::Ipv4Addr;
 pub use guests::{GuestError, Guests};
 pub use link::Fragment;
 pub use pem_files::PemFiles;
-pub use player::player_secret;
 pub use routes::Destination;
 use routes::Page;
 

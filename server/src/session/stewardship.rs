@@ -51,6 +51,10 @@ impl Session {
         self.roster.known().chain(kept.filter(|&(key, _)| self.roster.id(key).is_none()))
     }
 
+    pub(crate) fn key_of(&self, player: PlayerId) -> Option<PlayerKey> {
+        self.roster.key(player)
+    }
+
     pub(crate) fn record(&self, key: PlayerKey) -> Option<Record> {
         let joined = || Some(Record::new(self.roster.named(self.roster.id(key)?)?.1));
         self.ledger.records().get(&key).cloned().or_else(joined)

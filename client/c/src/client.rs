@@ -1,0 +1,134 @@
+//! A client's life: a secret, joining, polling and leaving.
+
+use std::ffi::c_char;
+use std::path::PathBuf;
+
+use tidehost_client::protocol::PlayerId;
+use tidehost_client::{Connection, Profile};
+
+use crate::boundary::{Fault, TidehostResult, guard, input, lend, output, parsed};
+use crate::frame::{FrameStore, TidehostFrame};
+use crate::handles::Handles;
+use crate::player_thread::PlayerThread;
+
+/// A player in a session. An id of 0 is never open.
+#[repr(C)]
+pub struct TidehostClient {
+    id: u64,
+}
+
+/// What makes someone the same player each time, on every host. Show it to nobody.
+#[repr(C)]
+pub struct TidehostSecret {
+    bytes: [u8; 32],
+}
+
+struct Player {
+    thread: PlayerThread,
+    store: FrameStore,
+}
+
+static PLAYERS: Handles<Player> = Handles::new("client");
+
+impl TidehostClient {
+    /// Once it has joined, whatever has happened since.
+    pub(crate) fn with_connection<R>(
+        self,
+        call: impl FnOnce(&Connection) -> Result<R, Fault>,
+    ) -> Result<R, Fault> {
+        PLAYERS.with(self.id, |player| match player.thread.joined() {
+            Some(Ok(connection)) => call(connection),
+            _ => Err(TidehostResult::NotNow.because("the client has not joined")),
+        })
+    }
+}
+
+/// Reads the secret that is kept in `folder`, as `player.json`, after making one if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_load_secret(
+    folder: *const c_char,
+    secret: *mut TidehostSecret,
+) -> TidehostResult {
+    guard(|| {
+        let (folder, secret) =
+            unsafe { (parsed::<PathBuf>(folder, "folder")?, output(secret, "secret")?) };
+        let bytes = Profile::secret_in(&folder).map_err(|e| TidehostResult::Failed.because(e))?;
+        secret.write(TidehostSecret { bytes });
+        Ok(())
+    })
+}
+
+/// Makes a new player's secret, for a game that stores it in a save of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_new_secret(secret: *mut TidehostSecret) -> TidehostResult {
+    guard(|| {
+        unsafe { output(secret, "secret") }?.write(TidehostSecret { bytes: Profile::new_secret() });
+        Ok(())
+    })
+}
+
+/// Starts to join the session of a `tidehost://` invite, and returns at once. Poll to see how it
+/// goes. A name has at most 32 bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_join(
+    invite: *const c_char,
+    name: *const c_char,
+    secret: *const TidehostSecret,
+    client: *mut TidehostClient,
+) -> TidehostResult {
+    guard(|| {
+        let client = unsafe { output(client, "client") }?.write(TidehostClient { id: 0 });
+        let (invite, name) = unsafe { (parsed(invite, "invite")?, parsed(name, "name")?) };
+        let profile = Profile { name, secret: unsafe { input(secret, "secret") }?.bytes };
+        let thread = PlayerThread::start(invite, profile);
+        let thread = thread.map_err(|error| TidehostResult::Failed.because(error))?;
+        client.id = PLAYERS.open(Player { thread, store: FrameStore::default() });
+        Ok(())
+    })
+}
+
+/// Gives all there is to draw now, and what has happened since the last poll. What the frame points
+/// to lasts until this client is next polled, or leaves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_poll(
+    client: TidehostClient,
+    frame: *mut TidehostFrame,
+) -> TidehostResult {
+    guard(|| {
+        let frame = unsafe { output(frame, "frame") }?;
+        PLAYERS.with(client.id, |Player { thread, store }| {
+            frame.write(store.fill(thread.joined()));
+            Ok(())
+        })
+    })
+}
+
+/// A player's name, which lasts until this thread's next call. It can come a moment after the
+/// player shows in a frame, and until then this gives `UNKNOWN`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_player_name(
+    client: TidehostClient,
+    player: u32,
+    name: *mut *const c_char,
+) -> TidehostResult {
+    guard(|| {
+        let name = unsafe { output(name, "name") }?;
+        let unknown = || TidehostResult::Unknown.because(format_args!("no player has id {player}"));
+        name.write(client.with_connection(|connection| {
+            connection.client().name(PlayerId(player)).map(lend).ok_or_else(unknown)
+        })?);
+        Ok(())
+    })
+}
+
+/// Leaves the session and closes the handle. It waits for the host to be told and for the client's
+/// thread to end: a few round trips, and 2 s if the host does not answer.
+#[unsafe(no_mangle)]
+pub extern "C" fn tidehost_leave(client: TidehostClient) -> TidehostResult {
+    guard(|| PLAYERS.close(client.id).map(drop))
+}
+
+/// They all start before any is waited for.
+pub(crate) fn leave_all() {
+    PLAYERS.close_all().iter_mut().for_each(|player| player.thread.leave());
+}

@@ -1,0 +1,151 @@
+//! The console's commands. Players go by the ids that a frame has, which no name can imitate.
+
+use std::ffi::c_char;
+
+use tidehost::console::{Amount, Command, NotACommand, Reason, Refusal, Where, Who, Within};
+use tidehost_client::protocol::PlayerId;
+
+use crate::boundary::{Fault, TidehostResult, guard, lend, list, output, parsed};
+use crate::host::TidehostHost;
+
+/// So much of one material.
+#[repr(C)]
+pub struct TidehostAmount {
+    /// Its name.
+    material: *const c_char,
+    count: u32,
+}
+
+/// Takes all the `materials` from a player and gives the `gear`, or else changes nothing: a craft.
+/// With no materials it is a gift. Like each command below, it waits about a tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_host_spend(
+    host: TidehostHost,
+    player: u32,
+    materials: *const TidehostAmount,
+    material_count: u32,
+    gear: *const *const c_char,
+    gear_count: u32,
+) -> TidehostResult {
+    guard(|| {
+        let materials = unsafe { amounts(materials, material_count) }?;
+        let gear = unsafe { list(gear, gear_count, "gear") }?.iter();
+        let gear = gear.map(|&name| unsafe { parsed(name, "gear") }).collect::<Result<_, _>>()?;
+        run_on(host, player, |who| match materials[..] {
+            [] => Command::Give { who, gear },
+            _ => Command::Spend { who, materials, give: gear },
+        })
+    })
+}
+
+/// Adds to a player's materials.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_host_grant(
+    host: TidehostHost,
+    player: u32,
+    materials: *const TidehostAmount,
+    material_count: u32,
+) -> TidehostResult {
+    guard(|| {
+        let materials = unsafe { amounts(materials, material_count) }?;
+        run_on(host, player, |who| Command::Grant { who, materials })
+    })
+}
+
+/// Puts a player out, who can come back after 20 seconds.
+#[unsafe(no_mangle)]
+pub extern "C" fn tidehost_host_kick(host: TidehostHost, player: u32) -> TidehostResult {
+    guard(|| run_on(host, player, Command::Kick))
+}
+
+/// Puts a player out, and keeps them out.
+#[unsafe(no_mangle)]
+pub extern "C" fn tidehost_host_ban(host: TidehostHost, player: u32) -> TidehostResult {
+    guard(|| run_on(host, player, Command::Ban))
+}
+
+/// Docks the land of this name now, for a whole window.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_host_dock(
+    host: TidehostHost,
+    land: *const c_char,
+) -> TidehostResult {
+    guard(|| run(host, Command::Dock(unsafe { place(land) }?)))
+}
+
+/// Sends the land of this name away now, which puts everyone on it down at home.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_host_close(
+    host: TidehostHost,
+    land: *const c_char,
+) -> TidehostResult {
+    guard(|| run(host, Command::Close(unsafe { place(land) }?)))
+}
+
+/// Makes a new invite. The old one stops working, and those who are in stay.
+#[unsafe(no_mangle)]
+pub extern "C" fn tidehost_host_new_invite(host: TidehostHost) -> TidehostResult {
+    guard(|| run(host, Command::NewInvite(Within::default())))
+}
+
+/// Reads the config again. A bad file changes nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn tidehost_host_reload(host: TidehostHost) -> TidehostResult {
+    guard(|| run(host, Command::Reload))
+}
+
+/// Runs any line of docs/console.md. The reply is JSON, and lasts until this thread's next call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_host_command(
+    host: TidehostHost,
+    line: *const c_char,
+    reply: *mut *const c_char,
+) -> TidehostResult {
+    guard(|| {
+        let (line, reply) = unsafe { (parsed::<String>(line, "line")?, output(reply, "reply")?) };
+        let command = line.parse().map_err(|error| {
+            let (NotACommand::Help(words) | NotACommand::Mistake(words)) = error;
+            TidehostResult::Invalid.because(words)
+        })?;
+        let answer = host.with(|host| Ok(host.run(command)?))?;
+        reply.write(lend(serde_json::json!(answer)));
+        Ok(())
+    })
+}
+
+fn run(host: TidehostHost, command: Command) -> Result<(), Fault> {
+    host.with(|host| Ok(host.run(command).map(drop)?))
+}
+
+fn run_on(
+    host: TidehostHost,
+    player: u32,
+    command: impl FnOnce(Who) -> Command,
+) -> Result<(), Fault> {
+    host.with(|host| Ok(host.run(command(host.who(PlayerId(player))?)).map(drop)?))
+}
+
+unsafe fn place(land: *const c_char) -> Result<Where, Fault> {
+    Ok(Where { land: unsafe { parsed(land, "land") }?, within: Within::default() })
+}
+
+unsafe fn amounts(first: *const TidehostAmount, count: u32) -> Result<Vec<Amount>, Fault> {
+    let amount = |&TidehostAmount { material, count: amount }: &_| {
+        Ok(Amount { material: unsafe { parsed(material, "material") }?, amount })
+    };
+    unsafe { list(first, count, "materials") }?.iter().map(amount).collect()
+}
+
+impl From<Refusal> for Fault {
+    fn from(Refusal { reason, message }: Refusal) -> Self {
+        let result = match reason {
+            Reason::Unknown => TidehostResult::Unknown,
+            Reason::Ambiguous => TidehostResult::Ambiguous,
+            Reason::Invalid => TidehostResult::Invalid,
+            Reason::NotEnough => TidehostResult::NotEnough,
+            Reason::Conflict => TidehostResult::NotNow,
+            Reason::Unavailable => TidehostResult::Failed,
+        };
+        result.because(message)
+    }
+}
