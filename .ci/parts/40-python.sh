@@ -7,7 +7,7 @@ export PYTHONDONTWRITEBYTECODE=1
 python3 -c 'import ensurepip' 2>/dev/null || .ci/need python3-venv python3-venv
 tools=target/python-tools
 python3 -m venv "$tools"
-"$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+"$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 aioquic==1.11.0
 
 "$tools/bin/ruff" check --no-cache
 git ls-files -z '*.py' | xargs -0 "$tools/bin/ruff" format --no-cache --check
