@@ -12,9 +12,12 @@
 //! }
 //! ```
 
+mod auditor;
 mod backstage;
+pub mod fuzz;
 mod player;
 mod rig;
+pub mod tidal;
 
 use std::path::Path;
 use std::time::Duration;
@@ -24,6 +27,7 @@ use tidehost_config::Config;
 use tidehost_protocol::Vec2;
 use tidehost_sim::Rules;
 
+pub use auditor::{Auditor, Verdict};
 pub use player::Player;
 pub use rig::Rig;
 

@@ -1,12 +1,11 @@
-//! Checks a fight on every tick, from outside the sim.
+//! Checks a fight on every tick, from outside the sim. The whole-system simulation uses it too.
 
 use std::collections::BTreeMap;
 
 use tidehost_protocol::{Area, EnemyId, EnemyPhase, EpochCause, Event, PlayerId, Tick, Vec2};
 use tidehost_sim::{EnemyFacts, World, shape};
 
-use crate::arena::ARENA;
-use crate::oracle::route_length;
+use super::oracle::route_length;
 
 const LEAST_WARNING_TICKS: Tick = 40;
 /// An area's origin and lengths are rounded to a fortieth of a unit.
@@ -71,7 +70,7 @@ impl Referee {
             }
             Event::Telegraph { enemy, target, warning_ticks, active_ticks, area } => {
                 require!(warning_ticks >= LEAST_WARNING_TICKS, "{enemy:?} warned too briefly");
-                let witnesses = viewers(world, world.enemy(enemy).unwrap().pos).collect();
+                let witnesses = viewers(world, &world.enemy(enemy).unwrap()).collect();
                 let resolves = tick + warning_ticks + active_ticks;
                 let rivals = self.warnings.iter().filter(|w| w.target == target && !w.is_cancelled);
                 let gap = rivals.clone().map(|rival| rival.resolves.abs_diff(resolves)).min();
@@ -132,13 +131,14 @@ impl Referee {
         events: &[Event],
     ) -> Verdict {
         let radius = |enemy: &EnemyFacts| world.rules().kind(enemy.status.kind).radius;
-        let terrain = &world.rules().land(ARENA).terrain;
-        let bodies: Vec<_> = self.enemies.iter().map(|(id, e)| (id, e.pos, radius(e))).collect();
-        for (nth, &(id, pos, radius)) in bodies.iter().enumerate() {
-            require!(terrain.fits(pos, radius), "{id:?} is in a wall at {pos:?}");
-            for &(other, other_pos, other_radius) in &bodies[..nth] {
-                let gap = pos.distance(other_pos) - radius - other_radius;
-                require!(gap > -1e-6, "{id:?} overlaps {other:?} by {}", -gap);
+        let terrain = |enemy: &EnemyFacts| &world.rules().land(enemy.status.land).terrain;
+        let bodies: Vec<_> = self.enemies.iter().map(|(id, e)| (id, e, radius(e))).collect();
+        for (nth, &(id, enemy @ &EnemyFacts { pos, .. }, radius)) in bodies.iter().enumerate() {
+            require!(terrain(enemy).fits(pos, radius), "{id:?} is in a wall at {pos:?}");
+            for &(other_id, other, other_radius) in &bodies[..nth] {
+                let gap = pos.distance(other.pos) - radius - other_radius;
+                let is_apart = gap > -1e-6 || other.status.land != enemy.status.land;
+                require!(is_apart, "{id:?} overlaps {other_id:?} by {}", -gap);
             }
         }
         for (&id, was) in before {
@@ -147,13 +147,13 @@ impl Referee {
                     require!(is.pos == was.pos, "{id:?} moved during its telegraph");
                 }
                 Some(is) => {
-                    let has_cut = !terrain.is_clear(was.pos, is.pos, radius(is) * 0.9);
+                    let has_cut = !terrain(is).is_clear(was.pos, is.pos, radius(is) * 0.9);
                     require!(!has_cut, "{id:?} cut a corner at {:?}", is.pos);
                 }
                 None if events.contains(&Event::EnemyDied { enemy: id }) => {}
                 None => {
                     self.vanished += 1;
-                    require!(viewers(world, was.pos).count() == 0, "{id:?} vanished in view");
+                    require!(viewers(world, was).count() == 0, "{id:?} vanished in view");
                 }
             }
         }
@@ -182,7 +182,8 @@ impl Referee {
     /// It is not in place to attack, no teammate is beside it, and a route leads to its target.
     fn could_advance(&self, world: &World, id: EnemyId) -> bool {
         let (rules, enemy) = (world.rules(), self.enemies[&id]);
-        let (kind, terrain) = (rules.kind(enemy.status.kind), &rules.land(ARENA).terrain);
+        let (kind, terrain) =
+            (rules.kind(enemy.status.kind), &rules.land(enemy.status.land).terrain);
         let target = world.player(enemy.target.unwrap()).unwrap().pos;
         let is_in_place = enemy.pos.distance(target) <= kind.attack.unwrap().range
             && terrain.has_sight(enemy.pos, target);
@@ -194,8 +195,9 @@ impl Referee {
     }
 }
 
-fn viewers(world: &World, pos: Vec2) -> impl Iterator<Item = PlayerId> {
-    let here = world.view().players.iter().filter(|player| player.status.land == ARENA);
+fn viewers(world: &World, enemy: &EnemyFacts) -> impl Iterator<Item = PlayerId> {
+    let (land, pos) = (enemy.status.land, enemy.pos);
+    let here = world.view().players.iter().filter(move |player| player.status.land == land);
     let radius = world.rules().session.view_radius + 1e-6;
     here.map(|player| player.id)
         .filter(move |&id| world.player(id).unwrap().pos.distance(pos) <= radius)

@@ -1,0 +1,117 @@
+//! The far end of one connection to a fuzzed session: it reads honestly and says anything.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tidehost::edge::Outlet;
+use tidehost_protocol::frame::FrameReceiver;
+use tidehost_protocol::{
+    Action, Angle, CloseReason, Control, Event, FinePoint, Heading, InputPacket,
+    LENGTH_PREFIX_BYTES, Message, NodeId, PlayerId, Pose, Probe, StampedAction, StrikeIntent, TICK,
+    Target, View, Welcome,
+};
+use tidehost_sim::World;
+
+use super::tape::Tape;
+
+/// What one connection has been told.
+#[derive(Default)]
+struct Heard {
+    frames: Option<FrameReceiver>,
+    /// The player and its epoch.
+    you: Option<(PlayerId, u32)>,
+    actions_sent: u8,
+    swings_sent: u16,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Line(Rc<RefCell<Heard>>);
+
+impl Line {
+    pub(super) fn view(&self) -> Option<Arc<View>> {
+        self.0.borrow().frames.as_ref().map(|frames| frames.view().clone())
+    }
+
+    pub(super) fn input(&self, world: &World, tape: &mut Tape) -> InputPacket {
+        packet(&mut self.0.borrow_mut(), world, tape)
+    }
+}
+
+impl Outlet for Line {
+    fn is_backed_up(&self) -> bool {
+        false
+    }
+
+    fn send_datagram(&mut self, datagram: Vec<u8>) {
+        let Heard { frames, you, .. } = &mut *self.0.borrow_mut();
+        let frames = frames.as_mut().expect("the welcome comes first");
+        for timed in frames.receive(&datagram).expect("a frame decodes").events {
+            if let (Event::Placed { player, placement }, Some((me, epoch))) =
+                (timed.event, &mut *you)
+                && player == *me
+            {
+                *epoch = placement.epoch;
+            }
+        }
+    }
+
+    fn send_on_stream(&mut self, message: Vec<u8>) -> bool {
+        let (mut heard, message) = (self.0.borrow_mut(), &message[LENGTH_PREFIX_BYTES..]);
+        if heard.frames.is_some() {
+            Control::decode(message).expect("a control message decodes");
+        } else {
+            let welcome = Welcome::decode(message).expect("a welcome decodes");
+            heard.you = welcome.you.map(|(player, placement)| (player, placement.epoch));
+            heard.frames = Some(FrameReceiver::new(welcome.view));
+        }
+        true
+    }
+
+    fn close(&mut self, _: CloseReason) {}
+}
+
+/// Each value is near an honest one, unless the tape asks for a wild one.
+fn packet(heard: &mut Heard, world: &World, tape: &mut Tape) -> InputPacket {
+    let (me, epoch) = heard.you.unwrap_or_default();
+    let at = FinePoint::from(world.player(me).map(|player| player.pos).unwrap_or_default());
+    let pose = |tape: &mut Tape| Pose {
+        epoch: tape.near(epoch.into(), 1) as u32,
+        stamp: tape.near(world.next_tick() as i64, 20) as u64,
+        pos: FinePoint {
+            x: tape.near(at.x.into(), 1500) as i32,
+            y: tape.near(at.y.into(), 1500) as i32,
+        },
+        facing: Heading::default(),
+    };
+    let action = |tape: &mut Tape, swings: &mut u16| match tape.byte() % 5 {
+        0 => Action::Dash,
+        1 => Action::Revive(PlayerId(tape.near(2, 3) as _)),
+        kind => {
+            *swings = tape.near(i64::from(*swings) + 1, 1) as u16;
+            let node = (kind == 2).then(|| NodeId(tape.near(2, 3) as _));
+            let (aim, target) = (Angle(u16::from(tape.byte()) << 8), node.map(Target::Node));
+            Action::Strike(StrikeIntent {
+                swing_id: *swings,
+                aim,
+                target: target.unwrap_or(Target::Enemy),
+            })
+        }
+    };
+    let choice = tape.byte();
+    let actions =
+        Vec::from_iter((0..choice.leading_ones()).map(|_| StampedAction {
+            pose: pose(tape),
+            action: action(tape, &mut heard.swings_sent),
+        }));
+    let first_action = tape.near(heard.actions_sent.into(), 1) as u8;
+    heard.actions_sent = first_action.wrapping_add(actions.len() as u8);
+    let newest = heard.frames.as_ref().map_or(0, |frames| frames.view().tick);
+    InputPacket {
+        ack: tape.near(newest as i64, 3) as u64,
+        probe: (choice % 2 == 1).then(|| Probe::at(TICK * choice.into())),
+        first_action,
+        actions,
+        pose: pose(tape),
+    }
+}

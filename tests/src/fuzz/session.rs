@@ -1,0 +1,123 @@
+//! Well-formed messages, in any order and with any values, into a live session.
+//!
+//! Every tick must keep the locked rules, and every frame must decode to the host's view.
+
+use std::borrow::Borrow;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use fastrand::Rng;
+use tidehost::Session;
+use tidehost::edge::Audience;
+use tidehost::session::{ConnectionId, Order, Request, Tuning};
+use tidehost_config::Config;
+use tidehost_protocol::{Identity, LandId, Message, TICK};
+
+use super::line::Line;
+use super::tape::Tape;
+use crate::{Auditor, tidal};
+
+const LINES: usize = 4;
+const IDENTITIES: u8 = 5;
+
+/// One world under several tunings.
+static TUNINGS: LazyLock<[Tuning; 3]> = LazyLock::new(|| {
+    let lands = tidal::lands(&mut Rng::with_seed(1));
+    [0, 1, 2].map(|pace| {
+        let text = tidal::tuning(pace, &mut Rng::with_seed(pace.into())) + &lands;
+        Config::from_toml(&text, Path::new("fuzz.toml")).expect("the world is valid").into()
+    })
+});
+
+struct Table {
+    session: Session,
+    audience: Audience<Line>,
+    auditor: Auditor,
+    lines: [(ConnectionId, Line); LINES],
+    connections: u64,
+    now: Instant,
+}
+
+pub(super) fn play(bytes: &[u8]) -> bool {
+    let mut table = Table {
+        session: Session::new(Arc::clone(TUNINGS[0].borrow())),
+        audience: Audience::default(),
+        auditor: Auditor::default(),
+        lines: std::array::from_fn(|_| (ConnectionId(0), Line::default())),
+        connections: 0,
+        now: Instant::now(),
+    };
+    let mut tape = Tape(bytes);
+    while !tape.is_over() {
+        let choice = usize::from(tape.byte());
+        let line = choice % LINES;
+        match choice / LINES {
+            0..24 => table.send_input(line, &mut tape),
+            24..58 => (0..choice / LINES - 23).for_each(|_| table.tick()),
+            58..60 => table.connect(line, tape.byte()),
+            60 => table.hang_up(line),
+            61 => table.turn_tide(LandId(1 + line as u8 % 2)),
+            62 => table.session.order(Order::Retune(TUNINGS[line % TUNINGS.len()].clone())),
+            _ => table.session.note_stall(),
+        }
+    }
+    table.tick();
+    !table.session.world().view().players.is_empty()
+}
+
+pub(super) fn seeds() -> Vec<Vec<u8>> {
+    let joins = (0..LINES as u8).flat_map(|line| [58 * LINES as u8 + line, line]);
+    let noise = |mut rng: Rng| (0..200).map(move |_| rng.u8(..));
+    (0..8).map(|seed| joins.clone().chain(noise(Rng::with_seed(seed))).collect()).collect()
+}
+
+impl Table {
+    fn tick(&mut self) {
+        self.auditor.before_tick(self.session.world());
+        self.session.step();
+        self.auditor.after_tick(self.session.world()).unwrap_or_else(|foul| panic!("{foul}"));
+        self.now += TICK;
+        let Some(report) = self.session.take_report() else { return };
+        self.audience.deliver(report, self.now);
+
+        let truth = self.session.world().view();
+        for (_, line) in &self.lines {
+            assert!(line.view().is_none_or(|view| view.tick < truth.tick || *view == *truth));
+        }
+    }
+
+    fn connect(&mut self, line: usize, choice: u8) {
+        self.hang_up(line);
+        self.connections += 1;
+        let (connection, outlet) = (ConnectionId(self.connections), Line::default());
+        self.audience.add(connection, outlet.clone(), self.now);
+        self.lines[line] = (connection, outlet);
+        let identity = Identity([choice % IDENTITIES; 32]);
+        self.session.handle(match choice {
+            0..224 => Request::Join { connection, identity, name: "Ana".parse().expect("a name") },
+            224..240 => Request::Watch { connection, identity },
+            _ => Request::Knock { connection, identity },
+        });
+    }
+
+    fn hang_up(&mut self, line: usize) {
+        let connection = self.lines[line].0;
+        self.audience.remove(connection);
+        self.session.handle(Request::Leave { connection });
+    }
+
+    fn turn_tide(&mut self, land: LandId) {
+        let world = self.session.world();
+        let is_docked = world.rules().land(land).map.is_docked(world.next_tick());
+        self.session.order(if is_docked { Order::Close(land) } else { Order::Dock(land) });
+    }
+
+    fn send_input(&mut self, line: usize, tape: &mut Tape) {
+        let (connection, line) = self.lines[line].clone();
+        let datagram = line.input(self.session.world(), tape).encode();
+        if let Some(request) = self.audience.receive(connection, &datagram, self.now) {
+            self.session.handle(request);
+        }
+    }
+}

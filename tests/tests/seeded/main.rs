@@ -1,0 +1,4 @@
+//! Samples of the long checks of `docs/testing.md`.
+
+mod fuzz;
+mod simulation;

@@ -1,0 +1,100 @@
+//! What the host did, refereed tick by tick, for the clients to be held to.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tidehost::session::Director;
+use tidehost_protocol::{EpochCause, Event, Tick, TimedEvent, View};
+use tidehost_sim::{Rules, World};
+use tidehost_tests::{Auditor, Verdict};
+
+use super::referee::Referee;
+
+/// How often each thing happened.
+pub type Census = BTreeMap<String, u64>;
+
+#[derive(Default)]
+pub struct History {
+    /// By tick.
+    pub views: Vec<View>,
+    pub events: Vec<TimedEvent>,
+    pub rules: Option<Arc<Rules>>,
+    /// The first rule that was broken.
+    pub foul: Option<String>,
+    /// What happened outside the world.
+    pub notes: Vec<&'static str>,
+}
+
+impl History {
+    pub fn newest(&self) -> &View {
+        self.views.last().expect("a tick has run")
+    }
+
+    pub fn events_through(&self, tick: Tick) -> usize {
+        self.events.partition_point(|timed| timed.tick <= tick)
+    }
+
+    pub fn count_into(&self, census: &mut Census) {
+        let variant = |of: &dyn Debug| format!("{of:?}").split(' ').next().unwrap().to_owned();
+        let events = self.events.iter().map(|timed| match timed.event {
+            Event::Placed { placement, .. } => format!("Placed by {:?}", placement.cause),
+            event => variant(&event),
+        });
+        for what in events.chain(self.notes.iter().map(|&note| note.to_owned())) {
+            *census.entry(what).or_default() += 1;
+        }
+        *census.entry("ticks".into()).or_default() += self.views.len() as u64;
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct SharedHistory(Arc<Mutex<History>>);
+
+impl SharedHistory {
+    pub fn lock(&self) -> MutexGuard<'_, History> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Default)]
+pub struct Historian {
+    history: SharedHistory,
+    auditor: Auditor,
+    referee: Referee,
+    /// Beyond the links that the product promises, a correction is no fault.
+    may_correct: bool,
+}
+
+impl Historian {
+    pub fn new(history: SharedHistory, may_correct: bool) -> Self {
+        Self { history, may_correct, ..Self::default() }
+    }
+
+    fn judge(&mut self, world: &World) -> Verdict {
+        let mut events = world.events().to_vec();
+        events.retain(|event| {
+            !matches!(event, Event::Placed { placement, .. }
+                if self.may_correct && placement.cause == EpochCause::Correction)
+        });
+        self.referee.check(world, &events)?;
+        self.auditor.after_tick(world)
+    }
+}
+
+impl Director for Historian {
+    fn before_tick(&mut self, world: &mut World) {
+        self.auditor.before_tick(world);
+    }
+
+    fn after_tick(&mut self, world: &World) {
+        let (tick, verdict) = (world.view().tick, self.judge(world));
+        let mut history = self.history.lock();
+        history.views.push(world.view().clone());
+        history.events.extend(world.events().iter().map(|&event| TimedEvent { tick, event }));
+        history.rules = Some(world.rules().clone());
+        if let Err(foul) = verdict {
+            history.foul.get_or_insert(format!("on tick {tick}, {foul}"));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! One client: a bot on a link of its own, whose every view and event is held to the host's.
+
+use std::sync::Arc;
+
+use tidehost::link::SimulatedLink;
+use tidehost_client::bot::Bot;
+use tidehost_client::{Client, Confirmed, Connection, ConnectionError, Profile, Status};
+use tidehost_protocol::{
+    CloseReason, EpochCause, Event, Invite, PlayerId, PlayerState, Tick, TimedEvent, Vec2,
+};
+use tidehost_tests::{Verdict, demand};
+use tokio::sync::oneshot::{self, Receiver};
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+
+use super::history::History;
+
+/// How old the newest view can be on a perfect link: one frame interval.
+const MAX_VIEW_AGE_TICKS: Tick = 4;
+/// A view's positions are rounded to this.
+const ROUNDING: f64 = 0.025;
+
+type Dialled = Result<(Connection, Tick), ConnectionError>;
+
+pub struct Member {
+    pub profile: Profile,
+    pub link: SimulatedLink,
+    /// Until then its link carries nothing.
+    pub cut_until: Instant,
+    /// The endings that something done to it accounts for.
+    pub may_end: Vec<CloseReason>,
+    pub connection: Option<Connection>,
+    pub is_out: bool,
+    bot: Bot,
+    /// Dropping it gives up the dial.
+    dial: Option<(JoinSet<()>, Receiver<Dialled>)>,
+    /// How many of the host's events came before the next that it should hear.
+    heard: usize,
+}
+
+impl Member {
+    pub fn new(profile: Profile, link: SimulatedLink, bot: Bot) -> Self {
+        let (may_end, connection, is_out, dial, heard) = Default::default();
+        let cut_until = Instant::now();
+        Self { profile, link, cut_until, may_end, connection, is_out, bot, dial, heard }
+    }
+
+    /// Joins if it has yet to, checks what it has been told, and plays or stands still.
+    pub fn act(&mut self, invite: &Invite, history: &mut History, plays: bool) -> Verdict {
+        let Some(connection) = &self.connection else { return self.join(invite, history) };
+        if let Status::Ended(error) = connection.status() {
+            return self.end(error);
+        }
+        let (mut client, mut news) = (connection.client(), Vec::new());
+        let tick = client.view().tick;
+        let view = history.views.get(tick as usize);
+        demand!(view == Some(client.view()), "sees {:?}\nbut the host had {view:?}", client.view());
+
+        if plays {
+            self.bot.think(&mut client, |_, confirmed| news.push(confirmed));
+        } else {
+            news.extend(std::iter::from_fn(|| client.poll_event()));
+            client.walk(Vec2::ZERO);
+        }
+        for Confirmed { event, tick, .. } in news {
+            if is_rejoin(event, client.id()) {
+                history.notes.push("rejoins after a drop");
+                self.heard = history.events_through(tick);
+                continue;
+            }
+            let (heard, due) = (TimedEvent { tick, event }, history.events.get(self.heard));
+            demand!(Some(&heard) == due, "heard {heard:?} in place of {due:?}");
+            self.heard += 1;
+        }
+        let due = history.events_through(tick);
+        demand!(self.heard >= due, "missed {:?}", &history.events[self.heard..due]);
+        Ok(())
+    }
+
+    /// Its player, if it agrees with the host on everything.
+    pub fn agreement(&self, history: &History) -> Result<PlayerId, String> {
+        let connection = self.connection.as_ref().ok_or("has not joined")?;
+        demand!(connection.status() == Status::Playing, "is {:?}", connection.status());
+        let client = connection.client();
+        let (view, me) = (client.view(), client.me());
+        demand!(view.tick + MAX_VIEW_AGE_TICKS >= history.newest().tick, "has an old view");
+        demand!(client.is_flushed(), "has actions that are not acknowledged");
+        let rules = history.rules.as_ref().expect("a tick has run");
+        demand!(**client.rulebook() == rules.rulebook(), "has other rules than the host");
+
+        let body = history.newest().player(client.id()).ok_or("has no body")?;
+        let is_down = |state| state == PlayerState::Downed;
+        let is_same = (me.land, is_down(me.state))
+            == (body.status.land, is_down(body.status.state))
+            && me.pos.distance(body.pos.to_vec2()) <= ROUNDING;
+        demand!(is_same, "is {me:?} to itself, and {body:?} to the host");
+        demand!(knows_names(&client), "lacks a name");
+        Ok(client.id())
+    }
+
+    fn join(&mut self, invite: &Invite, history: &History) -> Verdict {
+        let (_, dialled) = self.dial.get_or_insert_with(|| {
+            let (link, invite, profile) = (self.link.clone(), invite.clone(), self.profile.clone());
+            let (mut task, (sender, dialled)) = (JoinSet::new(), oneshot::channel());
+            task.spawn(async move {
+                let opened = Connection::open_on(Arc::new(link), &invite, profile).await;
+                let _ = sender.send(opened.map(|connection| {
+                    let first_tick = connection.client().view().tick;
+                    (connection, first_tick)
+                }));
+            });
+            (task, dialled)
+        });
+        match dialled.try_recv() {
+            Ok(Ok((connection, first_tick))) => {
+                (self.connection, self.heard) =
+                    (Some(connection), history.events_through(first_tick));
+            }
+            Ok(Err(error)) if error.is_drop() => self.dial = None,
+            Ok(Err(error)) => self.end(error)?,
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, error: ConnectionError) -> Verdict {
+        self.is_out = true;
+        demand!(self.may_end.iter().any(|&reason| error == reason.into()), "was put out: {error}");
+        Ok(())
+    }
+}
+
+/// A client makes this event itself, from its new welcome.
+fn is_rejoin(event: Event, me: PlayerId) -> bool {
+    matches!(event, Event::Placed { player, placement }
+        if player == me && placement.cause == EpochCause::Joined)
+}
+
+fn knows_names(client: &Client) -> bool {
+    client.view().players.iter().all(|body| client.name(body.id).is_some())
+}
