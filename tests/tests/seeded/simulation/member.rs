@@ -58,6 +58,7 @@ impl Member {
 
         if plays {
             self.bot.think(&mut client, |_, confirmed| news.push(confirmed));
+            tend_the_downed(&mut client);
         } else {
             news.extend(std::iter::from_fn(|| client.poll_event()));
             client.walk(Vec2::ZERO);
@@ -127,6 +128,22 @@ impl Member {
         self.is_out = true;
         demand!(self.may_end.iter().any(|&reason| error == reason.into()), "was put out: {error}");
         Ok(())
+    }
+}
+
+/// A bot revives only when the fight is over, which in these worlds is never.
+fn tend_the_downed(client: &mut Client) {
+    let (me, range) = (client.me(), client.rulebook().player.revive_range);
+    let downed = client
+        .allies()
+        .find(|ally| (ally.status.state, ally.status.land) == (PlayerState::Downed, me.land));
+    match downed {
+        Some(ally) if ally.pos.distance(me.pos) > range => client.walk_to(ally.pos),
+        Some(ally) => {
+            client.walk(Vec2::ZERO);
+            client.revive(ally.id);
+        }
+        None => {}
     }
 }
 

@@ -18,9 +18,10 @@ use tidehost_protocol::{CloseReason, TICK};
 use tidehost_tests::{PERFECT, Verdict, demand, ms, tidal};
 use tokio::time::{Instant, advance, sleep};
 
+use super::Sabotage;
 use super::history::{Historian, History, SharedHistory};
 use super::member::Member;
-use super::{Sabotage, weather};
+use super::weather::Climate;
 
 const NAMES: [&str; 5] = ["Ana", "Bo", "Cy", "Di", "Ed"];
 /// How often the bots think and are checked.
@@ -30,10 +31,7 @@ const CALM: Duration = Duration::from_secs(40);
 
 pub struct Voyage {
     rng: Rng,
-    /// Its links stay within the targets, and its reloads leave movement as it is.
-    is_fair: bool,
-    /// It lasts long enough for a silent link to time out.
-    is_long: bool,
+    climate: Climate,
     pace: u32,
     lands: String,
     config: NamedTempFile,
@@ -47,32 +45,31 @@ pub struct Voyage {
 impl Voyage {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let (is_fair, is_long) = (seed % 4 == 3, seed % 16 == 8);
+        let climate = Climate::of(seed);
         let (pace, lands) = (rng.u32(..3), tidal::lands(&mut rng));
         let config = NamedTempFile::new().unwrap();
         std::fs::write(&config, tidal::tuning(pace, &mut rng) + &lands).unwrap();
         let Config { rules, host: settings, .. } = Config::load(Some(config.path())).unwrap();
 
         let (wires, history) = (Wires::default(), SharedHistory::default());
-        let historian = Historian::new(history.clone(), !is_fair);
+        let historian = Historian::new(history.clone(), climate != Climate::Fair);
         let setup = Setup {
             config: Some(ConfigFile { path: config.path().into(), settings }),
             ..vec![Session::new(Arc::new(rules)).directed_by(historian)].into()
         };
         let host = Host::simulated(&wires, &Keys::generate(), setup).unwrap();
         let (members, kicked) = Default::default();
-        Self { rng, is_fair, is_long, pace, lands, config, wires, host, history, members, kicked }
+        Self { rng, climate, pace, lands, config, wires, host, history, members, kicked }
     }
 
     pub async fn sail(mut self, sabotage: Option<Sabotage>) -> Result<History, String> {
         // Between ticks, so that the thread which reads a reload has no tick to race.
         sleep(TICK / 2).await;
         for name in &NAMES[..self.rng.usize(2..=3)] {
-            let link = weather::fair(&mut self.rng);
+            let link = Climate::Fair.link(&mut self.rng);
             self.board(name, link);
         }
-        let storm = ms(if self.is_long { 25_000 } else { self.rng.u64(3000..7000) });
-        let end = Instant::now() + storm;
+        let end = Instant::now() + self.climate.storm(&mut self.rng);
         while Instant::now() < end {
             self.befall().await?;
             sleep(STEP).await;
@@ -127,14 +124,14 @@ impl Voyage {
         let land = tidal::LANDS[self.rng.usize(..tidal::LANDS.len())];
         let gear = tidal::GEAR[self.rng.usize(..tidal::GEAR.len())];
         let who = self.rng.choice(0..self.members.len());
-        let link = (if self.is_fair { weather::fair } else { weather::foul })(&mut self.rng);
+        let link = self.climate.link(&mut self.rng);
         match (self.rng.u32(..1000), who) {
             (0..12, _) if self.members.len() < 4 => self.board(name, link),
             (12..18, Some(who)) if self.members.len() > 1 => drop(self.members.remove(who)),
             (18..68, Some(who)) if self.members[who].cut_until <= Instant::now() => {
                 self.members[who].link.set(link);
             }
-            (68..72, Some(who)) if self.is_long => self.cut(who),
+            (68..72, Some(who)) if self.climate == Climate::Outages => self.cut(who),
             (72..74, _) => self.kick(name).await?,
             (74..79, _) => self.order(&format!("close {land}")).await?,
             (79..99, _) => self.order(&format!("dock {land}")).await?,
@@ -189,7 +186,7 @@ impl Voyage {
 
     async fn reload(&mut self) -> Verdict {
         self.history.lock().notes.push("reloads");
-        let pace = if self.is_fair { self.pace } else { self.rng.u32(..3) };
+        let pace = if self.climate == Climate::Fair { self.pace } else { self.rng.u32(..3) };
         std::fs::write(&self.config, tidal::tuning(pace, &mut self.rng) + &self.lands).unwrap();
         self.order("reload").await
     }
