@@ -14,6 +14,7 @@ macro_rules! files {
 pub(crate) fn read(path: &Path) -> Result<String, Fault> {
     let files = files![
         "tuning.toml",
+        "tactics.toml",
         "scenario.toml",
         "world.toml",
         "home.tmx",

@@ -60,7 +60,7 @@ impl Layers {
 
     fn tuning_with(world: &str) -> Self {
         let mut layers = Self::default();
-        for name in ["tuning.toml", world] {
+        for name in ["tuning.toml", "tactics.toml", world] {
             let path = Path::new(builtin::FOLDER).join(name);
             let table = builtin::read(&path).and_then(|text| file::parse(&text, &path));
             let layer = Layer::new(path.display(), table.expect("the defaults are TOML"));

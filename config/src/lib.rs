@@ -24,6 +24,7 @@ mod print;
 mod reach;
 pub mod scenario;
 mod section;
+mod tactics;
 mod tmx;
 mod value;
 mod variable;

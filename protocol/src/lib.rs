@@ -18,6 +18,7 @@ pub mod limits;
 mod pace;
 mod rulebook;
 pub mod stored;
+pub mod tactics;
 mod time;
 mod view;
 

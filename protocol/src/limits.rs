@@ -58,6 +58,23 @@ pub const MAX_XML_DEPTH: usize = 32;
 /// The attributes of one element of a Tiled file.
 pub const MAX_XML_ATTRIBUTES: usize = 64;
 
+// An encounter
+
+/// Zones on one tactics land.
+pub const MAX_ZONES: usize = 16;
+/// Foes on one tactics land.
+pub const MAX_FOES: usize = 64;
+/// Hooks of one fighter.
+pub const MAX_HOOKS: usize = 4;
+/// A fighter's stamina.
+pub const MAX_STAMINA: u8 = 5;
+/// A fighter's `hit`, `eva`, `spd` or `resolve`, or the size of a pack's bias.
+pub const MAX_RATING: u32 = 1000;
+/// The shortest round.
+pub const MIN_TURN_MS: u32 = 100;
+/// The least time between two boards of one land, unless a round resolves.
+pub const BOARD_INTERVAL_TICKS: Tick = 10;
+
 // A scenario
 
 /// How long a scenario or a script can run: an hour.

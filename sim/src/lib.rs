@@ -21,6 +21,7 @@ pub mod shape;
 mod snapshot;
 mod stage;
 mod stagger;
+pub mod tactics;
 mod terrain;
 mod tide;
 pub mod timeline;

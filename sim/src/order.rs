@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{ArmorId, LandId, PlayerId, Tide, WeaponId};
 
+use crate::tactics::{Battlefield, Seed};
 use crate::{EnemyKind, Gear, Land, Rules, World};
 
 /// A change that the host makes between two ticks. The orders and the [`Input`](crate::Input)s of
@@ -24,6 +25,8 @@ pub enum Order<R = Arc<Rules>> {
     Close(LandId),
     /// Swaps in rules that have no [`Rules::fixed_differences`]. Tides stay as they were moved.
     Retune(R),
+    /// Sets what the encounters that begin from now on roll from.
+    Seed(Seed),
 }
 
 impl World {
@@ -40,6 +43,7 @@ impl World {
                 self.move_tide(land, |tide| tide.period_ticks - tide.window_ticks);
             }
             Order::Retune(ref rules) => self.retune(rules.borrow().clone()),
+            Order::Seed(seed) => self.state.encounters.seed = seed,
         }
     }
 
@@ -63,6 +67,7 @@ impl World {
             }
         }
         self.state.players.iter_mut().for_each(|player| player.cap_hp(rules.player.max_hp));
+        self.state.encounters.retune(&rules);
         self.rules = rules;
     }
 }
@@ -106,5 +111,7 @@ impl Land {
     fn is_laid_out_as(&self, other: &Self) -> bool {
         (&self.map, &self.camps, &self.nodes, &self.reinforcements)
             == (&other.map, &other.camps, &other.nodes, &other.reinforcements)
+            && self.battlefield.as_deref().map(Battlefield::layout)
+                == other.battlefield.as_deref().map(Battlefield::layout)
     }
 }

@@ -4,12 +4,15 @@
 //! units a second. Each field is the config key of the same name, which `docs/config.md` explains.
 #![expect(missing_docs, reason = "the config reference documents each key")]
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
     ArmorId, KindId, KindInfo, LandId, LandMap, MaterialId, PlayerRules, Rulebook, Shape, Tick,
     Vec2, WeaponId, WeaponInfo,
 };
 
+use crate::tactics::Battlefield;
 use crate::{Decimal, Terrain};
 
 /// The rules and the world. One value serves every session of a process.
@@ -156,6 +159,8 @@ pub struct Land {
     pub camps: Vec<Camp>,
     pub nodes: Vec<NodeSite>,
     pub reinforcements: Option<Reinforcements>,
+    /// With one, the land holds a turn-based encounter.
+    pub battlefield: Option<Arc<Battlefield>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

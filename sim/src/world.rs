@@ -9,6 +9,7 @@ use crate::blows::{self, Blows};
 use crate::enemy::{self, Enemies};
 use crate::harvest::Nodes;
 use crate::player::{self, Input, Players};
+use crate::tactics::Encounters;
 use crate::{Rules, publish, tide};
 
 /// The state of one session. It holds the present only: there is no history to rewind to.
@@ -27,6 +28,7 @@ pub(crate) struct State {
     pub players: Players,
     pub enemies: Enemies,
     pub nodes: Nodes,
+    pub encounters: Encounters,
     /// Lands whose window an order has cut short. They close as the next tick begins.
     pub sent_away: Vec<LandId>,
 }
@@ -45,6 +47,7 @@ impl World {
             players: Players::default(),
             enemies: Enemies::new(&rules),
             nodes: Nodes::new(&rules),
+            encounters: Encounters::default(),
             sent_away: Vec::new(),
         };
         let (blows, events, view) = Default::default();
@@ -62,10 +65,11 @@ impl World {
         let state = &mut self.state;
 
         tide::turn(state, now);
-        player::take_inputs(&mut state.players, inputs, now);
+        player::take_inputs(&mut state.players, inputs, &mut state.encounters.declarations, now);
         advance(state, now);
         blows::propose(state, now, &mut self.blows);
         blows::apply(state, &self.blows, now);
+        state.encounters.run(&mut state.players, now);
         publish::view(state, now, &mut self.view);
 
         self.next_tick += 1;

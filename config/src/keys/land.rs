@@ -11,6 +11,7 @@ use super::ground::{Ground, show};
 use super::site::{camp, node, reinforcements};
 use super::{HOME, Purpose};
 use crate::section::Section;
+use crate::tactics::{Ruleset, battlefield};
 use crate::value::{area, millis, one_of, point, size, text, ticks, to_ticks};
 
 const SCENARIO_SPAWN: Vec2 = Vec2::new(15.0, 15.0);
@@ -19,6 +20,7 @@ const SCENARIO_SPAWN: Vec2 = Vec2::new(15.0, 15.0);
 pub(super) struct Cast<'a> {
     pub(super) kinds: &'a [EnemyKind],
     pub(super) kind_names: &'a [String],
+    pub(super) tactics: &'a Ruleset,
     pub(super) player: PlayerRules,
     pub(super) session: SessionRules,
     pub(super) purpose: Purpose,
@@ -38,7 +40,8 @@ pub(super) fn world(root: &mut Section, cast: &Cast) -> (Vec<Land>, Vec<String>)
         let nodes = section.tables("nodes", MAX_NODES, |at| node(at, &ground, &mut materials));
         let reinforcements =
             section.optional_table("reinforcements", |at| reinforcements(at, &ground, cast));
-        Land { map: ground.map, terrain: ground.terrain, camps, nodes, reinforcements }
+        let battlefield = battlefield(section, name == HOME, cast.tactics);
+        Land { map: ground.map, terrain: ground.terrain, camps, nodes, reinforcements, battlefield }
     });
 
     let total = |count: &dyn Fn(&Land) -> usize| lands.iter().map(count).sum::<usize>();

@@ -16,7 +16,7 @@ pub(crate) use enemy::ATTACK_STYLE_KEYS;
 pub(crate) use gear::SHAPE_KEYS;
 pub(crate) use ground::show;
 
-use crate::HostSettings;
+use crate::{HostSettings, tactics};
 use crate::section::Section;
 use crate::value::{one_of, whole};
 
@@ -52,7 +52,8 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
     let kinds = root.named("enemies", &kind_names, |name, section| {
         enemy::kind(name, section, session.view_radius)
     });
-    let cast = land::Cast { kinds: &kinds, kind_names: &kind_names, player, session, purpose };
+    let tactics = &root.table("tactics", |section| tactics::ruleset(section, player.max_hp));
+    let cast = land::Cast { kinds: &kinds, kind_names: &kind_names, tactics, player, session, purpose };
     let (lands, materials) = land::world(root, &cast);
 
     let rules = Rules {

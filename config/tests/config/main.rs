@@ -10,4 +10,5 @@ mod reach;
 mod refusals;
 mod scenario;
 mod support;
+mod tactics;
 mod world;

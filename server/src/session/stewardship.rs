@@ -18,7 +18,7 @@ impl Session {
         }
         self.world.obey(&order);
         self.rulebook = match order {
-            Order::Outfit { .. } => return,
+            Order::Outfit { .. } | Order::Seed(_) => return,
             Order::Retune(tuning) if Arc::ptr_eq(&tuning.rules, self.world.rules()) => {
                 tuning.rulebook
             }

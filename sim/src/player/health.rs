@@ -57,6 +57,10 @@ impl Player {
         now.events.push(Event::PlayerHit { player: self.id, by: blow.by, damage });
     }
 
+    pub(crate) fn hp(&self) -> u32 {
+        self.hp
+    }
+
     pub(crate) fn set_hp(&mut self, hp: u32) {
         (self.hp, self.healing, self.downed) = (hp, 0, None);
     }
@@ -89,7 +93,7 @@ impl Player {
     }
 
     /// Gear and materials are never lost.
-    fn die(&mut self, now: &mut Moment) {
+    pub(crate) fn die(&mut self, now: &mut Moment) {
         self.set_hp(now.rules.player.max_hp);
         now.events.push(Event::Died { player: self.id });
         self.arrive(LandId::HOME, EpochCause::Respawn, now);

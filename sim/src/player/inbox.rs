@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::{MAX_EARLY_TICKS, MAX_WAITING_INPUTS};
+use tidehost_protocol::tactics::Declaration;
 use tidehost_protocol::{EpochCause, PlayerId, Pose, StampedAction, Tick};
 
 use super::{Player, Players, actions, presence};
@@ -26,6 +27,8 @@ pub enum Input {
     Pose(Pose),
     /// An action, given once however often it was sent.
     Act(StampedAction),
+    /// A choice in a turn-based encounter.
+    Declare(Declaration),
 }
 
 impl Input {
@@ -42,6 +45,7 @@ pub(super) type Inbox = VecDeque<Input>;
 pub(crate) fn take_inputs(
     players: &mut Players,
     inputs: impl IntoIterator<Item = (PlayerId, Input)>,
+    declarations: &mut Vec<(PlayerId, Declaration)>,
     now: &mut Moment,
 ) {
     for (id, input) in inputs {
@@ -50,6 +54,7 @@ pub(crate) fn take_inputs(
             (Input::Forget, Ok(at)) if !players.all[at].is_present() => {
                 drop(players.all.remove(at))
             }
+            (Input::Declare(declaration), _) => declarations.push((id, declaration)),
             (_, Ok(at)) => players.all[at].receive(input, now.tick),
             (_, Err(_)) => {}
         }
@@ -70,7 +75,7 @@ fn take(players: &mut Players, at: usize, input: Input, now: &mut Moment) {
         Input::Stall => player.start_epoch(EpochCause::Stall, now),
         Input::Pose(pose) => player.take_pose(pose, &mut players.search, now),
         Input::Act(action) => actions::take(players, at, action, now),
-        Input::Heard(_) | Input::Forget => {}
+        Input::Heard(_) | Input::Forget | Input::Declare(_) => {}
     }
 }
 

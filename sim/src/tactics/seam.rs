@@ -1,0 +1,127 @@
+//! Where encounters meet the world: one call in a tick, and what a host reads afterwards.
+
+use serde::{Deserialize, Serialize};
+use tidehost_protocol::limits::BOARD_INTERVAL_TICKS;
+use tidehost_protocol::tactics::{Board, Declaration, Dispatch, FighterId, Forecast, Refusal};
+use tidehost_protocol::{EpochCause, Event, LandId, PlayerId};
+
+use super::encounter::Encounter;
+use super::{Battlefield, Dice, Seed};
+use crate::player::Players;
+use crate::world::Moment;
+use crate::{Rules, World};
+
+/// The encounters of a session.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Encounters {
+    pub seed: Seed,
+    /// How many there have been. Each rolls a stream of its own.
+    begun: u64,
+    /// One for each docked land that has a battlefield.
+    open: Vec<Encounter>,
+    /// Those of the tick that is being run.
+    #[serde(skip)]
+    pub declarations: Vec<(PlayerId, Declaration)>,
+    #[serde(skip)]
+    dispatches: Vec<(Option<PlayerId>, Dispatch)>,
+}
+
+impl Encounters {
+    /// It follows the tide and the players by the tick's events, so their rules need not know of it.
+    pub(crate) fn run(&mut self, players: &mut Players, now: &mut Moment) {
+        let rules = now.rules;
+        self.dispatches.clear();
+        self.follow_tide(now);
+        for encounter in &mut self.open {
+            encounter.call_roll(field(rules, encounter.land), players, now.tick);
+            for event in &*now.events {
+                if let Event::Placed { player, placement } = *event
+                    && (placement.cause, placement.land) == (EpochCause::Crossing, encounter.land)
+                {
+                    encounter.admit(player);
+                }
+            }
+        }
+        self.take_declarations(players, rules);
+
+        for encounter in &mut self.open {
+            let field = field(rules, encounter.land);
+            let resolves = encounter.is_due(field, now.tick);
+            if resolves {
+                let round = encounter.resolve(field, players, now);
+                self.dispatches.push((None, Dispatch::Round(round)));
+            }
+            // However fast players change their minds, everyone hears of it only so often.
+            if resolves || (encounter.is_stale && now.tick >= encounter.next_board) {
+                (encounter.is_stale, encounter.next_board) = (false, now.tick + BOARD_INTERVAL_TICKS);
+                self.dispatches.push((None, Dispatch::Board(encounter.board(field))));
+            }
+        }
+    }
+
+    pub(crate) fn retune(&mut self, rules: &Rules) {
+        self.open.iter_mut().for_each(|encounter| encounter.retune(field(rules, encounter.land)));
+    }
+
+    /// A close comes first, so it beats a round that is due on the same tick.
+    fn follow_tide(&mut self, now: &Moment) {
+        for event in &*now.events {
+            match *event {
+                Event::Closed { land } => {
+                    let closed = self.open.extract_if(.., |encounter| encounter.land == land);
+                    self.dispatches.extend(closed.map(|_| (None, Dispatch::Cleared(land))));
+                }
+                Event::Docked { land } => {
+                    let Some(field) = &now.rules.land(land).battlefield else { continue };
+                    self.open.push(Encounter::new(land, field, Dice::new(self.seed, self.begun)));
+                    self.begun += 1;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn take_declarations(&mut self, players: &Players, rules: &Rules) {
+        self.declarations.sort_by_key(|&(player, _)| player);
+        for (player, declaration) in self.declarations.drain(..) {
+            let land = players.get(player).map(|body| body.land);
+            let refusal = match self.open.iter_mut().find(|open| Some(open.land) == land) {
+                Some(open) => open.declare(field(rules, open.land), player, declaration).err(),
+                None => Some(Refusal::NoEncounter),
+            };
+            self.dispatches.push((Some(player), Dispatch::Answer { declaration, refusal }));
+        }
+    }
+}
+
+fn field(rules: &Rules, land: LandId) -> &Battlefield {
+    rules.land(land).battlefield.as_deref().expect("no reload takes a battlefield away")
+}
+
+impl Rules {
+    /// Whether any land holds an encounter, and so whether a session needs a [`Seed`].
+    pub fn has_encounters(&self) -> bool {
+        self.lands.iter().any(|land| land.battlefield.is_some())
+    }
+}
+
+impl World {
+    /// What the last tick has to say of encounters: each to one player, or else to everyone.
+    pub fn dispatches(&self) -> &[(Option<PlayerId>, Dispatch)] {
+        &self.state.encounters.dispatches
+    }
+
+    /// The encounters of the docked lands, as they stand.
+    pub fn boards(&self) -> impl Iterator<Item = Board> {
+        let open = self.state.encounters.open.iter();
+        open.map(|encounter| encounter.board(field(&self.rules, encounter.land)))
+    }
+
+    /// What each action would do for `player`. Asking changes nothing, so it is no input.
+    pub fn forecast(&self, player: PlayerId, on: Option<FighterId>) -> Result<Forecast, Refusal> {
+        let land = self.state.players.get(player).map(|body| body.land);
+        let open = self.state.encounters.open.iter().find(|open| Some(open.land) == land);
+        let open = open.ok_or(Refusal::NoEncounter)?;
+        open.forecast(field(&self.rules, open.land), player, on)
+    }
+}

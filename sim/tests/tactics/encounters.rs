@@ -1,0 +1,270 @@
+//! An encounter in a world: its clock, its answers, and who comes and goes.
+
+use std::sync::Arc;
+
+use tidehost_protocol::tactics::Condition::Guarded;
+use tidehost_protocol::tactics::{
+    Board, Declaration, Dispatch, FighterId, FighterRow, Phase, Refusal, Round, Tactic,
+};
+use tidehost_protocol::{Event, LandId, PlayerId, Pose, Span, Vec2};
+use tidehost_sim::{Input, Order, World};
+
+use crate::ring::*;
+
+const RING: LandId = LandId(1);
+const A: PlayerId = PlayerId(0);
+const B: PlayerId = PlayerId(1);
+const TIDE: (&str, &str) = ("LANDS__RING__TIDE", "{ window_ms = 10000, period_ms = 11000 }");
+const CHANCY: (&str, &str) = ("TACTICS__PLAYER__HIT", "50");
+
+struct Visit {
+    world: World,
+    told: Vec<(Option<PlayerId>, Dispatch)>,
+    epochs: [u32; 2],
+}
+
+impl Visit {
+    /// Ana and Bo are on the land from tick 0.
+    fn new(changes: &[(&str, &str)], seed: u64) -> Self {
+        let mut world = World::new(Arc::new(rules(changes)));
+        world.obey(&<Order>::Seed(seed.into()));
+        let gear = world.rules().starting_gear;
+        [A, B].into_iter().for_each(|id| world.stage().add_player(id, RING, Vec2::new(3.0, 4.0), gear));
+        let mut visit = Self { world, told: Vec::new(), epochs: [0; 2] };
+        visit.step(&[(A, Input::Join), (B, Input::Join)]);
+        visit
+    }
+
+    fn step(&mut self, inputs: &[(PlayerId, Input)]) {
+        for event in self.world.step(inputs.iter().copied()) {
+            if let Event::Placed { player, placement } = event {
+                self.epochs[player.index()] = placement.epoch;
+            }
+        }
+        self.told.extend_from_slice(self.world.dispatches());
+    }
+
+    /// Runs every tick before `tick`.
+    fn wait_for(&mut self, tick: u64) {
+        (self.world.next_tick()..tick).for_each(|_| self.step(&[]));
+    }
+
+    fn declare(&mut self, player: PlayerId, round: u32, tactic: Option<Tactic>) -> Option<Refusal> {
+        let declaration = Declaration { round, tactic: tactic.unwrap() };
+        self.step(&[(player, Input::Declare(declaration))]);
+        match self.world.dispatches()[0] {
+            (to, Dispatch::Answer { refusal, .. }) if to == Some(player) => refusal,
+            _ => panic!("no answer"),
+        }
+    }
+
+    /// Steps into the gate or the shore beside the spawn.
+    fn cross(&mut self, player: PlayerId) {
+        self.wait_for(self.world.next_tick() + 20);
+        let x = if self.world.player(player).unwrap().status.land == RING { 2.4 } else { 6.6 };
+        let (epoch, stamp) = (self.epochs[player.index()], self.world.next_tick());
+        let pose = Pose { epoch, stamp, pos: Vec2::new(x, 4.0).into(), ..Pose::default() };
+        self.step(&[(player, Input::Pose(pose))]);
+    }
+
+    fn board(&self) -> Board {
+        self.world.boards().next().unwrap()
+    }
+
+    fn row(&self, player: PlayerId) -> Option<FighterRow> {
+        self.board().fighter(FighterId::Player(player)).cloned()
+    }
+
+    fn rounds(&self) -> Vec<Round> {
+        let round = |(_, told): &(_, _)| if let Dispatch::Round(it) = told { Some(it.clone()) } else { None };
+        self.told.iter().filter_map(round).collect()
+    }
+
+    /// Both attack for `rounds` rounds, and `between` runs before each.
+    fn brawl(&mut self, rounds: u32, mut between: impl FnMut(&mut Self)) -> Vec<Round> {
+        for round in 1..=rounds {
+            between(self);
+            assert_eq!([A, B].map(|player| self.declare(player, round, ATTACK)), [None; 2]);
+            self.wait_for(self.world.next_tick() + 100);
+        }
+        std::mem::replace(&mut self.told, Vec::new()).into_iter().filter_map(|(_, told)| match told {
+            Dispatch::Round(round) => Some(round),
+            _ => None,
+        }).collect()
+    }
+}
+
+#[test]
+fn a_silent_player_guards_as_the_turn_ends() {
+    let mut visit = Visit::new(&[], 1);
+    assert_eq!(visit.board().phase, Phase::Declaring(Span::new(0, 500)));
+    visit.declare(A, 1, ATTACK);
+    visit.wait_for(500);
+    assert_eq!(visit.rounds(), []);
+    visit.step(&[]);
+    assert_eq!((visit.board().round, visit.row(B).unwrap().states), (2, vec![Guarded]));
+    assert_eq!(visit.board().phase, Phase::Declaring(Span::new(500, 500)));
+    assert_eq!(visit.world.view().player(A).unwrap().status.hp, 80);
+}
+
+#[test]
+fn a_round_resolves_once_all_have_chosen_but_not_before_its_shortest() {
+    let mut visit = Visit::new(&[], 1);
+    assert_eq!([visit.declare(A, 1, GUARD), visit.declare(A, 1, ATTACK), visit.declare(B, 1, GUARD)], [None; 3]);
+    visit.wait_for(100);
+    assert_eq!(visit.board().round, 1);
+    visit.wait_for(300);
+    assert_eq!(blows(&visit.rounds()[0].beats)[0].0, ANA, "the later choice stood");
+    visit.declare(A, 2, GUARD);
+    visit.declare(B, 2, GUARD);
+    assert_eq!(visit.board().round, 3);
+
+    let mut spent = Visit::new(&[("TACTICS__PLAYER__SP", "0")], 1);
+    assert_eq!(spent.declare(A, 1, GUARD), Some(Refusal::NoStamina));
+    spent.wait_for(101);
+    assert_eq!(spent.board().round, 2, "nobody waits for those who must pass");
+}
+
+#[test]
+fn an_illegal_or_late_declaration_is_answered_and_changes_nothing() {
+    let [mut visit, mut quiet] = [(); 2].map(|()| Visit::new(&[], 1));
+    for visit in [&mut visit, &mut quiet] {
+        visit.wait_for(501);
+        visit.declare(A, 2, BRACE);
+    }
+    for (round, tactic, refusal) in [
+        (1, Tactic::Guard, Refusal::Late),
+        (3, Tactic::Guard, Refusal::Early),
+        (2, Tactic::Attack(FighterId::Player(B)), Refusal::BadTarget),
+        (2, Tactic::Attack(FighterId::Foe(255)), Refusal::BadTarget),
+        (2, Tactic::Reposition(Some(ANA)), Refusal::BadTarget),
+        (2, Tactic::Disengage(REAR), Refusal::BadZone),
+        (2, Tactic::Disengage(tidehost_protocol::tactics::ZoneId(255)), Refusal::BadZone),
+    ] {
+        assert_eq!(visit.declare(A, round, Some(tactic)), Some(refusal));
+    }
+    assert_eq!(visit.declare(PlayerId(9), 2, GUARD), Some(Refusal::NoEncounter));
+    quiet.wait_for(visit.world.next_tick());
+    assert_eq!(visit.world.digest(), quiet.world.digest());
+}
+
+#[test]
+fn a_forecast_changes_nothing() {
+    let [mut asking, mut quiet] = [(); 2].map(|()| Visit::new(&[CHANCY], 1));
+    let rounds = asking.brawl(4, |visit| {
+        let before = visit.world.digest();
+        assert!(visit.world.forecast(A, Some(FOE)).unwrap().attack.is_some());
+        assert_eq!(visit.world.forecast(A, Some(ANA)), Err(Refusal::BadTarget));
+        assert_eq!(visit.world.digest(), before);
+    });
+    assert_eq!(rounds, quiet.brawl(4, |_| {}));
+}
+
+#[test]
+fn the_rolls_follow_from_the_seed_and_survive_a_snapshot() {
+    let rounds = |seed| Visit::new(&[CHANCY], seed).brawl(4, |_| {});
+    assert_ne!(rounds(1), rounds(2));
+    assert_ne!(Visit::new(&[], 1).world.digest(), Visit::new(&[], 2).world.digest());
+    let restored = Visit::new(&[CHANCY], 1).brawl(4, |visit| {
+        visit.world = World::restore(visit.world.rules().clone(), &visit.world.snapshot()).unwrap();
+    });
+    assert_eq!(restored, rounds(1));
+}
+
+#[test]
+fn a_rejoin_in_mid_round_resumes_it_and_nobody_waits_for_the_absent() {
+    let mut visit = Visit::new(&[], 1);
+    visit.declare(A, 1, FLEE);
+    let before = visit.row(A);
+    visit.step(&[(A, Input::Leave)]);
+    assert_eq!((visit.row(A), visit.declare(A, 1, GUARD)), (None, Some(Refusal::NoEncounter)));
+    visit.step(&[(A, Input::Join)]);
+    assert_eq!(visit.row(A), before);
+
+    visit.step(&[(A, Input::Leave)]);
+    visit.declare(B, 1, GUARD);
+    visit.wait_for(101);
+    visit.step(&[(A, Input::Join), (B, Input::Leave)]);
+    assert_eq!(visit.row(A).map(|row| (row.hp, row.sp, row.declared)), Some((100, 5, None)));
+    visit.step(&[(A, Input::Leave)]);
+    visit.wait_for(2000);
+    assert_eq!((visit.board().round, visit.board().phase), (2, Phase::Waiting));
+}
+
+#[test]
+fn going_home_restores_no_stamina_and_nothing_hits_on_arrival() {
+    let mut visit = Visit::new(&[], 1);
+    visit.brawl(1, |_| {});
+    visit.cross(A);
+    assert_eq!(visit.row(A), None);
+    visit.wait_for(570);
+    visit.cross(A);
+    let arrived = visit.row(A).unwrap();
+    visit.wait_for(601);
+    assert_eq!((visit.board().round, arrived.sp), (3, 4));
+    assert_eq!(visit.row(A), Some(arrived));
+}
+
+#[test]
+fn a_player_at_0_hp_washes_up_at_home_whole_even_beside_an_ally() {
+    let mut visit = Visit::new(&[], 1);
+    visit.world.stage().set_player_hp(A, 3);
+    visit.wait_for(501);
+    assert!(visit.world.events().contains(&Event::Died { player: A }));
+    let status = visit.world.player(A).unwrap().status;
+    assert_eq!((status.land, status.hp, visit.row(A)), (LandId::HOME, 100, None));
+    visit.cross(A);
+    assert_eq!(visit.row(A).unwrap().sp, 5);
+}
+
+#[test]
+fn the_last_foes_fall_wins_it() {
+    let mut visit = Visit::new(&[("TACTICS__FOES__THUG__HP", "20")], 1);
+    visit.brawl(1, |_| {});
+    visit.wait_for(2000);
+    assert_eq!((visit.board().phase, visit.rounds()), (Phase::Won, vec![]));
+    assert_eq!(visit.declare(A, 2, GUARD), Some(Refusal::NoEncounter));
+}
+
+#[test]
+fn the_close_beats_a_round_due_on_its_tick_and_the_next_docking_is_fresh() {
+    let mut visit = Visit::new(&[TIDE], 1);
+    visit.wait_for(1000);
+    visit.world.stage().set_player_hp(A, 1);
+    visit.step(&[]);
+    assert_eq!(visit.world.dispatches(), [(None, Dispatch::Cleared(RING))]);
+    assert!(!visit.world.events().contains(&Event::Died { player: A }));
+    visit.wait_for(1101);
+    let board = visit.board();
+    assert_eq!((board.round, board.phase, board.fighters[0].hp), (1, Phase::Waiting, 100));
+}
+
+#[test]
+fn each_docking_rolls_its_own() {
+    let mut visit = Visit::new(&[TIDE, CHANCY], 1);
+    let first = visit.brawl(4, |_| {});
+    visit.wait_for(1300);
+    [A, B].into_iter().for_each(|player| visit.cross(player));
+    assert_ne!(visit.brawl(4, |_| {}), first);
+}
+
+#[test]
+fn a_player_who_keeps_changing_its_mind_cannot_flood_the_others() {
+    let mut visit = Visit::new(&[], 1);
+    for tactic in [GUARD, BRACE].into_iter().cycle().take(100) {
+        visit.declare(A, 1, tactic);
+    }
+    assert_eq!(visit.told.iter().filter(|(to, _)| to.is_none()).count(), 11);
+}
+
+#[test]
+fn a_reload_tunes_numbers_but_not_the_cast() {
+    let mut visit = Visit::new(&[], 1);
+    let weaker = rules(&[("TACTICS__FOES__THUG__HP", "30"), ("TACTICS__PLAYER__ATK", "22")]);
+    assert_eq!(visit.world.rules().fixed_differences(&weaker), [""; 0]);
+    visit.world.obey(&Order::Retune(Arc::new(weaker)));
+    let proposal = visit.world.forecast(A, Some(FOE)).unwrap().attack.unwrap();
+    assert_eq!((proposal.defender.hp, proposal.attacker.damage), (30, 20));
+    let hooked = rules(&[("TACTICS__PLAYER__HOOKS", "['ki']")]);
+    assert_eq!(visit.world.rules().fixed_differences(&hooked), ["lands.ring"]);
+}
