@@ -18,6 +18,7 @@ use crate::clock::Clock;
 use crate::mail::{Mail, Relayed};
 use crate::outbox::Outbox;
 use crate::playback::{Playback, Shown};
+use crate::tactics::Encounters;
 
 /// A game that never polls loses the oldest events past this many.
 const MAX_UNREAD_EVENTS: usize = 16_384;
@@ -49,6 +50,7 @@ pub struct Client {
     pub(crate) avatar: Avatar,
     pub(crate) outbox: Outbox,
     pub(crate) mail: Mail,
+    pub(crate) encounters: Encounters,
     pub(crate) next_swing_id: u16,
 }
 
@@ -70,6 +72,7 @@ impl Client {
             events: VecDeque::new(),
             outbox: Outbox::new(now),
             mail: Mail::new(),
+            encounters: Encounters::default(),
             next_swing_id: 0,
         })
     }
@@ -79,6 +82,7 @@ impl Client {
         let placed = welcome.you.map(|(player, placement)| Event::Placed { player, placement });
         let earlier = std::mem::replace(self, Self::new(welcome, now)?);
         (self.events, self.mail) = (earlier.events, earlier.mail);
+        self.encounters.unread = earlier.encounters.unread;
         placed.into_iter().for_each(|event| self.queue(TimedEvent { tick: self.tick(), event }));
         Ok(())
     }
@@ -135,6 +139,7 @@ impl Client {
                 self.rulebook = new;
             }
             Control::Relayed { from, payload } => self.mail.receive(Relayed { from, payload }),
+            Control::Tactics(dispatch) => self.encounters.receive(dispatch),
         }
         Ok(())
     }

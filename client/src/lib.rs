@@ -34,6 +34,7 @@ mod playback;
 mod profile;
 pub mod quic;
 pub mod secret_file;
+mod tactics;
 #[cfg(test)]
 mod tests;
 mod unchecked;

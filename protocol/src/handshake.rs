@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::client_message::check_relay;
 use crate::codec::{self, DecodeError, Message, require};
 use crate::limits::{MAX_HELLO_BYTES, MAX_NAME_BYTES, MAX_PLAYERS, MAX_STREAM_MESSAGE_BYTES};
+use crate::tactics::Dispatch;
 use crate::{Event, JoinSecret, Placement, PlayerId, Rulebook, View};
 
 /// The TLS application protocol. It names no version, so that a mismatch can be told in words.
@@ -150,6 +151,8 @@ pub enum Control {
     /// A player's [`Relay`](crate::ClientMessage::Relay). The sender gets it too.
     #[expect(missing_docs)]
     Relayed { from: PlayerId, payload: Vec<u8> },
+    /// News of a turn-based encounter. A world with none never sends it.
+    Tactics(Dispatch),
 }
 
 impl Message for Control {
@@ -160,6 +163,7 @@ impl Message for Control {
             Self::Named { .. } => Ok(()),
             Self::Rules(rulebook) => rulebook.check(),
             Self::Relayed { payload, .. } => check_relay(payload),
+            Self::Tactics(dispatch) => dispatch.check(),
         }
     }
 }

@@ -70,6 +70,8 @@ pub const MAX_HOOKS: usize = 4;
 pub const MAX_STAMINA: u8 = 5;
 /// A fighter's `hit`, `eva`, `spd` or `resolve`, or the size of a pack's bias.
 pub const MAX_RATING: u32 = 1000;
+/// Rounds and answers that a client keeps for a game that does not read them. It loses the oldest.
+pub const MAX_UNREAD_DISPATCHES: usize = 256;
 /// The shortest round.
 pub const MIN_TURN_MS: u32 = 100;
 /// The least time between two boards of one land, unless a round resolves.

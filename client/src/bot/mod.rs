@@ -3,11 +3,14 @@
 mod errand;
 mod fighter;
 mod legs;
+mod tactician;
 mod tally;
 mod threats;
 mod wanderer;
 
 use fighter::Fighter;
+use tactician::Tactician;
+use tidehost_protocol::Vec2;
 pub use tally::Tally;
 use wanderer::Wanderer;
 
@@ -36,6 +39,7 @@ enum Mind {
 /// One bot. The same seed and the same session give the same play.
 pub struct Bot {
     mind: Mind,
+    tactician: Tactician,
     tally: Tally,
 }
 
@@ -43,13 +47,14 @@ impl Bot {
     /// A bot that has seen nothing yet.
     pub fn new(behavior: Behavior, seed: u64) -> Self {
         let rng = fastrand::Rng::with_seed(seed);
+        let tactician = Tactician::new(behavior, fastrand::Rng::with_seed(!seed));
         let mind = match behavior {
             Behavior::Fighter => Mind::Fighter(Box::new(Fighter::new(true, rng))),
             Behavior::Brawler => Mind::Fighter(Box::new(Fighter::new(false, rng))),
             Behavior::Wander => Mind::Wanderer(Wanderer::new(rng)),
             Behavior::Idle => Mind::Idle,
         };
-        Self { mind, tally: Tally::default() }
+        Self { mind, tactician, tally: Tally::default() }
     }
 
     /// Reads the client's events, showing each to `watch`, and then plays. Call it about once a tick.
@@ -60,7 +65,12 @@ impl Bot {
         }
         self.tally.count_lost_actions(client);
         self.tally.count_wall_contact(client);
+        while let Some(dispatch) = client.poll_dispatch() {
+            self.tally.count_dispatch(client, &dispatch);
+        }
+        let is_in_encounter = self.tactician.play(client);
         match &mut self.mind {
+            Mind::Fighter(_) if is_in_encounter => client.walk(Vec2::ZERO),
             Mind::Fighter(fighter) => fighter.play(client, &mut self.tally),
             Mind::Wanderer(wanderer) => wanderer.play(client, &mut self.tally),
             Mind::Idle => {}

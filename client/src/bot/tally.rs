@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use tidehost_protocol::tactics::{Beat, Dispatch, FighterId, Upshot};
 use tidehost_protocol::{EnemyId, EpochCause, Event, PlayerId, TICK_MS, Tick, Vec2};
 
 use crate::{Client, Confirmed, Swing};
@@ -76,6 +77,27 @@ impl Tally {
 
     pub(super) fn dash(&mut self, client: &mut Client, direction: Vec2) {
         self.dashes += u64::from(client.dash(direction));
+    }
+
+    /// Counts the blows of a turn-based round, strikes back among them, and a refused declaration.
+    pub fn count_dispatch(&mut self, client: &Client, dispatch: &Dispatch) {
+        let is_refusal = matches!(dispatch, Dispatch::Answer { refusal: Some(_), .. });
+        self.actions_lost += u64::from(is_refusal);
+        let Dispatch::Round(round) = dispatch else { return };
+        let (me, mut last_striker) = (FighterId::Player(client.id()), None);
+        for &Beat { who, ref what } in &round.beats {
+            match *what {
+                Upshot::Struck { target, damage, .. } => {
+                    last_striker = Some(who);
+                    self.strikes += u64::from(who == me);
+                    self.hits += u64::from(who == me && damage.is_some());
+                    self.hits_taken += u64::from(target == me && damage.is_some());
+                    self.damage_taken += damage.filter(|_| target == me).map_or(0, u64::from);
+                }
+                Upshot::Fell => self.kills += u64::from(last_striker == Some(me)),
+                _ => {}
+            }
+        }
     }
 
     /// Counts one of `client`'s events.

@@ -23,6 +23,8 @@ export class Game {
   commands = {};
   /** Called when the pilot may have something new to send. */
   onSteered = () => {};
+  /** Whether a panel has the controls, so that the body stands still. */
+  isSeated = () => false;
   /** The newest scene. @type {Scene | null} */
   scene = null;
   #steering = new Steering();
@@ -71,7 +73,7 @@ export class Game {
     const tick = source.advance(now);
     const { pilot } = source;
     const { devices } = this;
-    if (pilot && isCovered()) {
+    if (pilot && (isCovered() || this.isSeated())) {
       pilot.walk(ZERO);
     } else if (pilot) {
       const { pointer, stickAim, walk } = devices;

@@ -9,6 +9,7 @@ import { Screens, showNotice, showStatus } from './hud/screens.js';
 import { Sounds } from './hud/sounds.js';
 import { Credentials } from './net/credentials.js';
 import { Session } from './net/session.js';
+import { TacticsPanel } from './tactics/panel.js';
 
 export const game = new Game(byId('stage'));
 export const session = start();
@@ -59,7 +60,9 @@ function play(credentials, secret) {
   });
   const screens = new Screens(credentials, live);
   const [feed, network, sounds] = [new Feed(), new NetworkOverlay(live), new Sounds()];
-  game.panels.push(new Hud(game.devices), feed, network, sounds);
+  const tactics = new TacticsPanel((ask) => live.connection?.send({ type: 'Tactics', ask }));
+  game.panels.push(new Hud(game.devices), feed, network, sounds, tactics);
+  game.isSeated = () => tactics.hasControls && !game.devices.isGamepad;
   game.onSteered = () => live.connection?.pump();
   game.commands = {
     menu: () => screens.toggleMenu(),

@@ -10,6 +10,7 @@ use toml::Value;
 
 use super::fact::{ENEMY_PHASES, Fact, Happening, PLAYER_STATES};
 use super::names::{Names, Subject, index_in};
+use super::tactics;
 use crate::section::{Section, check_name};
 use crate::value::{Parsed, expected, flag, number, one_of, point, text, ticks, whole};
 
@@ -51,6 +52,7 @@ pub(super) fn read_all(root: &mut Section, names: &Names) -> Vec<Expectation> {
         // Only clients can be asked about a live host.
         let own = match who {
             Some(Subject::Player(player)) if names.is_live() => Some(player),
+            Some(Subject::Foe(_)) if names.is_live() => Some(0),
             _ => None,
         };
         let seen_by = section.optional("seen_by", names.player()).or(own);
@@ -75,7 +77,7 @@ fn state(section: &mut Section, names: &Names, who: Option<Subject>, is_seen: bo
     let states = match who {
         Some(Subject::Player(_)) => PLAYER_STATES.to_vec(),
         Some(Subject::Enemy(_)) => ENEMY_PHASES.to_vec(),
-        None => [&PLAYER_STATES[..], &ENEMY_PHASES[1..]].concat(),
+        Some(Subject::Foe(_)) | None => [&PLAYER_STATES[..], &ENEMY_PHASES[1..]].concat(),
     };
     let state = section.optional("state", one_of("state", &states));
     let land = |value: &Value| known("land", &names.lands, value);
@@ -95,8 +97,10 @@ fn state(section: &mut Section, names: &Names, who: Option<Subject>, is_seen: bo
         ("present", section.optional("present", flag).map(Fact::Present)),
         ("phase_ends_ms", section.optional("phase_ends_ms", ticks(0)).map(Fact::PhaseEnds)),
     ];
+    let tactical = tactics::expected_facts(section, names);
+    let facts = [&facts[..], &tactical].concat();
     if facts.iter().all(|(key, _)| section.peek(key).is_none()) {
-        let keys = facts.each_ref().map(|(key, _)| *key).join(", ");
+        let keys = Vec::from_iter(facts.iter().map(|(key, _)| *key)).join(", ");
         section.refuse_whole(format!("checks nothing; give an event, or some of {keys}"));
     }
     match who {
@@ -106,6 +110,14 @@ fn state(section: &mut Section, names: &Names, who: Option<Subject>, is_seen: bo
             for key in ["hp", "meter"].into_iter().filter(|_| is_seen) {
                 section.forbid(key, "no client is told this of an enemy; remove seen_by");
             }
+            for (key, _) in tactical {
+                section.forbid(key, "only a player or a foe in an encounter has this");
+            }
+        }
+        Some(Subject::Foe(_)) => {
+            for key in ["state", "land", "pos", "meter", "materials", "phase_ends_ms", "declared"] {
+                section.forbid(key, "a foe in an encounter does not have this");
+            }
         }
         None => {}
     }
@@ -113,7 +125,7 @@ fn state(section: &mut Section, names: &Names, who: Option<Subject>, is_seen: bo
 }
 
 /// Any name will do if the `names` are not known.
-fn known(sort: &str, names: &Option<Vec<String>>, value: &Value) -> Parsed<String> {
+pub(super) fn known(sort: &str, names: &Option<Vec<String>>, value: &Value) -> Parsed<String> {
     names.as_ref().map(|names| index_in(sort, names)(value)).transpose()?;
     text(value)
 }

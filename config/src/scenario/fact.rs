@@ -32,6 +32,8 @@ pub enum Fact {
     Materials(BTreeMap<String, u32>),
     Present(bool),
     PhaseEnds(Tick),
+    /// Of a fighter in a turn-based encounter: a key, and a value that must be equal.
+    Tactical(&'static str, Value),
 }
 
 impl Fact {
@@ -46,6 +48,7 @@ impl Fact {
             Self::Materials(_) => "materials",
             Self::Present(_) => "present",
             Self::PhaseEnds(_) => "phase_ends_ms",
+            Self::Tactical(key, _) => key,
         }
     }
 
@@ -100,6 +103,7 @@ impl fmt::Display for Fact {
             }
             Self::Present(present) => write!(f, "{present}"),
             Self::PhaseEnds(tick) => write!(f, "{}", tick * TICK_MS),
+            Self::Tactical(_, value) => write!(f, "{value}"),
         }
     }
 }
@@ -116,10 +120,11 @@ pub enum Happening {
     Revived,
     Staggered,
     Telegraph,
+    Refused,
 }
 
 impl Happening {
-    pub(super) const ALL: [Self; 8] = [
+    pub(super) const ALL: [Self; 9] = [
         Self::Hit,
         Self::Downed,
         Self::Died,
@@ -128,6 +133,7 @@ impl Happening {
         Self::Revived,
         Self::Staggered,
         Self::Telegraph,
+        Self::Refused,
     ];
 
     /// Its name in a file.
@@ -141,6 +147,7 @@ impl Happening {
             Self::Revived => "revived",
             Self::Staggered => "staggered",
             Self::Telegraph => "telegraph",
+            Self::Refused => "refused",
         }
     }
 

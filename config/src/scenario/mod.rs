@@ -5,6 +5,7 @@ mod fact;
 mod names;
 mod scene;
 mod step;
+mod tactics;
 
 use std::path::Path;
 
@@ -18,6 +19,7 @@ use names::Names;
 pub use names::Subject;
 pub use scene::{EnemyPlacing, PlayerPlacing, Scene};
 pub use step::{Deed, NodeChoice, Order, Step};
+pub use tactics::{Lexicon, Plan, facts_of};
 
 use crate::audit::Audit;
 use crate::keys::{self, Purpose};
@@ -51,6 +53,8 @@ pub struct Script {
     pub parts: Vec<Part>,
     /// In the order of the file.
     pub expectations: Vec<Expectation>,
+    /// The foes and zones that its steps and expectations point to.
+    pub lexicon: Lexicon,
 }
 
 /// One scripted player.
@@ -102,7 +106,8 @@ impl Scenario {
             if expectations.is_empty() {
                 root.reject("expect", "a scenario must expect something");
             }
-            let script = Script { last_tick: last_tick.unwrap_or_default(), parts, expectations };
+            let (last_tick, lexicon) = (last_tick.unwrap_or_default(), names.lexicon);
+            let script = Script { last_tick, parts, expectations, lexicon };
             Self { about, any_link, scene, script }
         })
     }
@@ -125,7 +130,7 @@ impl Script {
             let steps = parts.iter().flat_map(|part| &part.steps).map(|step| step.at + step.delay);
             let latest = steps.chain(expectations.iter().filter_map(Expectation::at)).max();
             let last_tick = last_tick.unwrap_or(latest.unwrap_or(0) + TAIL_TICKS);
-            Self { last_tick, parts, expectations }
+            Self { last_tick, parts, expectations, lexicon: names.lexicon }
         })
     }
 }

@@ -6,22 +6,24 @@ use tidehost_protocol::{Name, NodeId, TICK_MS, Tick};
 use tidehost_sim::Rules;
 use toml::Value;
 
-use super::{NodeChoice, duration};
+use super::{Lexicon, NodeChoice, duration};
 use crate::section::Section;
 use crate::value::{Parse, Parsed, expected, one_of, text};
 
-/// A player or an enemy, by its place in the file.
+/// A player or an enemy, by its place in the file, or a foe by its place in the [`Lexicon`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[expect(missing_docs)]
 pub enum Subject {
     Player(usize),
     Enemy(usize),
+    Foe(usize),
 }
 
 pub(super) struct Names {
     pub players: Vec<String>,
-    /// The players, and then the enemies.
+    /// The players, then the enemies, and then the foes.
     bodies: Vec<String>,
+    pub lexicon: Lexicon,
     pub nodes: Vec<String>,
     pub node_choices: Vec<NodeChoice>,
     /// None for a live host, whose world is not known yet.
@@ -38,15 +40,17 @@ impl Names {
             let names = items.map(|item| item.get("name").and_then(Value::as_str).unwrap_or("?"));
             names.map(String::from).collect::<Vec<_>>()
         });
-        refuse_repeats(root, &[("player", &players), ("enemy", &enemies)]);
-        refuse_repeats(root, &[("node", &nodes)]);
+        let lexicon = Lexicon::of(root, rules);
+        refuse_repeats(root, &[("player", &players), ("enemy", &enemies)], &lexicon.foes);
+        refuse_repeats(root, &[("node", &nodes)], &[]);
 
         // The scene's nodes are added after those of the lands.
         let lands = rules.into_iter().flat_map(|rules| &rules.lands);
         let first_node = lands.clone().map(|land| land.nodes.len() as u32).sum();
         let ids = (first_node..).take(nodes.len());
         Self {
-            bodies: [&players[..], &enemies].concat(),
+            bodies: [&players[..], &enemies, &lexicon.foes].concat(),
+            lexicon,
             players,
             nodes,
             node_choices: ids.map(|id| NodeChoice::Exactly(NodeId(id))).collect(),
@@ -67,7 +71,9 @@ impl Names {
     pub(super) fn subject(&self) -> impl Parse<Subject> {
         |value: &Value| {
             let index = index_in("name", &self.bodies)(value)?;
-            Ok(index.checked_sub(self.players.len()).map_or(Subject::Player(index), Subject::Enemy))
+            let foe = index.checked_sub(self.bodies.len() - self.lexicon.foes.len());
+            let enemy = index.checked_sub(self.players.len());
+            Ok(foe.map(Subject::Foe).or(enemy.map(Subject::Enemy)).unwrap_or(Subject::Player(index)))
         }
     }
 
@@ -94,8 +100,8 @@ pub(super) fn index_in(sort: &str, known: &[String]) -> impl Parse<usize> {
     }
 }
 
-fn refuse_repeats(root: &Section, lists: &[(&str, &Vec<String>)]) {
-    let mut seen = BTreeSet::new();
+fn refuse_repeats(root: &Section, lists: &[(&str, &Vec<String>)], taken: &[String]) {
+    let mut seen = BTreeSet::from_iter(taken);
     for (list, names) in lists {
         for (index, name) in names.iter().enumerate() {
             if name != "?" && !seen.insert(name) {

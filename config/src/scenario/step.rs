@@ -3,8 +3,8 @@
 use tidehost_protocol::{NodeId, Tick, Vec2};
 use toml::Value;
 
-use super::duration;
 use super::names::{Names, index_in};
+use super::{Plan, duration, tactics};
 use crate::section::Section;
 use crate::value::{Parse, expected, point};
 
@@ -31,6 +31,8 @@ pub enum Deed {
     WalkTo(Vec2),
     Revive(usize),
     ClaimPos(Vec2),
+    /// For the round that its client has, unless it names one.
+    Declare(Plan, Option<u32>),
     Disconnect,
     /// A first join, a rejoin or a takeover.
     Join,
@@ -57,12 +59,14 @@ pub(super) fn player(section: &mut Section, names: &Names) -> Step {
     let at = section.required("at_ms", names.time());
     let delay = section.or("delay_ms", 0, duration());
     let node = section.optional("node", node(names));
+    let declared = tactics::declaration(section, names);
     let deeds = [
         ("strike", section.optional("strike", point).map(|aim| Deed::Strike { aim, node })),
         ("dash", section.optional("dash", point).map(Deed::Dash)),
         ("walk_to", section.optional("walk_to", point).map(Deed::WalkTo)),
         ("revive", section.optional("revive", names.player()).map(Deed::Revive)),
         ("claim_pos", section.optional("claim_pos", point).map(Deed::ClaimPos)),
+        ("declare", declared.map(|(plan, round)| Deed::Declare(plan, round))),
         ("disconnect", section.optional("disconnect", only_true(Deed::Disconnect))),
         ("rejoin", section.optional("rejoin", only_true(Deed::Join))),
     ];

@@ -68,6 +68,15 @@ pub struct Declaration {
     pub tactic: Tactic,
 }
 
+/// What a player says of an encounter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ask {
+    /// The host sends a [`Dispatch::Answer`].
+    Declare(Declaration),
+    /// What each action would do, against this enemy or against none.
+    Forecast(Option<FighterId>),
+}
+
 /// Why a declaration or a request for a forecast changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[expect(missing_docs, reason = "each variant's message says it")]
@@ -106,7 +115,7 @@ pub enum Dispatch {
 
 impl Dispatch {
     /// A client indexes with whatever passes this.
-    pub fn check(&self) -> Result<(), DecodeError> {
+    pub(crate) fn check(&self) -> Result<(), DecodeError> {
         let land = match self {
             Self::Board(board) => board.check().map(|()| board.land)?,
             Self::Round(Round { land, .. }) | Self::Cleared(land) => *land,

@@ -21,10 +21,10 @@ pub(super) struct Scenario {
     /// Write the results to this file as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// The seed of the simulated link
+    /// The seed of the simulated link, and of the rolls of a turn-based encounter
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// On a link, run each file with this many seeds, from --seed up
+    /// On a link or with an encounter, run each file with this many seeds, from --seed up
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     seeds: u32,
     #[command(flatten)]
@@ -78,10 +78,11 @@ impl Scenario {
                 record(None, CaseResult::Skipped { reason: "it does not have any_link = true" });
             }
             Ok(scenario) => {
-                for offset in 0..link.map_or(1, |_| self.seeds) {
+                let is_seeded = link.is_some() || scenario.scene.rules.has_encounters();
+                for offset in 0..if is_seeded { self.seeds } else { 1 } {
                     let seed = self.seed.wrapping_add(offset.into());
                     let result = scenario::run(&scenario, link, seed)?.into();
-                    record(link.map(|_| seed), result);
+                    record(is_seeded.then_some(seed), result);
                 }
             }
         }

@@ -106,6 +106,8 @@ impl<O: Outlet> Audience<O> {
                 Notice::Admitted { connection, welcome } => self.admit(connection, &welcome),
                 Notice::Dismissed { connection, reason } => self.dismiss(connection, reason),
                 Notice::Rules(rulebook) => self.announce(&Control::Rules(rulebook)),
+                Notice::Told { connection: None, control } => self.announce(&control),
+                Notice::Told { connection: Some(to), control } => self.tell(to, &control),
             }
         }
         for connection in due {
@@ -176,6 +178,13 @@ impl<O: Outlet> Audience<O> {
         peer.name = joiner.map(|(_, name)| name.clone());
         peer.player = joiner.map(|&(player, _)| player);
         peer.frames = Some(FrameSender::new(welcome.view.clone()));
+    }
+
+    fn tell(&mut self, connection: ConnectionId, control: &Control) {
+        let admitted = self.peers.get_mut(&connection).filter(|peer| peer.frames.is_some());
+        if admitted.is_some_and(|peer| !peer.outlet.send_on_stream(control.encode_prefixed())) {
+            self.dismiss(connection, CloseReason::NotReading);
+        }
     }
 
     /// Tells everyone who has had a welcome.

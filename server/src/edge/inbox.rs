@@ -10,7 +10,7 @@ use tidehost_protocol::{ClientMessage, CloseReason, Pace};
 use tokio::sync::Mutex;
 
 use super::Edge;
-use crate::session::ConnectionId;
+use crate::session::{ConnectionId, Request};
 
 /// What one session can relay. Every client receives all of it, so it does not grow with the
 /// number of senders. The lock is fair, so they take turns.
@@ -36,6 +36,10 @@ pub(super) async fn read(edge: &Edge, session: usize, id: ConnectionId, stream: 
         wait_to_spend(&mut pace, 1).await;
         match message {
             ClientMessage::Relay(payload) => relay(edge, session, id, payload).await,
+            ClientMessage::Tactics(ask) => {
+                // It only fails once the host has stopped.
+                drop(edge.requests.send((session, Request::Tactics { connection: id, ask })).await);
+            }
         }
     }
 }

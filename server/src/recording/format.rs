@@ -84,7 +84,7 @@ pub enum Kind {
     Digest,
     /// A spectator's welcome, after the first tick.
     Welcome,
-    /// A name or new rules, as a spectator is told them.
+    /// A name, new rules or news of an encounter, as a spectator is told them.
     Control,
     /// One datagram of a spectator's frame.
     Frame,

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde::Serialize;
 use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
 use tidehost_protocol::limits::RECORDING_BLOCK_BYTES;
+use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{
     Control, EpochCause, Event, Name, PlayerId, Rulebook, TICKS_PER_S, Tick, TimedEvent, View,
     Welcome, stored,
@@ -81,17 +82,21 @@ impl Tape {
             .extend(world.events().iter().map(|&event| TimedEvent { tick: view.tick, event }));
         if is_first {
             let names = view.players.iter().filter_map(|body| named(body.id)).collect();
-            return self.welcome(names, rulebook, view);
+            self.welcome(names, rulebook, view);
+            return self.put_dispatches(world.boards().map(Dispatch::Board));
         }
         for (player, name) in world.events().iter().filter_map(joiner).filter_map(named) {
             self.block.put(Kind::Control, &Control::Named { player, name });
         }
+        let public = world.dispatches().iter().filter(|(to, _)| to.is_none());
+        self.put_dispatches(public.map(|(_, dispatch)| dispatch.clone()));
         if frame_is_due {
             self.frame(view);
         }
         if keyframe_is_due {
             self.hand_over();
             self.block.put(Kind::Keyframe, view);
+            self.put_dispatches(world.boards().map(Dispatch::Board));
             self.spectator = Some(FrameSender::new(self.broadcast.view().clone()));
         } else if self.block.bytes.len() >= RECORDING_BLOCK_BYTES {
             self.hand_over();
@@ -117,6 +122,10 @@ impl Tape {
         }
         spectator.acknowledge(view.tick);
         self.broadcast.forget_through(view.tick);
+    }
+
+    fn put_dispatches(&mut self, dispatches: impl Iterator<Item = Dispatch>) {
+        dispatches.for_each(|dispatch| self.block.put(Kind::Control, &Control::Tactics(dispatch)));
     }
 
     fn put_events(&mut self) {

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
+use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{DecodeError, Event, Name, PlayerId, Rulebook, Tick, TimedEvent, View};
 use tidehost_sim::{Input, Order};
 
@@ -49,6 +50,10 @@ enum Line<'a> {
     Happened {
         tick: Tick,
         what: Event,
+    },
+    Encounter {
+        tick: Tick,
+        what: &'a Dispatch,
     },
     View(&'a View),
     Hash {
@@ -129,6 +134,7 @@ impl<W: Write> Exporter<W> {
         let events = sight.events.iter();
         lines
             .extend(events.map(|&TimedEvent { tick, event }| Line::Happened { tick, what: event }));
+        lines.extend(sight.dispatch.iter().map(|what| Line::Encounter { tick: last, what }));
         lines.extend(sight.view.as_deref().filter(|_| self.with_views).map(Line::View));
         lines.iter().try_for_each(|line| self.write(line)).map_err(Fault::Output)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tidehost_protocol::frame::FrameReceiver;
+use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{
     Control, DecodeError, Event, Message, Name, PlayerId, Rulebook, Tick, TimedEvent, VERSION,
     View, Welcome,
@@ -18,6 +19,7 @@ pub(super) struct Sight {
     pub rulebook: Option<Arc<Rulebook>>,
     pub events: Vec<TimedEvent>,
     pub view: Option<Arc<View>>,
+    pub dispatch: Option<Dispatch>,
     /// For a spectator who starts here.
     pub welcome: Option<Welcome>,
 }
@@ -60,6 +62,7 @@ impl Picture {
                 Control::Named { player, name } => Sight { names: vec![(player, name)], ..nothing },
                 Control::Rules(rulebook) => Sight { rulebook: Some(rulebook), ..nothing },
                 Control::Relayed { .. } => nothing,
+                Control::Tactics(dispatch) => Sight { dispatch: Some(dispatch), ..nothing },
             },
             Kind::Frame => {
                 let news = self.frames.as_mut().ok_or(unwelcomed)?.receive(bytes)?;

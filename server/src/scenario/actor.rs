@@ -7,8 +7,10 @@ use tidehost_client::Client;
 use tidehost_client::Profile;
 use tidehost_client::bot::Tally;
 use tidehost_config::scenario::{Deed, NodeChoice, Step, Subject};
+use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{CloseReason, NodeId, Target, Tick};
 
+use super::facts::Witness;
 use super::observer::Observer;
 use super::performance::Performance;
 
@@ -67,6 +69,7 @@ impl Actor {
                     client.unchecked().revive(ally);
                 }
             }
+            Deed::Declare(plan, round) => self.performance.declare(plan, round, client),
             Deed::Disconnect | Deed::Join => {}
         }
     }
@@ -80,6 +83,12 @@ impl Actor {
             if self.is_narrator(client) {
                 self.performance.note_event(time, confirmed.event, client.rulebook());
             }
+        }
+        while let Some(dispatch) = client.poll_dispatch() {
+            self.tally.count_dispatch(client, &dispatch);
+            let is_own = self.performance.is_live && matches!(dispatch, Dispatch::Answer { .. });
+            let noted = (is_own || self.is_narrator(client)).then_some(time);
+            self.observer.hear(&dispatch, Some(client.id()), &Witness::boards(client), noted);
         }
         self.tally.count_lost_actions(client);
         self.observer.look(time, client);

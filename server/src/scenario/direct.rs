@@ -16,8 +16,8 @@ use crate::session::Request;
 /// One tick is enough for a welcome.
 const ZERO: Tick = 1;
 
-pub(super) fn run(scenario: &Scenario) -> Verdict {
-    let (session, performance) = staging::stage(scenario, ZERO, identity);
+pub(super) fn run(scenario: &Scenario, seed: u64) -> Verdict {
+    let (session, performance) = staging::stage(scenario, ZERO, seed, identity);
     let mut host = Host::new(session);
     let mut seats: Vec<_> = Actor::cast(&performance).map(Seat::new).collect();
 
@@ -116,7 +116,9 @@ impl Seat {
         let (id, mut packet) = (*id, client.input());
         // The clock is exact already, and a probe that was held would tilt it.
         packet.probe = None;
+        let messages: Vec<_> = std::iter::from_fn(|| client.stream_output()).collect();
         self.send(Up::Datagram(id, packet.encode()));
+        messages.into_iter().for_each(|message| self.send(Up::Message(id, message)));
     }
 
     fn send(&mut self, up: Up) {

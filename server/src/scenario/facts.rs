@@ -2,6 +2,7 @@
 
 use tidehost_client::Client;
 use tidehost_config::scenario::Fact;
+use tidehost_protocol::tactics::Board;
 use tidehost_protocol::{EnemyId, LandId, PlayerId, Span, Tick, Vec2};
 use tidehost_sim::World;
 
@@ -9,6 +10,7 @@ use tidehost_sim::World;
 pub(super) trait Witness {
     fn of_player(&self, id: PlayerId, zero: Tick) -> Option<Vec<Fact>>;
     fn of_enemy(&self, id: EnemyId, zero: Tick) -> Option<Vec<Fact>>;
+    fn boards(&self) -> Vec<Board>;
 }
 
 impl Witness for World {
@@ -35,6 +37,10 @@ impl Witness for World {
         ];
         Some(body(land, enemy.pos, enemy.status.span, zero, more))
     }
+
+    fn boards(&self) -> Vec<Board> {
+        self.boards().collect()
+    }
 }
 
 impl Witness for Client {
@@ -56,6 +62,10 @@ impl Witness for Client {
         let seen = self.view().enemy(id)?;
         let (land, more) = (seen.status.land, [Fact::Present(true), seen.status.phase.into()]);
         Some(body(land_name(self, land), seen.pos.to_vec2(), seen.status.span, zero, more))
+    }
+
+    fn boards(&self) -> Vec<Board> {
+        self.boards().cloned().collect()
     }
 }
 

@@ -15,7 +15,7 @@ pub struct Case {
     pub file: String,
     /// What it says that it shows.
     pub about: String,
-    /// The seed of its link, if it had one.
+    /// The seed of its link and its rolls, if it had either.
     pub seed: Option<u64>,
     /// How it went.
     #[serde(flatten)]

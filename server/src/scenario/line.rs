@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 use tidehost_client::Client;
-use tidehost_protocol::{CloseReason, DecodeError, LENGTH_PREFIX_BYTES, Message};
+use tidehost_protocol::{ClientMessage, CloseReason, DecodeError, LENGTH_PREFIX_BYTES, Message};
 
 use crate::edge::{Audience, Outlet};
 use crate::session::{ConnectionId, Request, Session};
@@ -31,6 +31,10 @@ impl Host {
         let request = match up {
             Up::Request(request) => Some(request),
             Up::Datagram(connection, bytes) => self.audience.receive(connection, &bytes, now),
+            Up::Message(connection, bytes) => match unprefixed(&bytes) {
+                Ok(ClientMessage::Tactics(ask)) => Some(Request::Tactics { connection, ask }),
+                _ => unreachable!("a script only declares"),
+            },
         };
         if let Some(Request::Leave { connection }) = request {
             self.audience.remove(connection);
@@ -49,6 +53,7 @@ impl Host {
 pub(super) enum Up {
     Request(Request),
     Datagram(ConnectionId, Vec<u8>),
+    Message(ConnectionId, Vec<u8>),
 }
 
 pub(super) enum Down {

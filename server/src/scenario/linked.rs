@@ -45,7 +45,7 @@ async fn attempt(
     let invite = Invite { address: String::new(), pin: keys.pin(), secret: keys.join_secret(0) };
     let zero = (join_time + settling_time(link)).div_duration_f64(TICK).ceil() as u32;
     let identity = |part: usize| profiles[part].hello(&invite).identity;
-    let (session, performance) = staging::stage(scenario, zero.into(), identity);
+    let (session, performance) = staging::stage(scenario, zero.into(), seed, identity);
 
     let wires = Wires::default();
     let host = Host::simulated(&wires, keys, vec![session])?;

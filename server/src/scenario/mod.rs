@@ -15,6 +15,7 @@ mod observer;
 mod performance;
 mod remote;
 mod staging;
+mod tactics;
 mod trail;
 mod verdict;
 
@@ -26,10 +27,11 @@ pub use verdict::{Miss, Verdict, printable};
 
 use crate::link::Link;
 
-/// Runs `scenario` exact to the tick, or else over QUIC on `link`, where a `seed` repeats a run.
+/// Runs `scenario` exact to the tick, or else over QUIC on `link`. The `seed` fixes the
+/// link and the rolls of any encounter, so a run repeats.
 pub fn run(scenario: &Scenario, link: Option<Link>, seed: u64) -> io::Result<Verdict> {
     match link {
-        None => Ok(direct::run(scenario)),
+        None => Ok(direct::run(scenario, seed)),
         Some(link) => linked::run(scenario, link, seed),
     }
 }

@@ -10,7 +10,7 @@ use super::facts::Witness;
 use super::performance::Performance;
 
 pub(super) struct Observer {
-    performance: Arc<Performance>,
+    pub performance: Arc<Performance>,
     /// The expectations of a state that are still to come: when, which, and of whom.
     looks: VecDeque<(Tick, usize, Subject)>,
     /// The expectations of a count: which, of what, and to whom.
@@ -58,8 +58,11 @@ impl Observer {
                 Subject::Player(part) => {
                     ids[part].get().and_then(|&id| witness.of_player(id, zero))
                 }
+                Subject::Foe(_) => None,
             };
-            self.performance.findings().facts[index] = Some(facts.unwrap_or_else(absent));
+            let mut facts = facts.unwrap_or_default();
+            facts.extend(self.performance.fighter_facts(who, &witness.boards()));
+            self.performance.findings().facts[index] = Some(if facts.is_empty() { absent() } else { facts });
         }
     }
 
@@ -69,7 +72,12 @@ impl Observer {
     }
 
     pub(super) fn count(&self, event: Event) {
-        let Some((happening, Some(subject))) = self.happening(event) else { return };
+        if let Some((happening, Some(subject))) = self.happening(event) {
+            self.tally(happening, subject);
+        }
+    }
+
+    pub(super) fn tally(&self, happening: Happening, subject: Subject) {
         for &(index, ..) in self.counts.iter().filter(|c| (c.1, c.2) == (happening, subject)) {
             self.performance.findings().counts[index] += 1;
         }

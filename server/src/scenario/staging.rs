@@ -16,6 +16,7 @@ use crate::session::{Director, Session};
 pub(super) fn stage(
     Scenario { scene, script, .. }: &Scenario,
     zero: Tick,
+    seed: u64,
     identity: impl Fn(usize) -> Identity,
 ) -> (Session, Arc<Performance>) {
     let enemy_names = scene.enemies.iter().map(|enemy| enemy.name.clone()).collect();
@@ -36,7 +37,7 @@ pub(super) fn stage(
         observer: Observer::new(performance.clone(), None),
         performance: performance.clone(),
     };
-    let mut session = Session::new(Arc::new(held_until(zero, &scene.rules))).directed_by(director);
+    let mut session = Session::new(Arc::new(held_until(zero, &scene.rules))).seeded(seed).directed_by(director);
     for (index, part) in script.parts.iter().enumerate() {
         session.reserve(identity(index), part.name.clone());
     }
@@ -101,6 +102,12 @@ impl Director for StageManager {
         for &event in world.events() {
             self.observer.count(event);
             self.performance.note_event(time, event, &self.rulebook);
+        }
+        if !world.dispatches().is_empty() {
+            let boards: Vec<_> = world.boards().collect();
+            for (to, dispatch) in world.dispatches() {
+                self.observer.hear(dispatch, *to, &boards, Some(time));
+            }
         }
         self.observer.look(time, world);
     }

@@ -29,6 +29,7 @@ impl Performance {
             Deed::WalkTo(goal) => format!("sets off for {}", Fact::show_point(goal)),
             Deed::Revive(ally) => format!("asks to revive {}", self.name(Subject::Player(ally))),
             Deed::ClaimPos(pos) => format!("claims to be at {}", Fact::show_point(pos)),
+            Deed::Declare(plan, _) => self.plan_in_words(plan),
             Deed::Disconnect => "disconnects".into(),
             Deed::Join => "connects".into(),
         };

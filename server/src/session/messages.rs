@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{
+use tidehost_protocol::tactics::Ask;
+use tidehost_protocol::{Control, 
     CloseReason, Identity, InputPacket, Name, Rulebook, TimedEvent, View, Welcome,
 };
 
@@ -24,6 +25,8 @@ pub enum Request {
     Owner { identity: Identity },
     /// An input packet, less the actions that came in earlier ones.
     Play { connection: ConnectionId, packet: InputPacket },
+    /// A declaration or a question, in a turn-based encounter.
+    Tactics { connection: ConnectionId, ask: Ask },
     /// The connection ended.
     Leave { connection: ConnectionId },
 }
@@ -38,6 +41,8 @@ pub enum Notice {
     Dismissed { connection: ConnectionId, reason: CloseReason },
     /// The tuning or a tide has changed, for all who are in.
     Rules(Arc<Rulebook>),
+    /// A message for one connection, or else for all who are in.
+    Told { connection: Option<ConnectionId>, control: Control },
 }
 
 /// From a session to the edge.

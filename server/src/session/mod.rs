@@ -5,6 +5,7 @@ mod messages;
 mod roster;
 mod sessions;
 mod stewardship;
+mod tactics;
 mod tuning;
 mod urgency;
 
@@ -87,6 +88,7 @@ impl Session {
             events,
             notices,
         }
+        .secretly_seeded()
     }
 
     /// Hands the session to a director.
@@ -141,6 +143,7 @@ impl Session {
                 let inputs = actions.chain([Input::Pose(packet.pose), Input::Heard(packet.ack)]);
                 self.inputs.extend(inputs.map(|input| (player, input)));
             }
+            Request::Tactics { connection, ask } => self.take_ask(connection, ask),
             Request::Leave { connection } => {
                 self.inputs.extend(self.roster.disconnect(connection).map(|id| (id, Input::Leave)));
             }
@@ -169,6 +172,7 @@ impl Session {
             tap.after_step(&self.world, &self.rulebook, |player| self.roster.named(player));
         }
         self.note_events();
+        self.pass_on_dispatches();
         self.welcome_joiners();
     }
 
@@ -255,6 +259,7 @@ impl Session {
                 view: Arc::new(view.clone()),
             });
             self.notices.push(Notice::Admitted { connection, welcome });
+            self.show_boards(connection);
         }
     }
 }

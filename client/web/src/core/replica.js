@@ -1,6 +1,7 @@
 // What is known of a session. It has no clock and no body, so it serves a player, a watcher or
 // anything else that can feed it a welcome and frames.
 
+import { Encounters } from '../tactics/encounters.js';
 import { checkEvent, checkRulebook, checkView } from '../wire/checks.js';
 import { FrameReceiver } from '../wire/frames.js';
 import { Playback } from './playback.js';
@@ -13,6 +14,7 @@ const MAX_UNREAD = 4096;
 const MAX_NAMES = 1024;
 
 export class Replica {
+  encounters = new Encounters();
   #frames;
   #names;
   /** @type {TimedEvent[]} */
@@ -71,6 +73,8 @@ export class Replica {
       checkRulebook(control.rulebook, this.rulebook);
       this.rulebook = control.rulebook;
       this.terrains = control.rulebook.lands.map((land) => new Terrain(land));
+    } else if (control.type === 'Tactics') {
+      this.encounters.receive(control.dispatch);
     }
     enqueue(this.#controls, control);
   }

@@ -64,6 +64,7 @@ export function sceneOf({ replica, pilot }, tick, lookAt) {
     stocks: view.stocks.filter((stock) => stock.player === focus.player?.id),
     events: events.filter((timed) => tick - timed.tick < FRESH_TICKS).map((timed) => timed.event),
     controls,
+    encounters: replica.encounters,
     /** @param {number} player */
     nameOf: (player) => replica.nameOf(player),
   };

@@ -1,5 +1,6 @@
 // Every message of docs/protocol.md, under that page's names.
 
+import { Ask, Dispatch } from '../tactics/wire.js';
 import {
   bool, bytes, checked, choice, f64, fixed, i32, list, option, pair, string, struct, u8, u16, u32,
   u64, union,
@@ -125,11 +126,13 @@ const MAX_RELAY_BYTES = 256;
 const Payload = checked(list(u8), ({ length }) => length <= MAX_RELAY_BYTES, 'too many bytes to relay');
 export const ClientMessage = union({
   Relay: { payload: Payload },
+  Tactics: { ask: Ask },
 });
 export const Control = union({
   Named: { player: u32, name: string },
   Rules: { rulebook: Rulebook },
   Relayed: { from: u32, payload: Payload },
+  Tactics: { dispatch: Dispatch },
 });
 
 const Pose = struct({ epoch: u32, stamp: Tick, pos: Point, facing: u8 });
