@@ -42,6 +42,7 @@ pub use balance::{Balance, HitsToKill, MistakesToFall, Stagger, StaggerReach};
 pub use fault::{Fault, Faults};
 use keys::Purpose;
 use layers::Layers;
+pub use tactics::{Blows, Matchup};
 
 /// Everything that a host is told, checked.
 #[derive(Clone, Debug)]

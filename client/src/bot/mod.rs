@@ -10,8 +10,8 @@ mod wanderer;
 
 use fighter::Fighter;
 use tactician::Tactician;
-use tidehost_protocol::Vec2;
 pub use tally::Tally;
+use tidehost_protocol::Vec2;
 use wanderer::Wanderer;
 
 use crate::{Client, Confirmed};

@@ -27,12 +27,14 @@ impl Tactician {
 
     /// Returns whether the bot is in an encounter that is under way.
     pub(super) fn play(&mut self, client: &mut Client) -> bool {
-        let Some(board @ &Board { round, phase: Phase::Declaring(turn), .. }) = client.board() else {
+        let Some(board @ &Board { round, phase: Phase::Declaring(turn), .. }) = client.board()
+        else {
             return false;
         };
         let Some(me) = board.fighter(FighterId::Player(client.id())) else { return false };
         let tick = client.tick();
-        let has_asked = |(asked, at): (u32, Tick)| asked == round && tick.abs_diff(at) < ASK_AGAIN_TICKS;
+        let has_asked =
+            |(asked, at): (u32, Tick)| asked == round && tick.abs_diff(at) < ASK_AGAIN_TICKS;
         let lingers = tick < turn.end - turn.ticks() / 4 && awaits_company(client, board);
         if me.sp == 0 || me.declared.is_some() || self.declared.is_some_and(has_asked) || lingers {
             return true;
@@ -52,13 +54,19 @@ impl Tactician {
             (Behavior::Wander, _) => {
                 let target = weakest.map(|enemy| enemy.id);
                 let exits = board.zones[me.zone.index()].links.iter().copied();
-                let tactics = [Tactic::Guard, Tactic::Brace, Tactic::Reposition(target)].into_iter();
-                let tactics = tactics.chain(target.map(Tactic::Attack)).chain(exits.map(Tactic::Disengage));
+                let tactics =
+                    [Tactic::Guard, Tactic::Brace, Tactic::Reposition(target)].into_iter();
+                let tactics =
+                    tactics.chain(target.map(Tactic::Attack)).chain(exits.map(Tactic::Disengage));
                 return self.rng.choice(tactics.collect::<Vec<_>>());
             }
             (_, None) => Tactic::Disengage(step_toward_enemies(board, me)?),
-            (Behavior::Fighter, _) if is_shaken && me.hp < me.max_hp / 2 && self.rng.bool() => Tactic::Guard,
-            (Behavior::Fighter, Some(enemy)) if enemy.states.contains(&Guarded) && me.sp > 2 && self.rng.bool() => {
+            (Behavior::Fighter, _) if is_shaken && me.hp < me.max_hp / 2 && self.rng.bool() => {
+                Tactic::Guard
+            }
+            (Behavior::Fighter, Some(enemy))
+                if enemy.states.contains(&Guarded) && me.sp > 2 && self.rng.bool() =>
+            {
                 Tactic::Reposition(Some(enemy.id))
             }
             (_, Some(enemy)) => Tactic::Attack(enemy.id),

@@ -6,7 +6,9 @@ mod tables;
 use serde::Serialize;
 use tidehost_sim::Rules;
 
-/// Every pairing of gear and enemy. It displays as three tables.
+use crate::tactics::{Matchup, matchups};
+
+/// Every pairing of gear and enemy. It displays as three tables, and one for each encounter.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Balance {
     /// For each kind and weapon.
@@ -15,6 +17,8 @@ pub struct Balance {
     pub mistakes_to_fall: Vec<MistakesToFall>,
     /// For each kind and weapon.
     pub staggers: Vec<StaggerReach>,
+    /// For each foe of each tactics land.
+    pub matchups: Vec<Matchup>,
 }
 
 /// How many hits of a weapon kill a kind from full HP.
@@ -61,7 +65,7 @@ pub struct Stagger {
 impl Balance {
     pub(crate) fn of(rules: &Rules) -> Self {
         let blows = |hp: u32, damage: u32| (damage > 0).then(|| hp.div_ceil(damage));
-        let mut balance = Self::default();
+        let mut balance = Self { matchups: matchups(rules), ..Self::default() };
         for enemy in &rules.kinds {
             let kind = || enemy.name.clone();
             for arms in &rules.weapons {

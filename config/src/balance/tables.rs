@@ -17,11 +17,21 @@ impl fmt::Display for Balance {
         let staggers = self.staggers.iter().map(|it| {
             (&it.kind, &it.weapon, it.stagger.map_or("never".into(), |way| way.to_string()))
         });
-        let tables = [
+        let mut tables = vec![
             table("Hits to kill", kills.collect()),
             table("Mistakes to fall", falls.collect()),
             table("Hits to stagger", staggers.collect()),
         ];
+        let columns =
+            ["a player attacks", "hits to kill", "it attacks", "hits to fall"].map(String::from);
+        for land in self.matchups.chunk_by(|a, b| a.land == b.land) {
+            let cells = land.iter().flat_map(|it| {
+                let texts = [it.by_player, it.by_foe]
+                    .map(|by| [format!("{}% for {}", by.chance, by.damage), count(by.hits)]);
+                columns.iter().zip(texts.concat()).map(|(column, text)| (&it.foe, column, text))
+            });
+            tables.push(table(&format!("Foes on {}", land[0].land), cells.collect()));
+        }
         f.write_str(&tables.join("\n\n"))
     }
 }

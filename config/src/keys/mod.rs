@@ -16,9 +16,9 @@ pub(crate) use enemy::ATTACK_STYLE_KEYS;
 pub(crate) use gear::SHAPE_KEYS;
 pub(crate) use ground::show;
 
-use crate::{HostSettings, tactics};
 use crate::section::Section;
 use crate::value::{one_of, whole};
+use crate::{HostSettings, tactics};
 
 pub(crate) const HOME: &str = "home";
 
@@ -53,7 +53,8 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
         enemy::kind(name, section, session.view_radius)
     });
     let tactics = &root.table("tactics", |section| tactics::ruleset(section, player.max_hp));
-    let cast = land::Cast { kinds: &kinds, kind_names: &kind_names, tactics, player, session, purpose };
+    let cast =
+        land::Cast { kinds: &kinds, kind_names: &kind_names, tactics, player, session, purpose };
     let (lands, materials) = land::world(root, &cast);
 
     let rules = Rules {

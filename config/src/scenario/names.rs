@@ -73,7 +73,10 @@ impl Names {
             let index = index_in("name", &self.bodies)(value)?;
             let foe = index.checked_sub(self.bodies.len() - self.lexicon.foes.len());
             let enemy = index.checked_sub(self.players.len());
-            Ok(foe.map(Subject::Foe).or(enemy.map(Subject::Enemy)).unwrap_or(Subject::Player(index)))
+            Ok(foe
+                .map(Subject::Foe)
+                .or(enemy.map(Subject::Enemy))
+                .unwrap_or(Subject::Player(index)))
         }
     }
 

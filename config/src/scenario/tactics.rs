@@ -85,9 +85,13 @@ pub(super) fn declaration(section: &mut Section, names: &Names) -> Option<(Plan,
 }
 
 /// Each key that an expectation can have of a fighter, with its fact if it is there.
-pub(super) fn expected_facts(section: &mut Section, names: &Names) -> [(&'static str, Option<Fact>); 7] {
+pub(super) fn expected_facts(
+    section: &mut Section,
+    names: &Names,
+) -> [(&'static str, Option<Fact>); 7] {
     let zones = (!names.is_live()).then(|| names.lexicon.zones.clone());
-    let among = |sort, words: &[&str], value: &Value| one_of(sort, words)(value).map(|_| value.clone());
+    let among =
+        |sort, words: &[&str], value: &Value| one_of(sort, words)(value).map(|_| value.clone());
     let declared = [&ACTIONS[..], &["nothing"]].concat();
     let keys: [(_, &dyn Fn(&Value) -> Parsed<Value>); 7] = [
         ("zone", &|value| known("zone", &zones, value).map(Value::from)),
@@ -98,7 +102,9 @@ pub(super) fn expected_facts(section: &mut Section, names: &Names) -> [(&'static
         ("round", &|value| whole(1..=u32::MAX)(value).map(Value::from)),
         ("encounter", &|value| among("phase", &PHASES, value)),
     ];
-    keys.map(|(key, parse)| (key, section.optional(key, parse).map(|value| Fact::Tactical(key, value))))
+    keys.map(|(key, parse)| {
+        (key, section.optional(key, parse).map(|value| Fact::Tactical(key, value)))
+    })
 }
 
 /// The same facts, as a board has them.

@@ -1,5 +1,6 @@
 //! `[tactics]`, and the keys of a land that opts into it. `docs/tactics.md` lists them.
 
+mod balance;
 mod zones;
 
 use tidehost_protocol::Tick;
@@ -9,6 +10,8 @@ use tidehost_protocol::limits::{
 use tidehost_sim::tactics::{Build, Foe, HOOKS, Intent, Pack};
 use toml::Value;
 
+pub(crate) use balance::matchups;
+pub use balance::{Blows, Matchup};
 pub(crate) use zones::battlefield;
 
 use crate::section::Section;
@@ -31,7 +34,8 @@ pub(crate) fn ruleset(section: &mut Section, max_hp: u32) -> Ruleset {
         section.optional("hp", |_: &Value| Err::<(), _>(rule.into()));
         build(section, max_hp)
     });
-    let [pack_names, kind_names] = ["packs", "foes"].map(|name| section.names(name, MAX_NAMED_THINGS));
+    let [pack_names, kind_names] =
+        ["packs", "foes"].map(|name| section.names(name, MAX_NAMED_THINGS));
     let packs = section.named("packs", &pack_names, pack);
     let kinds = section.named("foes", &kind_names, |name, section| {
         let hp = section.required("hp", whole(1..=MAX_HP));

@@ -44,8 +44,9 @@ pub(crate) fn battlefield(
 fn zones(land: &mut Section, ruleset: &Ruleset) -> (Vec<Zone>, Vec<Foe>) {
     // A link can name a zone that comes later.
     let listed = land.peek("zones").and_then(Value::as_array).into_iter().flatten();
-    let names: Vec<_> =
-        listed.map(|zone| zone.get("name").and_then(Value::as_str).unwrap_or("?").to_owned()).collect();
+    let names: Vec<_> = listed
+        .map(|zone| zone.get("name").and_then(Value::as_str).unwrap_or("?").to_owned())
+        .collect();
     let kinds: Vec<_> = ruleset.kinds.iter().map(|kind| &kind.name).collect();
     let (mut foes, mut count, mut is_sound) = (Vec::new(), 0, true);
 
@@ -63,10 +64,14 @@ fn zones(land: &mut Section, ruleset: &Ruleset) -> (Vec<Zone>, Vec<Foe>) {
         }
         let here = section.list("foes", MAX_FOES, one_of("kind of foe", &kinds));
         // What is wrong with one item must not be blamed on the whole as well.
-        is_sound &= [("links", links.len()), ("foes", here.len())].into_iter().all(|(key, read)| {
-            section.peek(key).is_none_or(|typed| typed.as_array().map(Vec::len) == Some(read))
-        });
-        foes.extend(here.into_iter().map(|kind| Foe { zone: id, ..ruleset.kinds[usize::from(kind)].clone() }));
+        is_sound &=
+            [("links", links.len()), ("foes", here.len())].into_iter().all(|(key, read)| {
+                section.peek(key).is_none_or(|typed| typed.as_array().map(Vec::len) == Some(read))
+            });
+        foes.extend(
+            here.into_iter()
+                .map(|kind| Foe { zone: id, ..ruleset.kinds[usize::from(kind)].clone() }),
+        );
         let links = links.into_iter().map(ZoneId).collect();
         Zone { name, chokepoint: tags.contains(&0), backline: tags.contains(&1), links }
     });
@@ -77,7 +82,10 @@ fn zones(land: &mut Section, ruleset: &Ruleset) -> (Vec<Zone>, Vec<Foe>) {
         refuse(format!("must hold 1 to {MAX_FOES} foes in all, not {}", foes.len()));
     }
     if let Some(zone) = cut_off(&zones).filter(|_| is_sound) {
-        refuse(format!("no links lead to {:?} from {:?}, where players arrive", zone.name, zones[0].name));
+        refuse(format!(
+            "no links lead to {:?} from {:?}, where players arrive",
+            zone.name, zones[0].name
+        ));
     }
     foes.truncate(MAX_FOES);
     number_namesakes(&mut foes, &kinds);
@@ -92,7 +100,8 @@ fn zone_name(value: &Value) -> Parsed<String> {
 fn link_both_ways(zones: &mut [Zone]) {
     let typed: Vec<_> = zones.iter().map(|zone| zone.links.clone()).collect();
     for (id, zone) in (0..).map(ZoneId).zip(zones) {
-        let is_linked = |to: &ZoneId| typed[id.index()].contains(to) || typed[to.index()].contains(&id);
+        let is_linked =
+            |to: &ZoneId| typed[id.index()].contains(to) || typed[to.index()].contains(&id);
         zone.links = (0..typed.len() as u8).map(ZoneId).filter(is_linked).collect();
     }
 }
@@ -101,7 +110,8 @@ fn link_both_ways(zones: &mut [Zone]) {
 fn cut_off(zones: &[Zone]) -> Option<&Zone> {
     let (mut reached, mut next) = (vec![ZoneId::ENTRY], 0);
     while let Some(zone) = reached.get(next) {
-        let new: Vec<_> = zones.get(zone.index())?.links.iter().filter(|to| !reached.contains(to)).collect();
+        let new: Vec<_> =
+            zones.get(zone.index())?.links.iter().filter(|to| !reached.contains(to)).collect();
         reached.extend(new);
         next += 1;
     }

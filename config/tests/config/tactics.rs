@@ -25,6 +25,13 @@ fn the_default_world_has_no_encounter_and_the_example_reads_back_as_it_prints() 
     assert!(field.zones[1].chokepoint && field.zones[3].backline && field.player.hp == 60);
     assert_eq!(field.zones[1].links, [ZoneId(0), ZoneId(2)]);
 
+    let balance = config.balance().to_string();
+    let warden = balance.lines().find(|line| line.contains("warden")).unwrap();
+    assert_eq!(
+        Vec::from_iter(warden.split_whitespace()).join(" "),
+        "warden 90% for 10 3 75% for 6 10"
+    );
+
     let printed = accept(&config.to_toml());
     let again = land(&printed, "fort").battlefield.clone().unwrap();
     assert_eq!(format!("{again:?}"), format!("{field:?}"));
@@ -35,13 +42,17 @@ fn a_designer_can_change_a_pack_or_add_one() {
     let text = with_zones("{ name = 'a', foes = ['imp', 'monk'] }")
         + "\n[tactics.foes.monk]\npack = 'calm'\nhp = 1\natk = 1\n[tactics.packs]\ncalm.guard = 9\nferal.brace = 1";
     let field = land(&accept(&text), "isle").battlefield.clone().unwrap();
-    let packs: Vec<_> = field.foes.iter().map(|foe| (foe.pack.bias, foe.pack.flees_under)).collect();
+    let packs: Vec<_> =
+        field.foes.iter().map(|foe| (foe.pack.bias, foe.pack.flees_under)).collect();
     assert_eq!(packs, [([20, -20, 1, -15, 5, 0, -15, 15], 5), ([0, 9, 0, 0, 0, 0, 0, 0], 30)]);
 }
 
 #[test]
 fn each_mistake_in_the_zones_gives_one_fault() {
-    let crowd = format!("{{ name = 'a', links = ['b'], foes = [{}] }}, {{ name = 'b', foes = ['imp'] }}", "'imp',".repeat(64));
+    let crowd = format!(
+        "{{ name = 'a', links = ['b'], foes = [{}] }}, {{ name = 'b', foes = ['imp'] }}",
+        "'imp',".repeat(64)
+    );
     for (zones, key, words) in [
         ("", "", "1 to 64 foes in all, not 0"),
         (&crowd, "", "1 to 64 foes in all, not 65"),
@@ -49,7 +60,11 @@ fn each_mistake_in_the_zones_gives_one_fault() {
         ("{ name = 'a', foes = ['imp'] }, { name = 'b' }", "", "no links lead to \"b\" from \"a\""),
         ("{ name = 'a', foes = ['imps'] }", "[0].foes[0]", "did you mean \"imp\""),
         ("{ name = 'a', foes = ['imp'], links = ['a'] }", "[0].links", "itself"),
-        ("{ name = 'a', foes = ['imp'], links = ['c'] }, { name = 'b' }", "[0].links[0]", "unknown zone"),
+        (
+            "{ name = 'a', foes = ['imp'], links = ['c'] }, { name = 'b' }",
+            "[0].links[0]",
+            "unknown zone",
+        ),
         ("{ name = 'a', foes = ['imp'], tags = ['choke'] }", "[0].tags[0]", "unknown tag"),
         ("{ foes = ['imp'] }", "[0].name", "is missing"),
     ] {

@@ -41,7 +41,7 @@ fn hex(bytes: &[u8]) -> String {
     Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))).join(" ")
 }
 
-fn assert_golden<M: Message + Debug + PartialEq>(section: &str) {
+pub fn assert_golden<M: Message + Debug + PartialEq>(section: &str) {
     for case in cases(section) {
         let (message, bytes) = (read::<M>(&case["value"]), bytes(&case["bytes"]));
         assert_eq!(hex(&message.encode()), hex(&bytes), "{}", case["about"]);

@@ -11,6 +11,7 @@ mod link;
 mod quantities;
 mod refusals;
 mod round_trips;
+mod tactics;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Event, Message};

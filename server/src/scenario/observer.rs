@@ -62,7 +62,8 @@ impl Observer {
             };
             let mut facts = facts.unwrap_or_default();
             facts.extend(self.performance.fighter_facts(who, &witness.boards()));
-            self.performance.findings().facts[index] = Some(if facts.is_empty() { absent() } else { facts });
+            self.performance.findings().facts[index] =
+                Some(if facts.is_empty() { absent() } else { facts });
         }
     }
 

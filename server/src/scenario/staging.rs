@@ -37,7 +37,8 @@ pub(super) fn stage(
         observer: Observer::new(performance.clone(), None),
         performance: performance.clone(),
     };
-    let mut session = Session::new(Arc::new(held_until(zero, &scene.rules))).seeded(seed).directed_by(director);
+    let mut session =
+        Session::new(Arc::new(held_until(zero, &scene.rules))).seeded(seed).directed_by(director);
     for (index, part) in script.parts.iter().enumerate() {
         session.reserve(identity(index), part.name.clone());
     }

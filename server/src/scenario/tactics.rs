@@ -21,7 +21,9 @@ impl Performance {
         };
         let zone = |zone: usize| {
             let mut zones = board.into_iter().flat_map(|board| &board.zones);
-            ZoneId(zones.position(|it| it.name == lexicon.zones[zone]).map_or(u8::MAX, |at| at as u8))
+            ZoneId(
+                zones.position(|it| it.name == lexicon.zones[zone]).map_or(u8::MAX, |at| at as u8),
+            )
         };
         let tactic = match plan {
             Plan::Attack(target) => Tactic::Attack(foe(target)),
@@ -43,7 +45,9 @@ impl Performance {
             Plan::Attack(target) => format!("declares an attack on {}", foe(target)),
             Plan::Guard => "declares a guard".into(),
             Plan::Brace => "declares a brace".into(),
-            Plan::Disengage(to) => format!("declares a disengage to {}", self.script.lexicon.zones[to]),
+            Plan::Disengage(to) => {
+                format!("declares a disengage to {}", self.script.lexicon.zones[to])
+            }
             Plan::Reposition(Some(target)) => format!("declares a reposition on {}", foe(target)),
             Plan::Reposition(None) => "declares a recovery".into(),
         }
@@ -81,7 +85,8 @@ impl Performance {
             let foe = board.fighter(id).and_then(|row| row.foe.as_ref()).map(|foe| &*foe.name);
             subject.map(|subject| self.name(subject)).or(foe).unwrap_or("another player")
         };
-        let outcome = |success, chance| format!("{} ({chance}%)", if success { "succeeds" } else { "fails" });
+        let outcome =
+            |success, chance| format!("{} ({chance}%)", if success { "succeeds" } else { "fails" });
         let who = name(*who);
         let deed = match *what {
             Upshot::Passed => "passes, with no stamina".into(),
@@ -90,8 +95,12 @@ impl Performance {
                 let zone = board.zones.get(to.index()).map_or("?", |zone| &zone.name);
                 format!("makes for {zone}, and {}", outcome(success, chance))
             }
-            Upshot::Repositioned { target: Some(target), outflanked: true, .. } => format!("outflanks {}", name(target)),
-            Upshot::Repositioned { chance, success, .. } => format!("repositions, and {}", outcome(success, chance)),
+            Upshot::Repositioned { target: Some(target), outflanked: true, .. } => {
+                format!("outflanks {}", name(target))
+            }
+            Upshot::Repositioned { chance, success, .. } => {
+                format!("repositions, and {}", outcome(success, chance))
+            }
             Upshot::Guarded { braced, .. } => if braced { "braces" } else { "guards" }.into(),
             Upshot::Struck { target, blow, chance, damage } => {
                 let verb = if blow == Blow::StrikeBack { "strikes back at" } else { "attacks" };
@@ -104,13 +113,23 @@ impl Performance {
             Upshot::Shrugged { .. } => "shrugs off off_balance".into(),
             Upshot::Remark(ref words) => words.clone(),
         };
-        self.findings().trail.push(Note { time, about, text: format!("round {round}: {who} {deed}") });
+        self.findings().trail.push(Note {
+            time,
+            about,
+            text: format!("round {round}: {who} {deed}"),
+        });
     }
 }
 
 impl Observer {
     /// Counts a dispatch for the player `to`, or for all. With a `time`, it goes in the trail too.
-    pub(super) fn hear(&self, dispatch: &Dispatch, to: Option<PlayerId>, boards: &[Board], time: Option<Tick>) {
+    pub(super) fn hear(
+        &self,
+        dispatch: &Dispatch,
+        to: Option<PlayerId>,
+        boards: &[Board],
+        time: Option<Tick>,
+    ) {
         let cast = &self.performance;
         match dispatch {
             Dispatch::Answer { refusal: Some(refusal), .. } => {
@@ -119,11 +138,15 @@ impl Observer {
                 time.inspect(|&time| cast.note(time, who, &format!("is refused: {refusal}")));
             }
             Dispatch::Round(round) => {
-                let Some(board) = boards.iter().find(|board| board.land == round.land) else { return };
+                let Some(board) = boards.iter().find(|board| board.land == round.land) else {
+                    return;
+                };
                 for beat in &round.beats {
                     time.inspect(|&time| cast.note_beat(time, round.number, beat, board));
                     let (happening, id) = match (&beat.what, beat.who) {
-                        (&Upshot::Struck { target, damage: Some(_), .. }, _) => (Happening::Hit, target),
+                        (&Upshot::Struck { target, damage: Some(_), .. }, _) => {
+                            (Happening::Hit, target)
+                        }
                         // A player's death is an event already.
                         (Upshot::Fell, foe @ FighterId::Foe(_)) => (Happening::Died, foe),
                         _ => continue,

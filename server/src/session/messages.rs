@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tidehost_protocol::tactics::Ask;
-use tidehost_protocol::{Control, 
-    CloseReason, Identity, InputPacket, Name, Rulebook, TimedEvent, View, Welcome,
+use tidehost_protocol::{
+    CloseReason, Control, Identity, InputPacket, Name, Rulebook, TimedEvent, View, Welcome,
 };
 
 /// One connection, among all that a host has had.

@@ -33,7 +33,10 @@ impl Session {
             }
             (Ask::Forecast(target), _) => player
                 .map_or(Err(Refusal::NoEncounter), |player| self.world.forecast(player, target))
-                .map_or_else(|refusal| Dispatch::NoForecast { target, refusal }, Dispatch::Forecast),
+                .map_or_else(
+                    |refusal| Dispatch::NoForecast { target, refusal },
+                    Dispatch::Forecast,
+                ),
         };
         self.notices.push(told(Some(connection), answer));
     }

@@ -33,7 +33,17 @@ impl Encounter {
         let foes = (0..field.foes.len() as u8).map(|index| field.muster(FighterId::Foe(index)));
         let (fighters, absent, newcomers) = (foes.collect(), Vec::new(), Vec::new());
         let (round, phase) = (1, Phase::Waiting);
-        Self { land, round, phase, dice, fighters, absent, newcomers, is_stale: true, next_board: 0 }
+        Self {
+            land,
+            round,
+            phase,
+            dice,
+            fighters,
+            absent,
+            newcomers,
+            is_stale: true,
+            next_board: 0,
+        }
     }
 
     /// Brings the fighters in line with the players' bodies, and starts or stops the turn.

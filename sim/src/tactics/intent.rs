@@ -71,7 +71,8 @@ impl Battlefield {
         let (mut targets, allies): (Vec<_>, Vec<_>) = here.partition(|other| foe.opposes(other));
         let enemies = targets.len();
         if enemies == 0 {
-            targets.extend(fighters.iter().filter(|f| foe.opposes(f) && zone.links.contains(&f.zone)));
+            targets
+                .extend(fighters.iter().filter(|f| foe.opposes(f) && zone.links.contains(&f.zone)));
         }
         targets.sort_by_key(|target| (target.hp, target.id));
 
@@ -82,11 +83,16 @@ impl Battlefield {
         };
         let vigour = when(health >= HEALTHY_FROM, 5);
         for target in targets {
-            let (attack, in_backline) = (Tactic::Attack(target.id), self.zone(target.zone).backline);
+            let (attack, in_backline) =
+                (Tactic::Attack(target.id), self.zone(target.zone).backline);
             let openings = when(target.is(Exposed), 15)
                 + when(target.is(OffBalance), 8)
                 + when(target.is(Fleeing), 5);
-            offer(Intent::Attack, attack, openings + vigour + when(foe.morale >= HIGH_MORALE_FROM, 5));
+            offer(
+                Intent::Attack,
+                attack,
+                openings + vigour + when(foe.morale >= HIGH_MORALE_FROM, 5),
+            );
             if enemies > 0 {
                 let rise = when(target.is(Guarded), 20) + when(in_backline, 15) + vigour;
                 offer(Intent::Reposition, Tactic::Reposition(Some(target.id)), rise);

@@ -53,7 +53,8 @@ impl Encounters {
             }
             // However fast players change their minds, everyone hears of it only so often.
             if resolves || (encounter.is_stale && now.tick >= encounter.next_board) {
-                (encounter.is_stale, encounter.next_board) = (false, now.tick + BOARD_INTERVAL_TICKS);
+                (encounter.is_stale, encounter.next_board) =
+                    (false, now.tick + BOARD_INTERVAL_TICKS);
                 self.dispatches.push((None, Dispatch::Board(encounter.board(field))));
             }
         }

@@ -111,7 +111,9 @@ fn a_reposition_is_helped_by_a_guard_and_hindered_by_a_brace() {
 
 #[test]
 fn a_reposition_is_harder_off_balance_and_at_a_chokepoint() {
-    for (ring, chance) in [(Ring::new().given(&[OffBalance], &[]), 40), (Ring::new().meet_in(PASS), 45)] {
+    for (ring, chance) in
+        [(Ring::new().given(&[OffBalance], &[]), 40), (Ring::new().meet_in(PASS), 45)]
+    {
         assert_eq!(ring.forecast(None).reposition, chance);
         assert_rates(ring, [RECOVER, None], &[(chance, &moves)]);
     }

@@ -79,7 +79,8 @@ fn each_intent_has_its_base_and_rises_as_the_table_says() {
 
 #[test]
 fn the_bias_is_added_and_a_tie_goes_to_the_earlier_intent() {
-    let biased = |bias| choice(&middling(|ring| ring.field.foes[0].pack.bias[Guard as usize] = bias));
+    let biased =
+        |bias| choice(&middling(|ring| ring.field.foes[0].pack.bias[Guard as usize] = bias));
     assert_eq!([biased(20), biased(21)], [ATTACKED, GUARD]);
 }
 

@@ -53,11 +53,21 @@ fn each_soft_counter_shows() {
     assert!(braced < open - 8.0 && braced < 0.6 * guarding);
     assert!(fleeing > 1.2 * plain);
     assert_documented(&[
-        format!("| guard blunts attack | damage of an attack | {plain:.1} on one who waits | {blunted:.1} on one who guards |"),
-        format!("| reposition beats guard | repositions that outflank | {open:.0}% on one who waits | {guarding:.0}% on one who guards |"),
-        format!("| | damage of an attack in the round after a guard | {after_waiting:.1} after waiting | {after_flanking:.1} after a reposition |"),
-        format!("| brace resists reposition | repositions that outflank | {guarding:.0}% on one who guards | {braced:.0}% on one who braces |"),
-        format!("| attack punishes disengage | damage of an attack | {plain:.1} on one who waits | {fleeing:.1} on one who disengages |"),
+        format!(
+            "| guard blunts attack | damage of an attack | {plain:.1} on one who waits | {blunted:.1} on one who guards |"
+        ),
+        format!(
+            "| reposition beats guard | repositions that outflank | {open:.0}% on one who waits | {guarding:.0}% on one who guards |"
+        ),
+        format!(
+            "| | damage of an attack in the round after a guard | {after_waiting:.1} after waiting | {after_flanking:.1} after a reposition |"
+        ),
+        format!(
+            "| brace resists reposition | repositions that outflank | {guarding:.0}% on one who guards | {braced:.0}% on one who braces |"
+        ),
+        format!(
+            "| attack punishes disengage | damage of an attack | {plain:.1} on one who waits | {fleeing:.1} on one who disengages |"
+        ),
     ]);
 }
 
@@ -87,7 +97,10 @@ fn habits(pack: &str) -> ([u32; 5], u32) {
         ring = ring.meet_in(zone);
         while ring.fighters.iter().all(|fighter| fighter.hp > 0) {
             let is_engaged = ring.fighters[0].zone == ring.fighters[1].zone;
-            let (ana, foe) = (sparring_choice(&mut ring, &mut whim), ring.field.choose(&ring.fighters, &ring.fighters[1]));
+            let (ana, foe) = (
+                sparring_choice(&mut ring, &mut whim),
+                ring.field.choose(&ring.fighters, &ring.fighters[1]),
+            );
             let passed = |beats: Vec<Beat>| has(&beats, FighterId::Foe(0), Upshot::Passed);
             if !passed(ring.play(ana, foe)) && is_engaged {
                 counts[match foe.unwrap() {

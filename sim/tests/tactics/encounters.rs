@@ -29,7 +29,9 @@ impl Visit {
         let mut world = World::new(Arc::new(rules(changes)));
         world.obey(&<Order>::Seed(seed.into()));
         let gear = world.rules().starting_gear;
-        [A, B].into_iter().for_each(|id| world.stage().add_player(id, RING, Vec2::new(3.0, 4.0), gear));
+        [A, B]
+            .into_iter()
+            .for_each(|id| world.stage().add_player(id, RING, Vec2::new(3.0, 4.0), gear));
         let mut visit = Self { world, told: Vec::new(), epochs: [0; 2] };
         visit.step(&[(A, Input::Join), (B, Input::Join)]);
         visit
@@ -76,7 +78,9 @@ impl Visit {
     }
 
     fn rounds(&self) -> Vec<Round> {
-        let round = |(_, told): &(_, _)| if let Dispatch::Round(it) = told { Some(it.clone()) } else { None };
+        let round = |(_, told): &(_, _)| {
+            if let Dispatch::Round(it) = told { Some(it.clone()) } else { None }
+        };
         self.told.iter().filter_map(round).collect()
     }
 
@@ -87,10 +91,13 @@ impl Visit {
             assert_eq!([A, B].map(|player| self.declare(player, round, ATTACK)), [None; 2]);
             self.wait_for(self.world.next_tick() + 100);
         }
-        std::mem::replace(&mut self.told, Vec::new()).into_iter().filter_map(|(_, told)| match told {
-            Dispatch::Round(round) => Some(round),
-            _ => None,
-        }).collect()
+        std::mem::replace(&mut self.told, Vec::new())
+            .into_iter()
+            .filter_map(|(_, told)| match told {
+                Dispatch::Round(round) => Some(round),
+                _ => None,
+            })
+            .collect()
     }
 }
 
@@ -110,7 +117,10 @@ fn a_silent_player_guards_as_the_turn_ends() {
 #[test]
 fn a_round_resolves_once_all_have_chosen_but_not_before_its_shortest() {
     let mut visit = Visit::new(&[], 1);
-    assert_eq!([visit.declare(A, 1, GUARD), visit.declare(A, 1, ATTACK), visit.declare(B, 1, GUARD)], [None; 3]);
+    assert_eq!(
+        [visit.declare(A, 1, GUARD), visit.declare(A, 1, ATTACK), visit.declare(B, 1, GUARD)],
+        [None; 3]
+    );
     visit.wait_for(100);
     assert_eq!(visit.board().round, 1);
     visit.wait_for(300);

@@ -48,7 +48,11 @@ fn ki_betters_three_guards_or_repositions() {
     ring.play(GUARD, None);
     ring.foe().lose(OffBalance);
     assert_eq!(ring.ana().pools[0], 0);
-    assert_eq!(blows(&ring.play(None, ATTACKED))[0].2, Some(4), "the last point stays in its guard");
+    assert_eq!(
+        blows(&ring.play(None, ATTACKED))[0].2,
+        Some(4),
+        "the last point stays in its guard"
+    );
     assert_eq!((ring.forecast(None).guard, ring.forecast(None).reposition), (50, 60));
 
     assert_eq!(ana_with(&Ki).forecast(None).reposition, 75);
@@ -72,7 +76,9 @@ fn bloodlust_grows_with_each_attack_in_a_row_and_leaving_resets_it() {
 
 #[test]
 fn all_four_points_are_called_and_hooks_add_up() {
-    let mut ring = Ring::with(|field| (field.player.hit, field.player.hooks) = (80, vec![&Ki as _, &Sumo as _]));
+    let mut ring = Ring::with(|field| {
+        (field.player.hit, field.player.hooks) = (80, vec![&Ki as _, &Sumo as _])
+    });
     let forecast = ring.forecast(Some(FOE));
     let (ana, foe) = forecast.attack.map(|it| (it.attacker, it.defender)).unwrap();
     assert_eq!((ana.chance, ana.damage, ana.topple, foe.damage), (87, 13, 100, 8));
@@ -81,9 +87,13 @@ fn all_four_points_are_called_and_hooks_add_up() {
 
     let beats = ring.play_until(ATTACK, None, |beats| blows(beats)[0].2.is_some());
     assert!(has(&beats, ANA, Upshot::Remark("stamps".into())) && ring.foe().is(OffBalance));
-    assert_eq!((ring.ana().hp, ring.foe().hp, ring.ana().sp, ring.ana().pools), (92, 87, 5, [3, 1, 0, 0]));
+    assert_eq!(
+        (ring.ana().hp, ring.foe().hp, ring.ana().sp, ring.ana().pools),
+        (92, 87, 5, [3, 1, 0, 0])
+    );
 
-    let covered = |beats: &[Beat]| (!moved(beats)).then(|| !has(beats, ANA, Upshot::Gained(Exposed)));
+    let covered =
+        |beats: &[Beat]| (!moved(beats)).then(|| !has(beats, ANA, Upshot::Gained(Exposed)));
     assert_rates(ana_with(&Sumo), [FLEE, None], &[(30, &moves), (40, &covered)]);
 }
 

@@ -88,7 +88,9 @@ fn each_action_costs_one_and_every_second_round_gives_one_back() {
 #[test]
 fn a_guard_stops_half_and_more_with_resolve_and_comes_before_the_additions() {
     let damage = |atk: u32, resolve, states: &[Condition]| {
-        let ring = Ring::with(|field| (field.player.atk, field.foes[0].build.resolve) = (atk + 2, resolve));
+        let ring = Ring::with(|field| {
+            (field.player.atk, field.foes[0].build.resolve) = (atk + 2, resolve)
+        });
         blows(&ring.given(&[], states).play(ATTACK, None))[0].2.unwrap()
     };
     let by_resolve = [0, 3, 4, 11, 12, 99].map(|resolve| damage(100, resolve, &[Guarded]));

@@ -11,4 +11,5 @@ mod rejoining;
 mod relay;
 mod sessions;
 mod stalls;
+mod tactics;
 mod views;
