@@ -29,7 +29,7 @@ fn the_default_world_has_no_encounter_and_the_example_reads_back_as_it_prints() 
     let warden = balance.lines().find(|line| line.contains("warden")).unwrap();
     assert_eq!(
         Vec::from_iter(warden.split_whitespace()).join(" "),
-        "warden 90% for 10 3 75% for 6 10"
+        "warden 90% for 10 4 75% for 6 10"
     );
 
     let printed = accept(&config.to_toml());

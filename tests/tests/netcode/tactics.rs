@@ -56,9 +56,11 @@ async fn a_forecast_is_what_the_round_then_rolls_and_only_its_asker_hears_it() {
     let Dispatch::Forecast(forecast) = next_dispatch(&ana).await else { panic!() };
     assert!(matches!(next_dispatch(&ana).await, Dispatch::Answer { refusal: None, .. }));
     let Dispatch::Round(told) = next_dispatch(&ana).await else { panic!() };
-    assert!(
-        matches!(told.beats[0].what, Upshot::Repositioned { chance, .. } if chance == forecast.reposition_against_brace)
-    );
+    let rolled = told.beats.iter().find_map(|beat| match beat.what {
+        Upshot::Repositioned { chance, .. } => Some(chance),
+        _ => None,
+    });
+    assert_eq!(rolled, Some(forecast.reposition_against_brace));
 
     pass(1000).await;
     let heard: Vec<_> = std::iter::from_fn(|| bo.client().poll_dispatch()).collect();

@@ -109,14 +109,13 @@ export class TacticsPanel {
     if (!choice) return;
 
     this.#proposal.replaceChildren(...proposalView(forecast, names));
-    const lines = forecast ? odds(forecast, choice.enemies.length > 0) : [];
-    const exit = choice.exit === undefined ? '' : ` → ${names.zone(choice.exit)}`;
+    const lines = forecast ? odds(forecast, choice.enemies.length > 0, names.zone(choice.exit ?? -1)) : [];
     this.#buttons.forEach((button, at) => {
       const action = ACTIONS[at];
       button.disabled = !choice.tactic(action);
       button.ariaPressed = String(choice.me.declared?.type === action);
       button.replaceChildren(
-        element('span', 'name', element('kbd', '', String(at + 1)), ` ${action}${action === 'Disengage' ? exit : ''}`),
+        element('span', 'name', element('kbd', '', String(at + 1)), ` ${action}`),
         ...(lines[at] ?? ['', '']).map((line) => element('span', 'odds', line)));
     });
   }

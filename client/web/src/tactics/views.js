@@ -32,11 +32,18 @@ export function zonesView(board, last, choice, names) {
   const isChoosing = board.phase.type === 'Declaring';
   return board.zones.map((zone, id) => {
     const tags = /** @type {const} */ (['chokepoint', 'backline']).filter((tag) => zone[tag]);
-    const fighters = board.fighters.filter((fighter) => fighter.zone === id);
+    // The player's own card comes first and the fallen last, so that a crowd hides neither it nor a target.
+    /** @param {Fighter} fighter */
+    const rank = (fighter) => (fighter === choice?.me ? 0 : fighter.hp > 0 ? 1 : 2);
+    const here = board.fighters.filter((fighter) => fighter.zone === id).sort((a, b) => rank(a) - rank(b));
+    const sides = [here.filter(({ foe }) => !foe), here.filter(({ foe }) => foe)].filter((side) => side.length > 0);
+    const lists = sides.map((side) =>
+      element('ul', '', ...side.map((fighter) => fighterView(fighter, last, isChoosing ? choice : null, names))));
     const view = element('section', 'zone',
       element('h3', '', element('bdi', 'name', names.zone(id)), ...tags.map((tag) => element('span', `chip ${tag}`, tag))),
-      element('ul', '', ...fighters.map((fighter) => fighterView(fighter, last, isChoosing ? choice : null, names))),
+      element('div', 'sides', ...lists),
       element('p', 'note', zone.links.length > 0 ? `↔ ${zone.links.map(names.zone).join(', ')}` : ''));
+    view.style.setProperty('--sides', String(sides.length));
     view.classList.toggle('here', choice?.me.zone === id);
     view.classList.toggle('picked', isChoosing && choice?.exit === id);
     if (isChoosing && choice?.exits.includes(id)) view.dataset.zone = String(id);
@@ -53,10 +60,10 @@ function fighterView({ id, foe, hp, max_hp, sp, states, resources, declared }, l
   const pips = Array.from({ length: MAX_STAMINA }, (_, at) => element('i', at < sp ? 'full' : ''));
   const stamina = Object.assign(element('span', 'stamina', ...pips), { role: 'img', title: `Stamina ${sp}` });
   const view = element('li', 'fighter row',
-    element('span', 'name', nameTag(id, names), element('span', 'note', foe ? ` ${titled(foe.pack)}` : '')),
+    nameTag(id, names),
     element('span', 'note', element('b', 'wound', wounds > 0 ? `−${wounds} ` : ''), hp > 0 ? `${hp} / ${max_hp}` : 'fallen'),
     element('i', 'bar'),
-    element('p', 'chips', stamina, ...pools, ...chips),
+    element('p', 'chips', stamina, ...chips, ...pools, element('span', 'note', foe ? titled(foe.pack) : '')),
     element('p', 'plan', declared ? `✓ will ${plan(declared, names)}` : ''));
   view.style.setProperty('--colour', colourOf(id));
   setShare(view, hp / max_hp);

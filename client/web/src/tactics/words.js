@@ -68,20 +68,24 @@ export function told({ what }, names) {
   }
 }
 
-/** The two lines under each button's name, in the order of the buttons. @param {Forecast} forecast @param {boolean} isEngaged */
-export function odds(forecast, isEngaged) {
+/** The two lines under each button's name, in the order of the buttons.
+ * @param {Forecast} forecast @param {boolean} isEngaged @param {string} exit
+ */
+export function odds(forecast, isEngaged, exit) {
   const { attacker, defender } = forecast.attack ?? {};
   return [
     attacker && defender
       ? [`${attacker.chance}% for ${attacker.damage}`,
         attacker.damage >= defender.hp ? 'a hit fells it' : `strikes back: ${defender.chance}% for ${defender.damage}`]
       : [isEngaged ? 'pick an enemy' : 'no enemy here', ''],
-    [`stops ${forecast.guard}% of a hit`, 'may unbalance the attacker'],
+    [`stops ${forecast.guard}% of a hit`, 'may unbalance attackers'],
     [`stops ${forecast.guard}% of a hit`, 'hinders flight and flanking'],
-    isEngaged ? [`${forecast.disengage}% to break away`, `${forecast.disengage_intercepted}% past a brace`] : ['nobody is in the way', ''],
+    isEngaged
+      ? [`${forecast.disengage}% to reach ${exit}`, `${forecast.disengage_intercepted}% past a brace`]
+      : [`walk to ${exit}`, 'nobody is in the way'],
     attacker
-      ? [`${forecast.reposition}%, then ${forecast.outflank}% to outflank`,
+      ? [`${forecast.reposition}%, then ${forecast.outflank}% outflanks`,
         `guard ${forecast.reposition_against_guard}% · brace ${forecast.reposition_against_brace}%`]
-      : [`${forecast.reposition}% to recover`, 'ends exposed, off balance'],
+      : [`${forecast.reposition}% to recover`, 'clears exposed, off balance'],
   ];
 }

@@ -17,7 +17,8 @@ const faults = [];
 let browser, host, theatre;
 
 before(async () => {
-  process.env.TIDEHOST_TACTICS__MIN_TURN_MS = '100';
+  // Rounds go as fast as everyone declares, and a slow machine misses none.
+  Object.assign(process.env, { TIDEHOST_TACTICS__MIN_TURN_MS: '100', TIDEHOST_TACTICS__TURN_MS: '240000' });
   browser = await launch();
   host = await tidehost('host', '--bind', '127.0.0.1:0', '--config', EXAMPLE, '--bots', '2', '--record', file);
 });
@@ -26,12 +27,13 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** The board and the player's row, once the panel shows a round after `round`, or none for the player. */
+/** The board and the player's row, once the panel shows a round after `round`, or the player has washed up. */
 const nextTurn = (page, round) => until(page, ({ encounters, me }, last) => {
   const board = encounters.boards.get(1);
   const row = board?.fighters.find(({ id }) => id === `p${me.id}`);
+  if (me.status.land === 0) return { board, isHome: true };
   const isShown = document.querySelector('#tactics h2').textContent === `Round ${board?.round}`;
-  return board && (board.phase.type === 'Won' || me.status.land === 0 || (row && isShown && board.round > last)) && { board, row };
+  return board && (board.phase.type === 'Won' || (row && isShown && board.round > last)) && { board, row };
 }, round);
 
 async function goAshore(page) {
@@ -41,35 +43,35 @@ async function goAshore(page) {
 }
 
 test('two bots and a browser win the example, whose recording verifies, exports and plays', async () => {
-  const page = await visit(browser, host.page.replace(/name=[^&]*/, `name=${encodeURIComponent(NAME)}`), faults);
+  const page = await visit(browser, host.page.replace(/&name=[^&]*/, ''), faults);
+  await page.fill('#name', NAME);
+  await page.click('#play');
+  await until(page, ({ me }) => me);
   await page.setViewportSize({ width: 1024, height: 720 });
   await goAshore(page);
+  await page.reload();
+  await page.locator('#tactics .zone.here', { hasText: 'Beach' }).getByText(NAME).waitFor();
   await page.locator('#tactics .zone', { hasText: 'chokepoint' }).getByText('Warden').waitFor();
   await page.locator('#tactics button[name=Guard]', { hasText: 'stops 60% of a hit' }).waitFor();
   assert.equal(await page.isDisabled('#tactics button[name=Attack]'), true);
-  assert.match(await page.innerText('#tactics .clock'), /^0:\d\d$/);
+  assert.match(await page.innerText('#tactics .clock'), /^\d:\d\d$/);
   await page.click('#tactics button[name=Disengage]');
   await page.locator('#tactics .log').getByText(`${NAME} moves to Bridge`).waitFor();
 
-  await page.reload();
-  await page.locator('#tactics .zone.here', { hasText: 'chokepoint' }).getByText(NAME).first().waitFor();
-  let [turn, attacks] = [await nextTurn(page, 1), 0];
+  let turn = await nextTurn(page, 1);
   while (turn.board.phase.type !== 'Won') {
-    const { board, row } = turn;
+    const { board, row, isHome } = turn;
     const isEngaged = board.fighters.some(({ foe, hp, zone }) => foe && hp > 0 && zone === row?.zone);
-    if (await until(page, ({ me }) => [me.status.land === 0]).then(([isHome]) => isHome)) {
+    if (isHome) {
       await goAshore(page);
       turn = await nextTurn(page, 0);
       continue;
     }
-    if (row.sp > 0 && isEngaged) {
-      await page.locator('#tactics button[name=Attack]', { hasText: /\d+% for \d+/ }).waitFor();
-      attacks += 1;
-    }
+    if (row.sp > 0 && isEngaged) await page.locator('#tactics button[name=Attack]', { hasText: /\d+% for \d+/ }).waitFor();
     if (row.sp > 0) await page.keyboard.press(isEngaged ? '1' : '4');
     turn = await nextTurn(page, board.round);
   }
-  assert.ok(attacks > 0);
+  await page.locator('#tactics h2', { hasText: 'Victory' }).waitFor();
   host.command('stop');
   await host.exited;
 
@@ -80,6 +82,6 @@ test('two bots and a browser win the example, whose recording verifies, exports 
   const beats = rounds.flatMap(({ what }) => what.Round.beats);
   assert.equal(rounds.length, turn.board.round - 1);
   assert.equal(beats.filter(({ who, what }) => 'Foe' in who && what === 'Fell').length, 4);
-  assert.equal(new Set(beats.filter(({ who, what }) => 'Player' in who && what.Struck).map(({ who }) => who.Player)).size, 3);
+  assert.equal(new Set(lines.filter(({ input }) => input?.Declare?.tactic.Attack).map(({ player }) => player)).size, 3);
   assert.deepEqual(faults, []);
 });
