@@ -4,7 +4,7 @@
 //! the player at once, and turns frames into views and confirmed events. [`Connection`] runs one
 //! over QUIC and rejoins after a drop. The [`bot`]s play through this same API.
 //!
-//! ```no_run
+//! ```
 //! use tidehost_client::protocol::{Event, Vec2};
 //! use tidehost_client::{Connection, Profile};
 //!
@@ -21,6 +21,12 @@
 //!     }
 //! }
 //! # Ok(()) }
+//! # tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+//! #     let rules = tidehost_config::Config::from_toml("", "game.toml".as_ref()).unwrap().rules;
+//! #     let (keys, sessions) = (tidehost::Keys::generate(), vec![tidehost::Session::new(rules.into())]);
+//! #     let host = tidehost::Host::bind(([127, 0, 0, 1], 0).into(), &keys, sessions).unwrap();
+//! #     play(&host.invites()[0].to_string()).await.unwrap();
+//! # });
 //! ```
 
 mod avatar;

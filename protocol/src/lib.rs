@@ -3,6 +3,15 @@
 //! One reliable stream carries a [`Hello`] and [`ClientMessage`]s up, and a [`Welcome`] and
 //! [`Control`]s down. Datagrams carry play: an [`InputPacket`] up and a [frame](frame) down.
 //! `docs/protocol.md` gives the bytes.
+//!
+//! ```
+//! use tidehost_protocol::{Invite, JoinSecret, KeyPin};
+//!
+//! let (pin, secret) = (KeyPin([1; 32]), JoinSecret([2; 16]));
+//! let invite = Invite { address: "192.0.2.7:7420".into(), pin, secret };
+//! let pasted = format!(" <{invite}> ");
+//! assert_eq!(pasted.parse(), Ok(invite));
+//! ```
 
 mod client_message;
 mod close;

@@ -182,7 +182,7 @@ pub const MAX_BANS: usize = 10_000;
 pub const MAX_SAVED_PLAYERS: usize = 32_768;
 /// The save. From half of it on, new players are refused, so that those in it have room to grow.
 pub const MAX_SAVE_BYTES: usize = 32 << 20;
-/// The least time between two writes of the save, and so the longest that a change waits for one.
+/// The least time between two writes of the save, unless a command waits for one.
 pub const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 
 // Recordings
@@ -209,6 +209,27 @@ pub const MAX_RECORDING_GROWTH: u64 = 100;
 pub const MAX_RECORDED_INPUTS: usize = 2 * REQUEST_QUEUE_DEPTH * MAX_UNACKED_ACTIONS;
 /// How long `replay` lets the ticks of one block take, which is five seconds of play at most.
 pub const RERUN_PATIENCE: Duration = Duration::from_secs(60);
+
+// Operating
+
+/// What a backend calls a party, an account or a request.
+pub const MAX_TAG_BYTES: usize = 128;
+/// The newest `--once` keys of one player, which are known again when they are repeated.
+pub const MAX_ONCE_KEYS: usize = 32;
+/// Parcels that are not settled. At it `collect` takes no more, and nothing is dropped.
+pub const MAX_PARCELS: usize = 8192;
+/// Parcels in one reply. Their ids fit one `settle`.
+pub const MAX_LISTED_PARCELS: usize = 256;
+/// How long a party's session lasts with no player in it, unless `--party-absence` is given.
+pub const PARTY_ABSENCE: Duration = Duration::from_secs(300);
+/// How long the sim thread can go without a tick before the host counts as unhealthy.
+pub const MAX_TICK_SILENCE: Duration = Duration::from_secs(2);
+/// The shortest token of the admin API.
+pub const MIN_TOKEN_BYTES: usize = 32;
+/// The longest token of the admin API.
+pub const MAX_TOKEN_BYTES: usize = 1024;
+/// How long `tidehost probe` waits for a host, and a host for Agones' sidecar.
+pub const LOCAL_HTTP_TIMEOUT: Duration = Duration::from_secs(3);
 
 // The sim thread
 

@@ -124,7 +124,7 @@ impl EmbeddedHost {
         let key =
             key.blocking_recv().or(Err(Reason::Unavailable.because("the host has stopped")))?;
         let unknown = || Reason::Unknown.because(format_args!("no player has id {}", player.0));
-        let within = Within { session: Some(SESSION) };
+        let within = Within::session(SESSION);
         Ok(Who { player: key.ok_or_else(unknown)?.to_string(), within })
     }
 

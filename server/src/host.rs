@@ -12,7 +12,7 @@ use tidehost_protocol::{CloseReason, Invite};
 use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinSet;
 
-use crate::console::{ConfigFile, Console, Desk};
+use crate::console::{self, ConfigFile, Console, Desk, PartyPolicy};
 use crate::edge::{self, Beat, Certificates, Door, Doors, Edge, Role};
 use crate::link::Wires;
 use crate::page::{Guests, PemFiles};
@@ -39,6 +39,8 @@ pub struct Setup {
     pub guest_certificate: Option<PemFiles>,
     /// Where every session is recorded to.
     pub recorder: Option<Recorder>,
+    /// How many parties it holds, and for how long.
+    pub parties: PartyPolicy,
 }
 
 impl From<Vec<Session>> for Setup {
@@ -96,11 +98,14 @@ impl Host {
         started: Instant,
         keys: &Keys,
         certificates: Arc<Certificates>,
-        Setup { mut sessions, save, config, guest_certificate, recorder }: Setup,
+        Setup { mut sessions, save, config, guest_certificate, recorder, parties }: Setup,
     ) -> io::Result<(Self, SimLoop)> {
         let addr = endpoint.local_addr()?;
         let first = sessions.first().ok_or_else(|| io::Error::other("a host needs a session"))?;
         let rules = first.world().rules().clone();
+        if parties.room.is_some() {
+            sessions.clear();
+        }
         let (doors, stop) = (Doors::default(), Arc::<Notify>::default());
         let address = socket::reachable_at(addr).to_string();
         let invites = Invites::new(keys.clone(), doors.clone(), address);
@@ -110,7 +115,8 @@ impl Host {
         if let Some(recorder) = &recorder {
             sessions.iter_mut().zip(0..).for_each(|(session, n)| session.record_to(recorder, n));
         }
-        let sessions = Sessions::new(sessions, save.clone());
+        let mut sessions = Sessions::new(sessions, save.clone());
+        console::resume(&mut sessions, &rules, &invites, &save, recorder.as_ref());
 
         let (request_sender, requests) = mpsc::channel(REQUEST_QUEUE_DEPTH);
         let (bulletin_sender, bulletins) = mpsc::channel(REPORT_QUEUE_DEPTH);
@@ -127,6 +133,8 @@ impl Host {
             config,
             recorder,
             stop: stop.clone(),
+            policy: parties,
+            watch: Default::default(),
         });
         let mut tasks = JoinSet::new();
         tasks.spawn(desk);

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tidehost_protocol::Invite;
+use tidehost_protocol::{Identity, Invite, Name};
 
-use crate::edge::{Door, Doors};
+use crate::edge::{Door, Doors, Role};
+use crate::save::{PlayerKey, Records, Tag};
 use crate::{DataError, Keys};
 
 /// Makes and replaces a host's invites. Clones are the same.
@@ -36,6 +37,36 @@ impl Invites {
     /// Opens `door` to a new invite. The old one never works again. This waits for the disk.
     pub fn renew(&self, door: Door) -> Result<Invite, DataError> {
         self.keys.renew(door).map(|()| self.open(door))
+    }
+
+    /// Gives `door` a new invite for its next opening. This waits for the disk.
+    pub(crate) fn retire(&self, door: Door) -> Result<(), DataError> {
+        self.keys.renew(door)
+    }
+
+    pub(crate) fn identity(&self, account: &Tag) -> Identity {
+        self.keys.identity(account)
+    }
+
+    /// An invite whose holder is `account`, called `name`, whatever their client says.
+    pub(crate) fn open_pass(&self, session: usize, account: &Tag, name: Name) -> Invite {
+        let door = Door { session, role: Role::Friend };
+        let secret = self.keys.pass(door, account);
+        self.doors.open_to(door, secret, self.identity(account), name);
+        Invite { secret, ..self.to(door) }
+    }
+
+    /// The same for all in `records` who have an account.
+    pub(crate) fn open_passes(&self, session: usize, records: &Records) {
+        for record in records.values() {
+            if let Some(account) = &record.account {
+                self.open_pass(session, account, record.name.clone());
+            }
+        }
+    }
+
+    pub(crate) fn shut_pass(&self, session: usize, player: PlayerKey) {
+        self.doors.shut_to(session, |identity| PlayerKey::of(identity) == player);
     }
 
     /// Lets nobody else in through `door`.

@@ -13,10 +13,11 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use serde::{Deserialize, Serialize};
 use tidehost_client::quic::key_pin;
 use tidehost_client::secret_file::keep_private;
-use tidehost_protocol::{JoinSecret, KeyPin};
+use tidehost_protocol::{Identity, JoinSecret, KeyPin};
 
 use crate::data_dir::{self, DataError};
 use crate::edge::{Door, Role};
+use crate::save::Tag;
 use crate::secrets::random;
 
 const FILE_NAME: &str = "keys.json";
@@ -85,11 +86,22 @@ impl Keys {
     /// The secret that opens `door` today.
     pub fn secret(&self, door: Door) -> JoinSecret {
         let label = label(door);
-        self.renewed().get(&label).copied().unwrap_or_else(|| {
-            let tag =
-                hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &self.secret), label.as_bytes());
-            JoinSecret(*tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes"))
-        })
+        self.renewed().get(&label).copied().unwrap_or_else(|| JoinSecret(self.derive(&label)))
+    }
+
+    /// Who `account` is on this host. No client can work it out.
+    pub(crate) fn identity(&self, account: &Tag) -> Identity {
+        Identity(self.derive(&format!("account {account}")))
+    }
+
+    /// The secret that opens `door` to `account` alone. It changes with the door's own.
+    pub(crate) fn pass(&self, door: Door, account: &Tag) -> JoinSecret {
+        JoinSecret(self.derive(&format!("pass {} {account}", hex::encode(self.secret(door).0))))
+    }
+
+    fn derive<const N: usize>(&self, label: &str) -> [u8; N] {
+        let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &self.secret), label.as_bytes());
+        *tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes")
     }
 
     /// Gives `door` a new secret, once that is on disk.

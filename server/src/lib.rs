@@ -6,6 +6,25 @@
 //!
 //! A [`Host`] joins the two with bounded queues. A [`Session`] and its [`edge::Audience`] have no
 //! I/O of their own, so the same code runs over UDP, on a virtual clock, or with no link at all.
+//!
+//! ```
+//! use tidehost::console::Reply;
+//! use tidehost::{Host, Keys, Session};
+//! use tidehost_client::{Connection, Profile};
+//! use tidehost_config::Config;
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let rules = Config::from_toml("session.max_players = 4", "game.toml".as_ref()).unwrap().rules;
+//! let sessions = vec![Session::new(rules.into())];
+//! let host = Host::bind("127.0.0.1:0".parse()?, &Keys::generate(), sessions)?;
+//! let _ana = Connection::open(&host.invites()[0], Profile::new("Ana".parse()?)).await?;
+//!
+//! let reply = host.console().run("give Ana reinforced".parse().unwrap()).await?;
+//! assert!(matches!(reply, Reply::Belongings(ana) if ana.armor == "reinforced"));
+//! host.stop().await;
+//! # Ok(()) }
+//! ```
 
 mod bench;
 mod bulkhead;
@@ -20,6 +39,7 @@ mod invites;
 mod keys;
 pub mod link;
 mod lobby;
+pub mod operating;
 pub mod page;
 pub mod recording;
 pub mod replay;

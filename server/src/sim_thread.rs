@@ -87,6 +87,7 @@ impl SimLoop {
         self.sessions.each(|_, session| session.step());
         self.sessions.save_changes();
         self.publish();
+        self.vitals.note_tick(now, &self.sessions);
         self.deadline += TICK;
     }
 

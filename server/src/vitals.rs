@@ -1,22 +1,78 @@
-//! How the sim thread keeps time. It writes these counters, and any thread can read them.
+//! How the sim thread keeps time, and what it carries. It writes these counters, and any thread can read them.
 
 use std::ops::Sub;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant, SystemTime};
+
+use tidehost_protocol::limits::MAX_TICK_SILENCE;
+
+use crate::session::Sessions;
 
 /// Each doubling of time is split into this many buckets, so a bucket is at most an eighth wide.
 const SPLITS: u64 = 8;
 /// Enough for a minute, in microseconds. Anything longer counts in the last.
 const BUCKETS: usize = 192;
+/// How often the sim thread shows that it lives, and counts heads.
+const PULSE_MS: u64 = 100;
 
 /// The counters of one host, from its start.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Vitals {
     /// How long each tick took, for all sessions together.
     pub tick_time: Histogram,
     /// How long after its deadline each tick began.
     pub lateness: Histogram,
+    /// As they were at the last pulse.
+    pub heads: Heads,
+    started: (Instant, SystemTime),
+    /// From the start to the last pulse.
+    pulse_ms: AtomicU64,
+}
+
+/// How many there are of each, in all sessions.
+#[derive(Debug, Default)]
+#[expect(missing_docs)]
+pub struct Heads {
+    pub sessions: AtomicUsize,
+    pub players: AtomicUsize,
+    pub watchers: AtomicUsize,
+    pub enemies: AtomicUsize,
+}
+
+impl Default for Vitals {
+    fn default() -> Self {
+        let (tick_time, lateness, heads, pulse_ms) = Default::default();
+        Self { tick_time, lateness, heads, started: (Instant::now(), SystemTime::now()), pulse_ms }
+    }
+}
+
+impl Vitals {
+    /// False once the sim thread has ended, or has been stuck for a while.
+    pub fn is_ticking(&self) -> bool {
+        let pulse = self.started.0 + Duration::from_millis(self.pulse_ms.load(Relaxed));
+        pulse.elapsed() < MAX_TICK_SILENCE
+    }
+
+    /// When the host started.
+    pub fn started_at(&self) -> SystemTime {
+        self.started.1
+    }
+
+    pub(crate) fn note_tick(&self, now: Instant, sessions: &Sessions) {
+        let now_ms = now.saturating_duration_since(self.started.0).as_millis() as u64;
+        let last_ms = self.pulse_ms.load(Relaxed);
+        if last_ms != 0 && now_ms < last_ms + PULSE_MS {
+            return;
+        }
+        self.pulse_ms.store(now_ms, Relaxed);
+        let all = || sessions.open.values();
+        self.heads.sessions.store(sessions.open.len(), Relaxed);
+        self.heads.players.store(all().map(|session| session.head_count().0).sum(), Relaxed);
+        self.heads.watchers.store(all().map(|session| session.head_count().1).sum(), Relaxed);
+        let enemies = all().map(|session| session.world().view().enemies.len());
+        self.heads.enemies.store(enemies.sum(), Relaxed);
+    }
 }
 
 /// Counts of durations, with no lock.

@@ -5,6 +5,17 @@
 //! would break that. `docs/rules.md` states the rules, and each has a file named after it.
 //!
 //! A client predicts with [`timeline`], [`Terrain`] and [`Push`], which the host checks with.
+//!
+//! ```
+//! use tidehost_config::Config;
+//! use tidehost_protocol::PlayerId;
+//! use tidehost_sim::{Input, World};
+//!
+//! let rules = Config::from_toml("", "game.toml".as_ref()).unwrap().rules;
+//! let mut world = World::new(rules.into());
+//! world.step([(PlayerId(0), Input::Join)]);
+//! assert_eq!(world.view().players.len(), 1);
+//! ```
 
 mod blows;
 mod damage;

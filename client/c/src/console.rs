@@ -33,7 +33,7 @@ pub unsafe extern "C" fn tidehost_host_spend(
         let gear = gear.map(|&name| unsafe { parsed(name, "gear") }).collect::<Result<_, _>>()?;
         run_on(host, player, |who| match materials[..] {
             [] => Command::Give { who, gear },
-            _ => Command::Spend { who, materials, give: gear },
+            _ => Command::Spend { who, materials, give: gear, once: None },
         })
     })
 }
@@ -48,7 +48,7 @@ pub unsafe extern "C" fn tidehost_host_grant(
 ) -> TidehostResult {
     guard(|| {
         let materials = unsafe { amounts(materials, material_count) }?;
-        run_on(host, player, |who| Command::Grant { who, materials })
+        run_on(host, player, |who| Command::Grant { who, materials, once: None })
     })
 }
 
@@ -144,7 +144,7 @@ impl From<Refusal> for Fault {
             Reason::Invalid => TidehostResult::Invalid,
             Reason::NotEnough => TidehostResult::NotEnough,
             Reason::Conflict => TidehostResult::NotNow,
-            Reason::Unavailable => TidehostResult::Failed,
+            Reason::Unavailable | Reason::Unsaved => TidehostResult::Failed,
         };
         result.because(message)
     }

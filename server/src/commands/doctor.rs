@@ -87,7 +87,7 @@ fn own_session(data_dir: &Path) -> Result<(SocketAddr, Invite), Box<dyn Error>> 
         return Err(unexpected.into());
     };
     let session = Some(sessions.first().ok_or("the host has no session open")?.session);
-    match local::call(data_dir, &Command::Invite(Within { session }))? {
+    match local::call(data_dir, &Command::Invite(Within { session, party: None }))? {
         Reply::Invite { invite, .. } => Ok((addr, invite.parse()?)),
         _ => Err(unexpected.into()),
     }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use serde_json::json;
 use tidehost_config::Faults;
 
-use super::Output;
+use super::{Output, logging};
 use crate::console::{Reason, Refusal};
 
 pub(super) enum Failure {
@@ -51,7 +51,7 @@ impl Failure {
                 (2, format!("the config is refused:\n{faults}"))
             }
         };
-        let _ = writeln!(io::stderr(), "error: {message}");
+        let _ = writeln!(io::stderr(), "{}", logging::error_line(&message, output.log_format));
         ExitCode::from(status)
     }
 }

@@ -15,7 +15,7 @@ use tidehost_protocol::Invite;
 use super::reach::{Reach, ReachOptions};
 use super::record_options::RecordOptions;
 use super::{Failure, Output, signals, terminal};
-use crate::console::{ConfigFile, local};
+use crate::console::{ConfigFile, PartyPolicy, local};
 use crate::edge::{Door, Role};
 use crate::recording::Recorder;
 use crate::save::SaveFile;
@@ -48,19 +48,21 @@ pub(super) struct HostOptions {
     bind: Option<SocketAddr>,
     /// The HOST:PORT that invites carry [default: this machine's LAN address]
     #[arg(long, value_name = "ADDR", value_parser = address)]
-    public_addr: Option<String>,
+    pub public_addr: Option<String>,
     #[command(flatten)]
     reach: ReachOptions,
     #[command(flatten)]
     record: RecordOptions,
+    #[arg(skip)]
+    pub parties: PartyPolicy,
 }
 
 /// A host that accepts players, and has not said so yet.
 pub(super) struct Hosting {
     pub host: Host,
     output: Output,
-    signal: Pin<Box<dyn Future<Output = ()>>>,
-    save: SaveFile,
+    pub signal: Pin<Box<dyn Future<Output = ()>>>,
+    pub save: SaveFile,
     recorder: Option<Recorder>,
     reach: Reach,
     _admin: Option<local::Listener>,
@@ -98,6 +100,7 @@ impl HostOptions {
             config,
             guest_certificate,
             recorder: recorder.clone(),
+            parties: self.parties,
         };
 
         let signal = Box::pin(signals::stop_requested()?);
@@ -131,15 +134,18 @@ impl Hosting {
         let invites: Vec<_> =
             (0..self.host.invites().len()).map(|n| invite(n).to_string()).collect();
         let addr = self.host.addr();
-        let mut data = json!({ "addr": addr, "invite": invites[0], "invites": invites });
+        let mut data = json!({ "addr": addr, "invite": invites.first(), "invites": invites });
         for (field, value) in more {
             data[field] = value;
         }
         let share = match invites.len() {
+            0 => "`open --party NAME` opens a session",
             1 => "Share this invite",
             _ => "Each session has its own invite",
         };
-        let mut words = format!("Listening on UDP {addr}. {share}:\n{}", invites.join("\n"));
+        let mut words = format!("Listening on UDP {addr}. {share}");
+        words +=
+            &if invites.is_empty() { ".".into() } else { format!(":\n{}", invites.join("\n")) };
         self.reach.describe(&self.host, &mut data, &mut words);
         self.output.say("ready", &data, words);
     }

@@ -6,6 +6,7 @@ mod bench_host;
 mod bot;
 mod browser;
 mod check;
+mod completions;
 mod demo;
 mod doctor;
 mod failure;
@@ -13,9 +14,12 @@ mod finding;
 mod host;
 mod hosting;
 mod link_options;
+mod logging;
 mod narration;
+mod operating;
 mod output;
 mod play;
+mod probe;
 mod reach;
 mod record_options;
 mod replay;
@@ -30,15 +34,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 use tracing::level_filters::LevelFilter;
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 use failure::Failure;
+use logging::LogFormat;
 use output::Output;
-
-/// Past this many unwritten log lines, new ones are dropped.
-const LOG_QUEUE_LINES: usize = 1024;
 
 /// The authoritative host for co-op melee games.
 #[derive(Parser)]
@@ -58,6 +57,15 @@ struct Cli {
     /// serve, otherwise warn]
     #[arg(long, global = true, value_name = "LEVEL", help_heading = "Output")]
     log: Option<LevelFilter>,
+    /// How to write the log
+    #[arg(
+        long,
+        global = true,
+        value_name = "FORMAT",
+        default_value = "text",
+        help_heading = "Output"
+    )]
+    log_format: LogFormat,
 }
 
 #[derive(Subcommand)]
@@ -73,17 +81,19 @@ enum Command {
     Check(check::Check),
     Replay(replay::Replay),
     Bench(bench::Bench),
+    Probe(probe::Probe),
+    Completions(completions::Completions),
     #[command(hide = true)]
     BenchHost(bench_host::BenchHost),
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, json, log } = Cli::parse();
+    let Cli { command, json, log, log_format } = Cli::parse();
     let is_host = matches!(command, Command::Serve(_));
-    let logger =
-        start_logging(log.unwrap_or(if is_host { LevelFilter::INFO } else { LevelFilter::WARN }));
-    let output = Output { json };
+    let level = log.unwrap_or(if is_host { LevelFilter::INFO } else { LevelFilter::WARN });
+    let logger = logging::start(level, log_format);
+    let output = Output { json, log_format };
     let done = match command {
         Command::Host(host) => host.run(output),
         Command::Play(play) => play.run(output),
@@ -96,21 +106,12 @@ pub fn main() -> ExitCode {
         Command::Check(check) => check.run(output),
         Command::Replay(replay) => replay.run(output),
         Command::Bench(bench) => bench.run(output),
+        Command::Probe(probe) => probe.run(output),
+        Command::Completions(completions) => completions.run(output),
         Command::BenchHost(host) => host.run(output),
     };
     drop(logger);
     done.map_or_else(|failure| failure.report(output), |()| ExitCode::SUCCESS)
-}
-
-/// A thread of its own writes the log, so a terminal that is paused holds up no player.
-fn start_logging(level: LevelFilter) -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE_LINES).finish(io::stderr());
-    let targets =
-        Targets::new().with_target("tidehost", level).with_default(level.min(LevelFilter::ERROR));
-    let lines = tracing_subscriber::fmt::layer().with_writer(writer).with_target(false);
-    tracing_subscriber::registry().with(lines).with(targets).init();
-    guard
 }
 
 /// One thread carries thousands of clients, and wakes less often than several would.

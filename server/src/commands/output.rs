@@ -5,9 +5,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::LogFormat;
+
 #[derive(Clone, Copy)]
 pub(super) struct Output {
     pub json: bool,
+    /// That of standard error.
+    pub log_format: LogFormat,
 }
 
 impl Output {

@@ -1,10 +1,16 @@
 //! `tidehost serve`
 
+use std::future::pending;
+use std::time::Duration;
+
 use clap::Args;
-use tidehost_protocol::limits::MAX_SESSIONS;
+use tidehost_protocol::limits::{MAX_SESSIONS, PARTY_ABSENCE};
 
 use super::hosting::HostOptions;
-use super::{Failure, Output, runtime};
+use super::operating::OperatingOptions;
+use super::{Failure, Output, runtime, signals};
+use crate::console::{Command, PartyPolicy};
+use crate::operating::agones::Sidecar;
 
 /// Run a dedicated session until it is stopped, and print its invite
 ///
@@ -14,16 +20,74 @@ pub(super) struct Serve {
     #[command(flatten)]
     options: HostOptions,
     /// How many sessions to hold, each with its own invite [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SESSIONS as i64))]
-    sessions: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = session_count())]
+    sessions: Option<usize>,
+    #[command(flatten)]
+    operating: OperatingOptions,
+    /// Start with no session, and let a backend open up to N for its parties
+    #[arg(long, value_name = "N", value_parser = session_count(), conflicts_with_all = ["sessions", "guest_link"])]
+    parties: Option<usize>,
+    /// End a party's session once it has had no player for this long [default: 5m]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    party_absence: Option<Duration>,
+    /// Hold parties as a GameServer of an Agones fleet
+    #[arg(long, requires = "admin", conflicts_with_all = ["sessions", "guest_link", "parties", "open_port"])]
+    agones: bool,
+    /// Under Agones, how long parties can play on after SIGTERM
+    #[arg(long, value_name = "TIME", requires = "agones", default_value = "8m", value_parser = humantime::parse_duration)]
+    drain_time: Duration,
 }
 
 impl Serve {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
-        runtime()?.block_on(async {
-            let hosting = self.options.start(self.sessions.map(|count| count as usize), output)?;
-            hosting.announce([]);
-            hosting.run_until(std::future::pending()).await
-        })
+        runtime()?.block_on(self.serve(output))
     }
+
+    async fn serve(mut self, output: Output) -> Result<(), Failure> {
+        let absence = self.party_absence.unwrap_or(PARTY_ABSENCE);
+        self.options.parties = PartyPolicy { room: self.parties, absence };
+        let ports = self.operating.bind()?;
+        let sidecar = self.agones.then(sidecar).transpose()?;
+        if let Some(sidecar) = sidecar {
+            let placement = tokio::select! {
+                placement = sidecar.placement() => placement.map_err(Failure::input)?,
+                () = signals::stop_requested()? => return Ok(()),
+            };
+            self.options.parties.room = Some(placement.room);
+            self.options.public_addr.get_or_insert(placement.public_addr);
+        }
+
+        // A host of parties needs one session, to take the rules from.
+        let sessions = self.options.parties.room.map(|_| 1).or(self.sessions);
+        let mut hosting = self.options.start(sessions, output)?;
+        let (_servers, addresses) = ports.serve(&hosting);
+        hosting.announce(addresses);
+        let Some(sidecar) = sidecar else { return hosting.run_until(pending()).await };
+
+        // The pod's disk goes with it, so a first signal only starts a drain.
+        let signal = std::mem::replace(&mut hosting.signal, Box::pin(pending()));
+        let (console, vitals) = (hosting.host.console().clone(), hosting.host.vitals().clone());
+        let attending = tokio::spawn(sidecar.attend(console.clone(), vitals, absence));
+        let within_s = Some(self.drain_time.as_secs().try_into().unwrap_or(u32::MAX));
+        let second_signal = async {
+            signal.await;
+            let Ok(again) = signals::stop_requested() else { return };
+            tokio::spawn(async move { console.run(Command::Drain { within_s }).await });
+            again.await;
+        };
+        let outcome = hosting.run_until(second_signal).await;
+        attending.abort();
+        sidecar.shut_down().await;
+        outcome
+    }
+}
+
+fn session_count() -> clap::builder::RangedU64ValueParser<usize> {
+    (1..=MAX_SESSIONS as u64).into()
+}
+
+fn sidecar() -> Result<Sidecar, Failure> {
+    let port = std::env::var("AGONES_SDK_HTTP_PORT").ok().and_then(|port| port.parse().ok());
+    let unset = "--agones needs the port that Agones sets in AGONES_SDK_HTTP_PORT";
+    port.map(|port| Sidecar { port }).ok_or(Failure::input(unset))
 }

@@ -29,15 +29,19 @@ fn is_under_nohup() -> bool {
     }
 }
 
-/// Ready on Ctrl-C and when the console closes. It listens from this call on.
+/// Ready on Ctrl-C, on Ctrl-Break, when the console closes and at shutdown.
+/// It listens from this call on.
 #[cfg(windows)]
 pub(super) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::windows::{ctrl_c, ctrl_close};
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
     let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
+    let (mut halt, mut shutdown) = (ctrl_break()?, ctrl_shutdown()?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = close.recv() => {}
+            _ = halt.recv() => {}
+            _ = shutdown.recv() => {}
         }
     })
 }

@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand};
 use serde::{Deserialize, Serialize};
+use tidehost_protocol::Name;
+
+use crate::save::Tag;
 
 /// A console command.
 #[derive(Clone, Debug, PartialEq, Eq, Subcommand, Serialize, Deserialize)]
@@ -73,6 +76,9 @@ pub enum Command {
         #[arg(long, value_name = "GEAR")]
         #[serde(default)]
         give: Vec<String>,
+        /// Do nothing if this player has had a trade with this key, so that it is safe to repeat
+        #[arg(long, value_name = "KEY")]
+        once: Option<Tag>,
     },
     /// Add to a player's materials
     Grant {
@@ -81,28 +87,73 @@ pub enum Command {
         who: Who,
         #[arg(required = true, value_name = "MATERIAL=N")]
         materials: Vec<Amount>,
+        /// Do nothing if this player has had a trade with this key, so that it is safe to repeat
+        #[arg(long, value_name = "KEY")]
+        once: Option<Tag>,
     },
     /// Delete the gear and materials of a player who is away
     Forget(Who),
+    /// Name a player before they join, and show an invite that is theirs alone
+    Admit {
+        /// What the game's backend calls them
+        account: Tag,
+        /// What others call them
+        name: Name,
+        /// Gear that they get
+        #[arg(long, value_name = "GEAR")]
+        #[serde(default)]
+        give: Vec<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        within: Within,
+    },
+    /// Move the players' materials into parcels, and list the parcels
+    Collect(Within),
+    /// List the parcels that are not settled
+    Parcels,
+    /// Delete parcels that the game's backend has credited, and list the rest
+    Settle {
+        /// Ids from `parcels`
+        #[arg(required = true, value_name = "ID")]
+        parcels: Vec<Tag>,
+    },
     /// Dock a land now, for a whole window
     Dock(Where),
     /// Send a land away now, which puts everyone on it down at home
     Close(Where),
-    /// Open a session [default: the lowest number that is not open]
+    /// Open a session; with --party, one with a new invite and nothing in it
     Open(Within),
-    /// End a session; gear and materials are kept for its next opening
+    /// End a session; gear and materials are kept for its next opening, but a party's materials become parcels
     End(Within),
+    /// List the parties, and say how many more there is room for
+    Parties,
+    /// Open no more sessions, and stop once all have left and every parcel is settled
+    Drain {
+        /// End the sessions that are left after this many seconds
+        #[arg(long = "within", value_name = "SECONDS")]
+        within_s: Option<u32>,
+    },
     /// Read the config again; a bad file changes nothing
     Reload,
     /// Save and stop the host
     Stop,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Args, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Args, Serialize, Deserialize)]
 pub struct Within {
     /// Which session, if there are several
     #[arg(long, short, value_name = "N")]
     pub session: Option<usize>,
+    /// The same, by the party that it is open for
+    #[arg(long, value_name = "PARTY")]
+    pub party: Option<Tag>,
+}
+
+impl Within {
+    /// The session with this number.
+    pub fn session(number: usize) -> Self {
+        Self { session: Some(number), party: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Args, Serialize, Deserialize)]

@@ -3,20 +3,21 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use tidehost_protocol::limits::MAX_SESSIONS;
 use tidehost_sim::Rules;
 use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::time::{MissedTickBehavior, interval};
 
 use super::trade::{self, Trade};
-use super::{Call, Command, ConfigFile, Reason, Refusal, Reply, SaveStatus, Who, Within};
+use super::watch::{ROUND, Watch};
+use super::{Call, Command, ConfigFile, PartyPolicy, Reason, Refusal, Reply, SaveStatus, Who};
 use super::{lands, people, stopped};
 use crate::Invites;
 use crate::bulkhead::contain_async;
-use crate::edge::{Door, Edge, Role};
+use crate::edge::Edge;
 use crate::page::Guests;
 use crate::recording::Recorder;
 use crate::save::Save;
-use crate::session::{Session, Sessions};
+use crate::session::Sessions;
 use crate::sim_thread::Errand;
 
 pub(crate) struct Desk {
@@ -31,14 +32,38 @@ pub(crate) struct Desk {
     pub config: Option<ConfigFile>,
     pub recorder: Option<Recorder>,
     pub stop: Arc<Notify>,
+    pub policy: PartyPolicy,
+    pub watch: Watch,
 }
 
 impl Desk {
     pub(crate) async fn serve(mut self, mut calls: mpsc::Receiver<Call>) {
-        while let Some((command, answer)) = calls.recv().await {
-            tracing::debug!(?command, "console");
-            let _ =
-                answer.send(contain_async(self.carry_out(command)).await.unwrap_or_else(failed));
+        let mut rounds = interval(ROUND);
+        rounds.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                biased;
+                // A round fails only once the host has stopped.
+                _ = rounds.tick(), if self.has_rounds() => drop(contain_async(self.make_round()).await),
+                call = calls.recv() => match call {
+                    Some(call) => self.attend(call).await,
+                    None => return,
+                },
+            }
+        }
+    }
+
+    /// The wait for the disk holds up no other command, and many can share one write.
+    async fn attend(&mut self, (command, answer): Call) {
+        tracing::debug!(?command, "console");
+        let (needs_disk, save) = (needs_disk(&command), self.save.clone());
+        match contain_async(self.carry_out(command)).await.unwrap_or_else(failed) {
+            Ok(reply) if needs_disk => drop(tokio::spawn(async move {
+                let unsaved = |why| format!("it is done, but the save cannot be written: {why}");
+                let written = save.written().await.map_err(|e| Reason::Unsaved.because(unsaved(e)));
+                answer.send(written.map(|()| reply))
+            })),
+            outcome => drop(answer.send(outcome)),
         }
     }
 
@@ -58,17 +83,25 @@ impl Desk {
             }
             Command::Give { who, gear } => self.trade(who, Trade { gear, ..nothing }).await,
             Command::Materials(who) => self.trade(who, nothing).await,
-            Command::Spend { who, materials, give } => {
-                self.trade(who, Trade { spend: materials, gear: give, ..nothing }).await
+            Command::Spend { who, materials, give, once } => {
+                self.trade(who, Trade { spend: materials, gear: give, once, ..nothing }).await
             }
-            Command::Grant { who, materials } => {
-                self.trade(who, Trade { grant: materials, ..nothing }).await
+            Command::Grant { who, materials, once } => {
+                self.trade(who, Trade { grant: materials, once, ..nothing }).await
             }
-            Command::Forget(who) => self.on_sim(move |all| trade::forget(&who, all)).await,
+            Command::Forget(who) => self.forget(who).await,
+            Command::Admit { account, name, give, within } => {
+                self.admit(account, name, give, within).await
+            }
+            Command::Collect(within) => self.collect(within).await,
+            Command::Parcels => Ok(self.parcels()),
+            Command::Settle { parcels } => Ok(self.settle(parcels)),
             Command::Dock(land) => self.on_sim(move |all| lands::turn(&land, true, all)).await,
             Command::Close(land) => self.on_sim(move |all| lands::turn(&land, false, all)).await,
             Command::Open(within) => self.open(within).await,
             Command::End(within) => self.end(within).await,
+            Command::Parties => self.parties().await,
+            Command::Drain { within_s } => self.drain(within_s).await,
             Command::Reload => self.reload().await,
             Command::Stop => {
                 self.stop.notify_one();
@@ -77,17 +110,39 @@ impl Desk {
         }
     }
 
-    /// Has the sim thread do `work` between two ticks.
+    /// Has the sim thread do `work` between two ticks. What it changed is then in the save.
     pub(super) async fn on_sim<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Sessions) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
+        let (outcome, mut is_behind) = self.errand(work).await?;
+        while is_behind {
+            ((), is_behind) = self.errand(|_| ()).await?;
+        }
+        outcome
+    }
+
+    /// Also says whether the save was too busy to take the changes.
+    async fn errand<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Sessions) -> T + Send + 'static,
+    ) -> Result<(T, bool), Refusal> {
         let (answer, outcome) = oneshot::channel();
-        let errand: Errand = Box::new(move |sessions| drop(answer.send(work(sessions))));
+        let errand: Errand = Box::new(move |sessions| {
+            let done = work(sessions);
+            sessions.save_changes();
+            let _ = answer.send((done, sessions.has_changes()));
+        });
         self.errands.send(errand).await.map_err(stopped)?;
-        outcome.await.unwrap_or_else(|lost| {
-            if self.errands.is_closed() { Err(stopped(lost)) } else { failed() }
-        })
+        outcome
+            .await
+            .or_else(|lost| if self.errands.is_closed() { Err(stopped(lost)) } else { failed() })
+    }
+
+    async fn forget(&self, who: Who) -> Result<Reply, Refusal> {
+        let (player, session) = self.on_sim(move |all| trade::forget(&who, all)).await?;
+        self.invites.shut_pass(session, player.id);
+        Ok(Reply::Forgotten { player })
     }
 
     async fn status(&self) -> Result<Reply, Refusal> {
@@ -103,53 +158,6 @@ impl Desk {
 
     async fn trade(&self, who: Who, trade: Trade) -> Result<Reply, Refusal> {
         self.on_sim(move |sessions| trade.with(&who, sessions)).await
-    }
-
-    async fn invite(&self, within: Within, is_new: bool) -> Result<Reply, Refusal> {
-        let session = self.on_sim(move |sessions| within.one(sessions)).await?;
-        let (door, invites) = (Door { session, role: Role::Friend }, self.invites.clone());
-        if is_new {
-            let renew = move || invites.renew(door).map_err(|e| Reason::Unavailable.because(e));
-            aside(renew).await?;
-        }
-        Ok(Reply::Invite { session, invite: self.invites.to(door).to_string(), is_new })
-    }
-
-    async fn guest_link(
-        &self,
-        within: Within,
-        renew: bool,
-        revoke: bool,
-    ) -> Result<Reply, Refusal> {
-        let session = self.on_sim(move |sessions| within.one(sessions)).await?;
-        let change = match (renew, revoke) {
-            (_, true) => Guests::revoke,
-            (true, _) => Guests::renew,
-            _ => Guests::open,
-        };
-        let guests = self.guests.clone();
-        aside(move || change(&guests, session).map_err(|e| Reason::Unavailable.because(e))).await?;
-        Ok(Reply::GuestLink { session, link: self.guests.link(session) })
-    }
-
-    async fn open(&self, within: Within) -> Result<Reply, Refusal> {
-        let number = self.on_sim(move |sessions| free_number(within, sessions)).await?;
-        let mut session = Session::new(self.rules.clone());
-        session.restore(self.save.records(number));
-        self.recorder.iter().for_each(|recorder| session.record_to(recorder, number));
-        self.on_sim(move |sessions| Ok(sessions.open.insert(number, session))).await?;
-        let invite = self.invites.open(Door { session: number, role: Role::Friend });
-        Ok(Reply::Opened { session: number, invite: invite.to_string() })
-    }
-
-    /// Its doors stay open, so that whoever comes is told that it has ended.
-    async fn end(&self, within: Within) -> Result<Reply, Refusal> {
-        let end = move |sessions: &mut Sessions| within.one(sessions).map(|n| (n, sessions.end(n)));
-        let (number, ended) = self.on_sim(end).await?;
-        if let Some(mut session) = ended.filter(|session| session.ledger.has_changes()) {
-            self.save.edit(|contents| contents.update(number, session.ledger.take_changes()));
-        }
-        Ok(Reply::Ended { session: number })
     }
 
     async fn reload(&mut self) -> Result<Reply, Refusal> {
@@ -171,20 +179,18 @@ fn failed<T>() -> Result<T, Refusal> {
     Err(Reason::Unavailable.because("the command failed because of a bug; see the host's log"))
 }
 
+/// Whether its reply must outlast a crash. A parcel that was listed and then lost would be packed
+/// again under another id, so listing counts.
+fn needs_disk(command: &Command) -> bool {
+    use Command::*;
+    matches!(command, Ban(_) | Unban { .. } | Open(_) | End(_) | Admit { .. })
+        || matches!(command, Give { .. } | Spend { .. } | Grant { .. } | Forget(_))
+        || matches!(command, Collect(_) | Parcels | Settle { .. })
+}
+
 /// Does `work` where waiting for a disk holds up no player.
-async fn aside<T: Send + 'static>(
+pub(super) async fn aside<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
     tokio::task::spawn_blocking(work).await.map_err(|error| Reason::Unavailable.because(error))?
-}
-
-fn free_number(within: Within, sessions: &Sessions) -> Result<usize, Refusal> {
-    let is_free = |number: &usize| !sessions.open.contains_key(number);
-    match within.session.or_else(|| (0..).find(is_free)) {
-        Some(number) if !is_free(&number) => {
-            Err(Reason::Conflict.because(format!("session {number} is open already")))
-        }
-        Some(number) if number < MAX_SESSIONS => Ok(number),
-        _ => Err(Reason::Invalid.because(format!("session numbers end at {}", MAX_SESSIONS - 1))),
-    }
 }

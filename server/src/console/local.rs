@@ -10,7 +10,6 @@ use std::{fs, net};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::{ADMIN_TIMEOUT, MAX_ADMIN_CONNECTIONS, MAX_COMMAND_BYTES};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -21,7 +20,7 @@ use tokio::time::{sleep, timeout};
 use super::{Command, Console, Reason, Refusal, Reply};
 use crate::data_dir::{self, DataDir};
 use crate::lobby::Lobby;
-use crate::secrets::random;
+use crate::secrets::{is_same, random};
 
 const FILE_NAME: &str = "admin.json";
 const FORMAT_VERSION: u32 = 1;
@@ -86,9 +85,7 @@ async fn answer(mut stream: TcpStream, token: String, console: Console) -> io::R
         .read_until(b'\n', &mut line)
         .await?;
     let request: Request<serde_json::Value> = serde_json::from_slice(&line)?;
-    // Comparing hashes takes a time that tells nothing about the token.
-    let [given, wanted] = [request.token, token].map(|token| digest(&SHA256, token.as_bytes()));
-    if given.as_ref() != wanted.as_ref() {
+    if !is_same(&request.token, &token) {
         return Ok(());
     }
     let outcome = match serde_json::from_value(request.command) {

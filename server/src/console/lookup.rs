@@ -11,11 +11,11 @@ const MOST_LISTED: usize = 16;
 
 impl Within {
     /// The session that it names, or else all that are open.
-    pub(super) fn each(
-        self,
-        sessions: &Sessions,
-    ) -> Result<impl Iterator<Item = (usize, &Session)> + Clone, Refusal> {
-        let numbers = match self.session {
+    pub(super) fn each<'a>(
+        &self,
+        sessions: &'a Sessions,
+    ) -> Result<impl Iterator<Item = (usize, &'a Session)> + Clone + use<'a>, Refusal> {
+        let numbers = match self.number(sessions)? {
             Some(number) if !sessions.open.contains_key(&number) => {
                 return Err(Reason::Unknown.because(format!("session {number} is not open")));
             }
@@ -25,8 +25,21 @@ impl Within {
         Ok(sessions.open.range(numbers).map(|(&number, session)| (number, session)))
     }
 
+    fn number(&self, sessions: &Sessions) -> Result<Option<usize>, Refusal> {
+        let Some(party) = &self.party else { return Ok(self.session) };
+        self.refuse_both()?;
+        let found = sessions.parties.iter().find(|(_, other)| *other == party);
+        let gone = || Reason::Unknown.because(format!("party {party} has no session here"));
+        found.map(|(&number, _)| Some(number)).ok_or_else(gone)
+    }
+
+    pub(super) fn refuse_both(&self) -> Result<(), Refusal> {
+        let both = || Reason::Invalid.because("name a session or a party, and not both");
+        if self.session.is_some() && self.party.is_some() { Err(both()) } else { Ok(()) }
+    }
+
     /// The session that it names, or else the only one.
-    pub(super) fn one(self, sessions: &Sessions) -> Result<usize, Refusal> {
+    pub(super) fn one(&self, sessions: &Sessions) -> Result<usize, Refusal> {
         match self.each(sessions)?.take(2).collect::<Vec<_>>()[..] {
             [(number, _)] => Ok(number),
             [] => Err(Reason::Unknown.because("no session is open; `open` opens one")),

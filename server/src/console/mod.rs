@@ -1,17 +1,23 @@
 //! The console: a [`Command`] in, and a [`Reply`] or a [`Refusal`] out.
 //!
-//! Standard input and `tidehost admin` are two callers of [`Console::run`], and a game can be
+//! Standard input, `tidehost admin` and the admin API are callers of [`Console::run`], and a game can be
 //! another. `docs/console.md` has the commands.
 
+mod accounts;
 mod command;
 mod desk;
+mod invites;
 mod lands;
 pub mod local;
 mod lookup;
+mod parcels;
+mod parties;
 mod people;
 mod reload;
 mod reply;
+mod sessions;
 mod trade;
+mod watch;
 mod words;
 
 use tidehost_protocol::limits::CONSOLE_QUEUE_DEPTH;
@@ -19,10 +25,12 @@ use tokio::sync::{mpsc, oneshot};
 
 pub use command::{Amount, Command, NotACommand, Where, Who, Within};
 pub(crate) use desk::Desk;
+pub use parties::PartyPolicy;
+pub(crate) use parties::resume;
 pub use reload::ConfigFile;
 pub use reply::{
-    Belongings, LandStatus, Person, PlayerStatus, Presence, Reason, Refusal, Reply, SaveStatus,
-    SessionStatus,
+    Belongings, LandStatus, PartyStatus, Person, PlayerStatus, Presence, Reason, Refusal, Reply,
+    SaveStatus, SessionStatus,
 };
 
 type Call = (Command, oneshot::Sender<Result<Reply, Refusal>>);
@@ -38,7 +46,7 @@ impl Console {
         (Self(sender), desk.serve(calls))
     }
 
-    /// Carries out a command, which takes about a tick.
+    /// Carries out a command, which takes a tick or a few. What it changes is then on disk.
     pub async fn run(&self, command: Command) -> Result<Reply, Refusal> {
         let (answer, outcome) = oneshot::channel();
         self.0.send((command, answer)).await.map_err(stopped)?;

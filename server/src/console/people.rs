@@ -25,7 +25,7 @@ impl Desk {
     pub(super) async fn ban(&self, who: Who) -> Result<Reply, Refusal> {
         let player = self.on_sim(move |sessions| ban(&who, sessions)).await?;
         self.save.edit(|contents| drop(contents.bans.insert(player.id, player.name.clone())));
-        Ok(Reply::Banned { player })
+        Ok(Reply::Banned { player, guest_links: self.guests.sessions() })
     }
 
     pub(super) async fn unban(&self, typed: &str) -> Result<Reply, Refusal> {
@@ -60,7 +60,8 @@ fn list(
             });
             (all || presence.is_some()).then(|| {
                 let player = Person { id, name: name.clone() };
-                (PlayerStatus { player, session: number, presence }, connection)
+                let account = session.ledger.records().get(&id).and_then(|r| r.account.clone());
+                (PlayerStatus { player, account, session: number, presence }, connection)
             })
         })
     });

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::Name;
 
-use crate::save::PlayerKey;
+use crate::save::{Parcel, PlayerKey, Tag};
 
 /// The answer to a command that was carried out. It displays as words for a person.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,8 @@ pub enum Reply {
     },
     Banned {
         player: Person,
+        /// The sessions whose guest link is open, and so is another way back in.
+        guest_links: Vec<usize>,
     },
     Unbanned {
         player: Person,
@@ -44,6 +46,22 @@ pub enum Reply {
     },
     /// What a player owns after the command.
     Belongings(Belongings),
+    Admitted {
+        #[serde(flatten)]
+        belongings: Belongings,
+        invite: String,
+    },
+    Parcels {
+        /// The oldest, if there are many.
+        parcels: Vec<Parcel>,
+        unsettled: usize,
+    },
+    Parties {
+        parties: Vec<PartyStatus>,
+        free: usize,
+        unsettled: usize,
+        is_draining: bool,
+    },
     Forgotten {
         player: Person,
     },
@@ -80,6 +98,13 @@ pub struct SessionStatus {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PartyStatus {
+    pub party: Tag,
+    pub session: usize,
+    pub players: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LandStatus {
     pub name: String,
     pub is_docked: bool,
@@ -100,6 +125,7 @@ pub struct SaveStatus {
 pub struct PlayerStatus {
     #[serde(flatten)]
     pub player: Person,
+    pub account: Option<Tag>,
     pub session: usize,
     /// None for a player who is away.
     pub presence: Option<Presence>,
@@ -116,13 +142,14 @@ pub struct Presence {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Belongings {
     pub player: Person,
+    pub account: Option<Tag>,
     pub session: usize,
     pub weapon: String,
     pub armor: String,
     pub materials: BTreeMap<String, u32>,
 }
 
-/// Why a command was not carried out. Nothing has changed.
+/// Why a command was not carried out. Nothing has changed, unless it is [`Reason::Unsaved`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
@@ -146,6 +173,8 @@ pub enum Reason {
     Conflict,
     /// The host has stopped, or its disk failed.
     Unavailable,
+    /// It was carried out, but the save cannot be written, so a crash would undo it.
+    Unsaved,
 }
 
 impl Reason {

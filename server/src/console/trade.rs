@@ -3,8 +3,8 @@
 use tidehost_sim::Rules;
 
 use super::lookup::position;
-use super::{Amount, Belongings, Reason, Refusal, Reply, Who};
-use crate::save::Record;
+use super::{Amount, Belongings, Person, Reason, Refusal, Reply, Who};
+use crate::save::{Record, Tag};
 use crate::session::Sessions;
 
 /// The default only reads.
@@ -13,38 +13,51 @@ pub(super) struct Trade {
     pub spend: Vec<Amount>,
     pub grant: Vec<Amount>,
     pub gear: Vec<String>,
+    pub once: Option<Tag>,
 }
 
 impl Trade {
     pub(super) fn with(self, who: &Who, sessions: &mut Sessions) -> Result<Reply, Refusal> {
         let (player, number) = who.find_in_one(sessions)?;
-        let session = sessions.numbered(number);
-        let before = session.record(player.id).expect("the session knows the player");
-        let (mut record, rules) = (before.clone(), session.world().rules().clone());
+        let record = sessions.numbered(number).record(player.id).expect("it knows the player");
+        self.apply(player, record, number, sessions).map(Reply::Belongings)
+    }
 
-        self.gear.iter().try_for_each(|gear| equip(&mut record, gear, &rules))?;
-        self.spend.iter().try_for_each(|amount| spend(&mut record, amount, &rules))?;
-        self.grant.iter().try_for_each(|amount| grant(&mut record, amount, &rules))?;
+    /// Makes `record`, as the trade leaves it, the player's own in session `number`.
+    pub(super) fn apply(
+        self,
+        player: Person,
+        mut record: Record,
+        number: usize,
+        sessions: &mut Sessions,
+    ) -> Result<Belongings, Refusal> {
+        let session = sessions.numbered(number);
+        let rules = session.world().rules().clone();
+        if self.once.is_none_or(|key| record.note_once(&key)) {
+            self.gear.iter().try_for_each(|gear| equip(&mut record, gear, &rules))?;
+            self.spend.iter().try_for_each(|amount| spend(&mut record, amount, &rules))?;
+            self.grant.iter().try_for_each(|amount| grant(&mut record, amount, &rules))?;
+        }
         record.materials.retain(|_, amount| *amount > 0);
-        if record != before {
+        if session.record(player.id).as_ref() != Some(&record) {
             session.set_record(player.id, record.clone());
         }
 
         let [weapon, armor] = starting_gear(&rules).map(String::from);
         let (weapon, armor) = (record.weapon.unwrap_or(weapon), record.armor.unwrap_or(armor));
-        let materials = record.materials;
-        Ok(Reply::Belongings(Belongings { player, session: number, weapon, armor, materials }))
+        let Record { account, materials, .. } = record;
+        Ok(Belongings { player, account, session: number, weapon, armor, materials })
     }
 }
 
-pub(super) fn forget(who: &Who, sessions: &mut Sessions) -> Result<Reply, Refusal> {
+pub(super) fn forget(who: &Who, sessions: &mut Sessions) -> Result<(Person, usize), Refusal> {
     let (player, number) = who.find_in_one(sessions)?;
     let session = sessions.numbered(number);
     if session.seat_of(player.id).is_some() {
         return Err(Reason::Conflict.because(format!("{player} is playing")));
     }
     session.set_record(player.id, Record::new(player.name.clone()));
-    Ok(Reply::Forgotten { player })
+    Ok((player, number))
 }
 
 fn starting_gear(rules: &Rules) -> [&str; 2] {

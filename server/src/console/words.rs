@@ -3,7 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
-use super::{Belongings, LandStatus, Person, PlayerStatus, Reply, SaveStatus, SessionStatus};
+use super::{
+    Belongings, LandStatus, PartyStatus, Person, PlayerStatus, Reply, SaveStatus, SessionStatus,
+};
+use crate::save::Parcel;
 
 impl Display for Reply {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -24,12 +27,29 @@ impl Display for Reply {
                 )
             }
             Self::Kicked { player } => write!(f, "Kicked {player}."),
-            Self::Banned { player } => write!(
-                f,
-                "Banned {player}.\nAnyone who has the invite can come back as a new player. \
-                 `new-invite` makes another, and the old one stops working. If you gave out a \
-                 guest link, `guest-link --renew` replaces that."
-            ),
+            Self::Banned { player, guest_links } => {
+                write!(
+                    f,
+                    "Banned {player}.\nAnyone who has the invite can come back as a new player. \
+                     `new-invite` makes another, and the old one stops working."
+                )?;
+                if !guest_links.is_empty() {
+                    f.write_str("\nA guest link is open too. `guest-link --renew` replaces it.")?;
+                }
+                Ok(())
+            }
+            Self::Admitted { belongings, invite } => {
+                write!(f, "{belongings} This invite is theirs alone:\n{invite}")
+            }
+            Self::Parcels { parcels, unsettled } => {
+                parcels.iter().try_for_each(|parcel| writeln!(f, "{parcel}"))?;
+                write!(f, "Parcels to settle: {unsettled}.")
+            }
+            Self::Parties { parties, free, unsettled, is_draining } => {
+                let (parties, draining) = (lines(parties, "No parties."), " The host is draining.");
+                write!(f, "{parties}\nRoom for {free} more. Parcels to settle: {unsettled}.")?;
+                f.write_str(if *is_draining { draining } else { "" })
+            }
             Self::Unbanned { player } => write!(f, "Unbanned {player}."),
             Self::Bans { bans } => f.write_str(&lines(bans, "Nobody is banned.")),
             Self::Invite { invite, is_new: false, .. } => f.write_str(invite),
@@ -64,6 +84,19 @@ impl Display for SessionStatus {
         write!(f, "Session {session}, open for {}: ", time(*age_ms))?;
         write!(f, "{players} of {max_players} players, {watchers} watching, {enemies} enemies")?;
         lands.iter().try_for_each(|land| write!(f, "\n  {land}"))
+    }
+}
+
+impl Display for PartyStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Session {}, with {} playing: {}", self.session, self.players, self.party)
+    }
+}
+
+impl Display for Parcel {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { id, player, name, materials, .. } = self;
+        write!(f, "{id}  {materials:?} from {}", Person { id: *player, name: name.clone() })
     }
 }
 

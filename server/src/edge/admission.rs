@@ -54,7 +54,7 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
     let mut stream = None;
     let hello = read_hello(&connection, &dialect, &mut stream);
     let refusal = match timeout_at(deadline, hello).await {
-        Ok(Ok(hello)) => match edge.doors.opened_by(hello.secret) {
+        Ok(Ok(mut hello)) => match edge.doors.opened_by(&mut hello) {
             Some(door) => {
                 if door.role == Role::Owner {
                     let owner = Request::Owner { identity: hello.identity };

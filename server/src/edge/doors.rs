@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use ring::digest::{SHA256, digest};
-use tidehost_protocol::JoinSecret;
+use tidehost_protocol::{Hello, Identity, JoinSecret, Name};
 
 use super::owner::{Owner, Visit};
 use crate::secrets::random;
@@ -28,12 +28,15 @@ pub struct Door {
     pub role: Role,
 }
 
+/// What a secret opens, and who its holder is if it is one player's own.
+type Entry = (Door, Option<(Identity, Name)>);
+
 /// The secrets that a running host accepts. Clones are the same table.
 ///
 /// It is keyed by hashes, so that the time of a look-up tells nothing about a secret.
 #[derive(Clone, Default)]
 pub struct Doors {
-    table: Arc<Mutex<BTreeMap<Vec<u8>, Door>>>,
+    table: Arc<Mutex<BTreeMap<Vec<u8>, Entry>>>,
     owner: Owner,
 }
 
@@ -41,7 +44,18 @@ impl Doors {
     /// Lets `secret` open `door`. Any earlier secret for it stops working; those inside stay.
     pub fn open(&self, door: Door, secret: JoinSecret) {
         self.shut(door);
-        self.table().insert(hashed(secret), door);
+        self.table().insert(hashed(secret), (door, None));
+    }
+
+    /// Lets one player's `secret` open `door` too, until that is shut or opened anew.
+    pub(crate) fn open_to(&self, door: Door, secret: JoinSecret, identity: Identity, name: Name) {
+        self.table().insert(hashed(secret), (door, Some((identity, name))));
+    }
+
+    pub(crate) fn shut_to(&self, session: usize, is_meant: impl Fn(Identity) -> bool) {
+        self.table().retain(|_, (door, holder)| {
+            door.session != session || !holder.as_ref().is_some_and(|held| is_meant(held.0))
+        });
     }
 
     /// Opens `door` to a new secret, which is stored nowhere.
@@ -53,7 +67,7 @@ impl Doors {
 
     /// Lets nobody else in through `door`.
     pub fn shut(&self, door: Door) {
-        self.table().retain(|_, other| *other != door);
+        self.table().retain(|_, (other, _)| *other != door);
     }
 
     /// Ready when the owner has come in, and has then quit or stayed away too long.
@@ -66,11 +80,16 @@ impl Doors {
         (door.role == Role::Owner).then(|| self.owner.enter())
     }
 
-    pub(super) fn opened_by(&self, secret: JoinSecret) -> Option<Door> {
-        self.table().get(&hashed(secret)).copied()
+    /// If the secret is one player's own, `hello` becomes that player's.
+    pub(super) fn opened_by(&self, hello: &mut Hello) -> Option<Door> {
+        let (door, holder) = self.table().get(&hashed(hello.secret))?.clone();
+        if let Some(holder) = holder {
+            (hello.identity, hello.name) = holder;
+        }
+        Some(door)
     }
 
-    fn table(&self) -> MutexGuard<'_, BTreeMap<Vec<u8>, Door>> {
+    fn table(&self) -> MutexGuard<'_, BTreeMap<Vec<u8>, Entry>> {
         self.table.lock().expect("nothing panics while it holds the doors")
     }
 }

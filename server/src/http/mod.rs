@@ -1,11 +1,14 @@
 //! A small HTTP/1.1 server that gives strangers bounded time and room. It knows no routes.
 
+mod fetch;
+
 use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use fetch::fetch;
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{CONTENT_TYPE, HeaderValue, X_CONTENT_TYPE_OPTIONS};

@@ -87,6 +87,11 @@ impl Guests {
         lock(&self.open).sessions.contains(&session).then_some(link)
     }
 
+    /// The sessions whose link is open.
+    pub fn sessions(&self) -> Vec<usize> {
+        lock(&self.open).sessions.iter().copied().collect()
+    }
+
     /// Whether the page is being served, now and as it changes.
     pub fn is_serving(&self) -> watch::Receiver<bool> {
         self.is_serving.subscribe()

@@ -10,7 +10,7 @@ use tidehost_client::quic::crypto_provider;
 
 use crate::DataError;
 
-/// A certificate that browsers trust, for the guests' page.
+/// A certificate for the guests' page or the admin API.
 #[derive(Clone)]
 pub struct PemFiles {
     /// The chain, with the host's own certificate first.
@@ -20,7 +20,7 @@ pub struct PemFiles {
 }
 
 impl PemFiles {
-    pub(super) fn load(&self) -> Result<Arc<CertifiedKey>, DataError> {
+    pub(crate) fn load(&self) -> Result<Arc<CertifiedKey>, DataError> {
         let chain = read_pem::<CertificateDer>(&self.certificate, "certificate")?;
         let key = read_pem::<PrivateKeyDer>(&self.key, "unencrypted private key")?.swap_remove(0);
         let certified = CertifiedKey::from_der(chain, key, &crypto_provider());

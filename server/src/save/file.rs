@@ -35,6 +35,7 @@ impl SaveFile {
             }
             Err(error) => return Err(fault(&error)),
         };
+        save.lock().has_writer = true;
         let work = (save.clone(), path.clone());
         let writer = std::thread::Builder::new().name("save".into());
         let writer = writer.spawn(move || keep(&work.0, &work.1)).map_err(|error| fault(&error))?;
@@ -61,6 +62,9 @@ impl Drop for SaveFile {
         self.save.lock().is_closing = true;
         self.save.0.changed.notify_one();
         let _ = self.writer.take().map(JoinHandle::join);
+        let mut state = self.save.lock();
+        state.has_writer = false;
+        state.waiters.clear();
     }
 }
 
@@ -70,7 +74,7 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A first change is written at once, and those that follow it share a write.
+/// A first change is written at once, and so is one that is awaited. The others share a write.
 fn keep(save: &Save, path: &Path) {
     let changed = &save.0.changed;
     loop {
@@ -82,6 +86,8 @@ fn keep(save: &Save, path: &Path) {
             return;
         }
         let encoded = state.contents.encode().map_err(io::Error::other);
+        let waiters = std::mem::take(&mut state.waiters);
+        state.is_being_written = true;
         drop(state);
         let written =
             encoded.and_then(|bytes| data_dir::replace(path, &bytes).map(|()| bytes.len()));
@@ -89,10 +95,13 @@ fn keep(save: &Save, path: &Path) {
         let mut state = save.lock();
         note(&mut state, written, path);
         save.weigh(&state);
+        state.is_being_written = false;
+        waiters.into_iter().for_each(|waiter| drop(waiter.send(state.fault.clone())));
         if is_last {
             return;
         }
-        drop(changed.wait_timeout_while(state, SAVE_INTERVAL, |state| !state.is_closing));
+        let can_wait = |state: &mut State| !state.is_closing && state.waiters.is_empty();
+        drop(changed.wait_timeout_while(state, SAVE_INTERVAL, can_wait));
     }
 }
 

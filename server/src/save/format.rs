@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_SAVE_BYTES;
 
-use super::{Bans, PlayerKey, Record, Records};
+use super::{Bans, Parcel, PlayerKey, Record, Records, Tag};
 use crate::data_dir;
 
 const FORMAT_VERSION: u32 = 1;
@@ -19,6 +19,12 @@ pub struct Contents {
     pub bans: Bans,
     /// By session number, whether or not that session is open.
     pub sessions: BTreeMap<usize, Records>,
+    /// The sessions that are open for a party, by number.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parties: BTreeMap<usize, Tag>,
+    /// Those that are not settled, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parcels: Vec<Parcel>,
 }
 
 /// Why some bytes are not a save, or why a save cannot become bytes.
@@ -37,7 +43,8 @@ pub enum FormatError {
 
 impl Default for Contents {
     fn default() -> Self {
-        Self { version: FORMAT_VERSION, bans: Bans::new(), sessions: BTreeMap::new() }
+        let (bans, sessions, parties, parcels) = Default::default();
+        Self { version: FORMAT_VERSION, bans, sessions, parties, parcels }
     }
 }
 
@@ -65,6 +72,19 @@ impl Contents {
     /// How many records it holds.
     pub fn players(&self) -> usize {
         self.sessions.values().map(Records::len).sum()
+    }
+
+    /// Takes a session's last changes. Of a party's session, only parcels are kept.
+    pub(crate) fn end(
+        &mut self,
+        session: usize,
+        changes: impl Iterator<Item = (PlayerKey, Option<Record>)>,
+    ) {
+        self.update(session, changes);
+        let Some(party) = self.parties.remove(&session) else { return };
+        for (key, mut record) in self.sessions.remove(&session).unwrap_or_default() {
+            self.parcels.extend(Parcel::pack(key, &mut record, Some(&party)));
+        }
     }
 
     /// None drops a record.

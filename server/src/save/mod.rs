@@ -1,21 +1,26 @@
-//! What outlasts the process: each player's gear and materials, and the bans.
+//! What outlasts the process: each player's gear and materials, the bans, parties and parcels.
 //!
 //! ```text
-//! sim thread --changed records, if the lock is free--> Save --at most every 3 s--> SaveFile
+//! sim thread --changed records, if the lock is free--> Save --every 3 s, or when awaited--> SaveFile
 //! ```
 
 mod file;
 mod format;
+mod parcel;
 mod record;
+mod tag;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, TryLockError};
 
 use tidehost_protocol::limits::{MAX_SAVE_BYTES, MAX_SAVED_PLAYERS};
+use tokio::sync::oneshot;
 
 pub use file::SaveFile;
 pub use format::{Contents, FormatError};
+pub use parcel::Parcel;
 pub use record::{Bans, PlayerKey, Record, Records};
+pub use tag::{Tag, TagError};
 
 /// The save in memory. Clones are the same save. It reaches a disk only through a [`SaveFile`].
 #[derive(Clone, Default)]
@@ -33,7 +38,12 @@ struct Shared {
 struct State {
     contents: Contents,
     is_unwritten: bool,
+    is_being_written: bool,
+    /// Whether a [`SaveFile`] will write it.
+    has_writer: bool,
     is_closing: bool,
+    /// Those who wait for the next write, to hear why it failed, if it did.
+    waiters: Vec<oneshot::Sender<Option<String>>>,
     /// The size of the file as last read or written.
     bytes: usize,
     /// Why the last write failed.
@@ -68,6 +78,21 @@ impl Save {
         self.lock().fault.clone()
     }
 
+    /// Ready when all that it holds now is on disk, or with the reason why it is not.
+    pub(crate) async fn written(&self) -> Result<(), String> {
+        let (waiter, fault) = oneshot::channel();
+        {
+            let mut state = self.lock();
+            if !state.has_writer || !(state.is_unwritten || state.is_being_written) {
+                return state.fault.clone().map_or(Ok(()), Err);
+            }
+            state.is_unwritten = true;
+            state.waiters.push(waiter);
+            self.0.changed.notify_one();
+        }
+        fault.await.unwrap_or_else(|_| Some("the host has stopped".into())).map_or(Ok(()), Err)
+    }
+
     pub(crate) fn records(&self, session: usize) -> Records {
         self.read(|contents| contents.sessions.get(&session).cloned().unwrap_or_default())
     }
@@ -94,8 +119,8 @@ impl Save {
     }
 
     fn weigh(&self, state: &State) {
-        let is_full =
-            state.contents.players() >= MAX_SAVED_PLAYERS || state.bytes >= MAX_SAVE_BYTES / 2;
+        let is_full = state.contents.players() + state.contents.parcels.len() >= MAX_SAVED_PLAYERS
+            || state.bytes >= MAX_SAVE_BYTES / 2;
         if !self.0.is_full.swap(is_full, Ordering::Relaxed) && is_full {
             tracing::warn!("the save is full; new players are refused until `forget` makes room");
         }

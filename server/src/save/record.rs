@@ -5,7 +5,10 @@ use std::fmt;
 
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
+use tidehost_protocol::limits::MAX_ONCE_KEYS;
 use tidehost_protocol::{Identity, Name};
+
+use super::Tag;
 
 /// The digits of a [`PlayerKey`] that the console shows, and the fewest that it accepts.
 const SHORT_DIGITS: usize = 8;
@@ -66,6 +69,9 @@ impl TryFrom<String> for PlayerKey {
 pub struct Record {
     /// What the player was last called.
     pub name: Name,
+    /// What the backend that admitted the player calls them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account: Option<Tag>,
     /// None for the config's starting weapon.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weapon: Option<String>,
@@ -75,17 +81,31 @@ pub struct Record {
     /// How much of each.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub materials: BTreeMap<String, u32>,
+    /// Hashes of the newest `--once` keys, oldest first. Being here, they are saved with their trades.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub once: Vec<String>,
 }
 
 impl Record {
     /// That of a player who owns nothing.
     pub fn new(name: Name) -> Self {
-        Self { name, weapon: None, armor: None, materials: BTreeMap::new() }
+        let (account, weapon, armor, materials, once) = Default::default();
+        Self { name, account, weapon, armor, materials, once }
     }
 
     /// Whether there is nothing to keep.
     pub fn is_empty(&self) -> bool {
-        self.weapon.is_none() && self.armor.is_none() && self.materials.is_empty()
+        let has_gear = self.weapon.is_some() || self.armor.is_some();
+        !has_gear && self.materials.is_empty() && self.account.is_none() && self.once.is_empty()
+    }
+
+    /// Notes `key`, and says whether it is new.
+    pub(crate) fn note_once(&mut self, key: &Tag) -> bool {
+        let hash = hex::encode(&digest(&SHA256, key.as_str().as_bytes()).as_ref()[..8]);
+        let is_new = !self.once.contains(&hash);
+        self.once.extend(is_new.then_some(hash));
+        self.once.drain(..self.once.len().saturating_sub(MAX_ONCE_KEYS));
+        is_new
     }
 }
 

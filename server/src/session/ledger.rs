@@ -20,7 +20,7 @@ impl Ledger {
         Self { records, changed: BTreeSet::new() }
     }
 
-    pub(super) fn records(&self) -> &Records {
+    pub(crate) fn records(&self) -> &Records {
         &self.records
     }
 

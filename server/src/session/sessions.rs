@@ -7,7 +7,7 @@ use tidehost_protocol::CloseReason;
 
 use super::{ConnectionId, Request, Session};
 use crate::bulkhead::contain;
-use crate::save::{Contents, PlayerKey, Save};
+use crate::save::{Contents, Parcel, PlayerKey, Save, Tag};
 
 /// What the edge has to do for sessions that are gone, and for joins that reached none.
 #[derive(Default)]
@@ -28,6 +28,10 @@ pub(crate) struct Sessions {
     /// By number.
     pub open: BTreeMap<usize, Session>,
     pub banned: BTreeSet<PlayerKey>,
+    /// Those that are a party's, by number.
+    pub parties: BTreeMap<usize, Tag>,
+    /// They reach the save together with the records that they were taken from.
+    pub parcels: Vec<Parcel>,
     pub farewells: Farewells,
     save: Save,
     /// The one that an errand is changing.
@@ -39,7 +43,16 @@ impl Sessions {
         let mut open: BTreeMap<_, _> = sessions.into_iter().enumerate().collect();
         open.iter_mut().for_each(|(&number, session)| session.restore(save.records(number)));
         let banned = save.read(|contents| contents.bans.keys().copied().collect());
-        Self { open, banned, farewells: Farewells::default(), save, in_hand: None }
+        let parties = save.read(|contents| contents.parties.clone());
+        Self {
+            open,
+            banned,
+            parties,
+            parcels: Vec::new(),
+            farewells: Farewells::default(),
+            save,
+            in_hand: None,
+        }
     }
 
     /// Does `work` on each session, with its number.
@@ -94,6 +107,7 @@ impl Sessions {
 
     /// Takes a session out and has its clients told. The caller saves its last changes.
     pub(crate) fn end(&mut self, number: usize) -> Option<Session> {
+        self.parties.remove(&number);
         let session = self.open.remove(&number)?;
         self.farewells.ended.push((number, CloseReason::SessionEnded));
         Some(session)
@@ -104,9 +118,11 @@ impl Sessions {
     pub(crate) fn fail(&mut self, number: usize) {
         let Some(mut session) = self.open.remove(&number) else { return };
         self.farewells.ended.push((number, CloseReason::SessionFailed));
-        self.farewells.is_host_lost |= self.open.is_empty();
+        // A host of parties stays for the next one, and to hand over this one's parcels.
+        let was_party = self.parties.remove(&number).is_some();
+        self.farewells.is_host_lost |= self.open.is_empty() && !was_party;
         contain(|| {
-            self.save.edit(|contents| contents.update(number, session.ledger.take_changes()));
+            self.save.edit(|contents| contents.end(number, session.ledger.take_changes()));
             drop(session);
         });
     }
@@ -114,11 +130,12 @@ impl Sessions {
     /// If the save is busy, the changes wait for the next tick.
     pub(crate) fn save_changes(&mut self) {
         if self.has_changes() {
-            self.save.try_edit(|contents| copy_changes(&mut self.open, contents));
+            self.save
+                .try_edit(|contents| copy_changes(&mut self.open, &mut self.parcels, contents));
         }
     }
 
-    fn has_changes(&self) -> bool {
+    pub(crate) fn has_changes(&self) -> bool {
         self.open.values().any(|session| session.ledger.has_changes())
     }
 }
@@ -127,12 +144,17 @@ impl Sessions {
 impl Drop for Sessions {
     fn drop(&mut self) {
         if self.has_changes() {
-            self.save.edit(|contents| copy_changes(&mut self.open, contents));
+            self.save.edit(|contents| copy_changes(&mut self.open, &mut self.parcels, contents));
         }
     }
 }
 
-fn copy_changes(sessions: &mut BTreeMap<usize, Session>, contents: &mut Contents) {
+fn copy_changes(
+    sessions: &mut BTreeMap<usize, Session>,
+    parcels: &mut Vec<Parcel>,
+    contents: &mut Contents,
+) {
+    contents.parcels.append(parcels);
     for (&number, session) in sessions.iter_mut().filter(|(_, s)| s.ledger.has_changes()) {
         contents.update(number, session.ledger.take_changes());
     }

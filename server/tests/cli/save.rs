@@ -57,12 +57,27 @@ fn a_version_1_folder_gives_the_same_invites_players_and_bans() {
 }
 
 #[test]
+fn a_version_1_folder_gives_the_same_parties_accounts_keys_and_parcels() {
+    let (data, save) = (stored_folder(), include_str!("../fixtures/save-1-parties.json"));
+    let data = data.path();
+    fs::write(data.join("save.json"), save).unwrap();
+    let _host = serve(data, &[]);
+    let ana = admin(data, &["admit", "user-1", "Ana", "--party", "red"]);
+    assert_eq!(
+        token(ana.last()["invite"].as_str().unwrap()),
+        "AQW76w4w79EULQLXSIV-6kCy98E9i6BBkwGJy2QlwpzpN_eWS2sArtpm-ALcuhb6bQ"
+    );
+    admin(data, &["grant", "Ana", "reed=1", "--once", "start"]).last();
+    assert_eq!(admin(data, &["collect"]).last()["unsettled"], 1);
+    assert_eq!(saved(data).encode().unwrap(), save.replace('\r', "").as_bytes());
+}
+
+#[test]
 fn a_new_invite_and_the_last_changes_outlast_a_stop() {
     let data = stored_folder();
     let data = data.path();
     let (_first, old) = serve(data, &[]);
     let new = admin(data, &["new-invite"]).last()["invite"].as_str().unwrap().to_owned();
-    // The first is written at once, so the others are left to the exit.
     for words in [
         &["give", "Ana Lee", "cloth"][..],
         &["spend", "Ana Lee", "driftwood=5"],
@@ -134,7 +149,9 @@ fn a_write_that_fails_is_reported_and_spares_the_old_save() {
     let data = stored_folder();
     let (host, _) = serve(data.path(), &[]);
     fs::create_dir(data.path().join("save.json.new")).unwrap();
-    admin(data.path(), &["grant", "Ana Lee", "reed=1"]).last();
+    let grant = admin(data.path(), &["grant", "Ana Lee", "reed=1"]);
+    grant.assert_failed(1, "the save cannot be written");
+    assert_eq!(grant.lines[0]["reason"], "unsaved");
     admin(data.path(), &["stop"]).last();
     host.finish().assert_failed(1, "not saved");
     assert_eq!(fs::read_to_string(data.path().join("save.json")).unwrap(), SAVE);

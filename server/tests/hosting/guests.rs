@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use hex::FromHex;
 use serde_json::Value;
 use tempfile::tempdir;
+use tidehost::console::local;
 use tidehost_client::quic::{Doorstep, Udp};
 use tidehost_protocol::{Invite, JoinSecret};
 
@@ -57,6 +58,20 @@ fn a_link_is_closed_until_asked_for_and_can_be_renewed_and_revoked() {
     let (_host, ready) = host(folder.path(), &["--guest-link"]);
     assert!(gets_in(&ready, &ready["guest_link"]));
     assert!(!gets_in(&ready, &first) && !gets_in(&ready, &second));
+}
+
+#[test]
+fn a_ban_mentions_the_guest_link_only_while_one_is_open() {
+    let folder = tempdir().unwrap();
+    let _host = host(folder.path(), &[]);
+    let ban = |name: &str| {
+        let call = |line: String| local::call(folder.path(), &line.parse().unwrap()).unwrap();
+        call(format!("admit {name} {name}"));
+        call(format!("ban {name}")).to_string()
+    };
+    assert!(!ban("Mal").contains("guest"));
+    guest_link(folder.path(), &[]).last();
+    assert!(ban("Eve").contains("`guest-link --renew`"));
 }
 
 #[test]

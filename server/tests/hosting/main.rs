@@ -1,11 +1,15 @@
 //! Getting friends in: WebTransport, the page, the router, and `host`, `play` and `doctor`.
 
+mod agones;
+mod backend;
 mod browser;
 mod certificates;
 mod doctor;
 mod guests;
 mod host;
 mod mock_router;
+mod mock_sidecar;
+mod operating;
 mod owner;
 mod page;
 #[allow(dead_code, reason = "the tests of the other commands use the rest")]

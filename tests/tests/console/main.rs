@@ -2,6 +2,7 @@
 
 mod belongings;
 mod keeper;
+mod parties;
 mod people;
 mod reload;
 mod sessions;

@@ -1,0 +1,22 @@
+# Build it from the repository's root: docker build -f docker/Dockerfile -t tidehost .
+ARG BUILDER=docker.io/library/rust:1.95-slim-bookworm
+
+FROM ${BUILDER} AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --release --locked --package tidehost \
+ && docker/rootfs.sh target/release/tidehost /rootfs \
+ && mkdir /empty
+
+FROM scratch
+COPY --from=build /rootfs/ /
+COPY --from=build --chown=65532:65532 /empty /var/lib/tidehost
+USER 65532:65532
+# The default data folder is then the volume, for `serve` and `admin` alike.
+ENV PATH=/usr/bin HOME=/var/lib/tidehost XDG_DATA_HOME=/var/lib
+ENV TIDEHOST_METRICS=127.0.0.1:7421
+VOLUME /var/lib/tidehost
+EXPOSE 7420/udp
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["tidehost", "probe"]
+ENTRYPOINT ["tidehost"]
+CMD ["serve"]
