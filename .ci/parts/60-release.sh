@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# What a release is made from. scripts/check_install.py and scripts/check-image.sh run the results.
+set -euo pipefail
+
+tools=$PWD/target/release-tools
+[ -d "$tools" ] || micromamba create --quiet --yes --prefix "$tools" -c conda-forge actionlint
+"$tools/bin/actionlint"
+
+packed=$(cargo package --workspace --exclude tidehost-tests --locked --allow-dirty --list)
+grep -qx web/src/index.html <<<"$packed"
+if grep node_modules <<<"$packed"; then exit 1; fi
