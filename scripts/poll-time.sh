@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times a frame's poll through C and C#, in a party's fight and in a horde's. It takes two minutes
+# Times a frame's poll through C and C#, in a party's fight and in a horde's. It takes a minute
 # after `cargo build --release --workspace`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -37,7 +37,10 @@ for size in "5 1 24" "64 16 32"; do
   started+=($!)
   timeout 60 "$work/poll_time" "$invite"
   csharp Checks time "$invite"
-  kill "${started[@]}"
+  # The bots leave before their host does.
+  kill "$!"
+  wait "$!"
+  kill "${started[0]}"
   wait
   started=()
 done

@@ -56,8 +56,9 @@ pub struct EmbeddedHost {
     invites: Invites,
     console: Console,
     errands: mpsc::Sender<Errand>,
-    /// The sender is dropped to stop the thread.
-    running: Option<(oneshot::Sender<()>, JoinHandle<Result<(), EmbeddedError>>)>,
+    /// Dropped to stop the thread.
+    stay: Option<oneshot::Sender<()>>,
+    thread: Option<JoinHandle<Result<(), EmbeddedError>>>,
 }
 
 impl EmbeddedHost {
@@ -96,7 +97,7 @@ impl EmbeddedHost {
             drop(folder);
             saved.map_err(Into::into).and(outcome)
         })?;
-        Ok(Self { addr, invites, console, errands, running: Some((stay, thread)) })
+        Ok(Self { addr, invites, console, errands, stay: Some(stay), thread: Some(thread) })
     }
 
     /// The invite to share, as it is now.
@@ -134,8 +135,8 @@ impl EmbeddedHost {
     }
 
     fn join(&mut self) -> Result<(), EmbeddedError> {
-        let Some((stay, thread)) = self.running.take() else { return Ok(()) };
-        drop(stay);
+        self.stay = None;
+        let Some(thread) = self.thread.take() else { return Ok(()) };
         thread.join().unwrap_or(Err(EmbeddedError::Failed))
     }
 }

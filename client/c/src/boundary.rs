@@ -10,7 +10,7 @@ use std::str::FromStr;
 /// How a call went. After any but `OK`, `tidehost_last_error` says why.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "host"), expect(dead_code))]
+#[cfg_attr(not(feature = "host"), allow(dead_code))]
 pub enum TidehostResult {
     /// It was done.
     Ok,

@@ -4,7 +4,6 @@
 //! Every function runs inside [`boundary::guard`], so no panic crosses. A handle is a number that
 //! is never used twice, so a stale one is an error and not a dangling pointer.
 #![expect(unsafe_code, reason = "a C ABI is handed raw pointers")]
-#![expect(clippy::missing_safety_doc, reason = "each pointer is null or valid, as the header says")]
 
 mod bodies;
 mod boundary;

@@ -1,19 +1,22 @@
 //! The game's own messages, which the host passes between players.
 
+use std::sync::Arc;
+
 use quinn::{EndpointConfig, RecvStream, SendStream};
-use tidehost_client::quic::{Network, now, pinned_config};
+use tidehost_client::quic::{Network, now, pinned_config, transport_config};
 use tidehost_client::{ConnectionError, Relayed, SendError, Status};
 use tidehost_protocol::limits::{
-    MAX_CLIENT_MESSAGE_BURST, MAX_RELAY_BYTES, RELAY_BYTES_PER_S, RELAY_OVERHEAD_BYTES,
+    CONTROL_QUEUE_DEPTH, MAX_CLIENT_MESSAGE_BURST, MAX_RELAY_BYTES, RELAY_BYTES_PER_S,
+    RELAY_OVERHEAD_BYTES,
 };
-use tidehost_protocol::{ClientMessage, CloseReason, Hello, Message};
+use tidehost_protocol::{ClientMessage, CloseReason, Hello, InputPacket, Message, Pose};
 use tidehost_tests::{BAD, PERFECT, Player, Rig, STEADY, arena, ms, pass};
 
 fn unread(player: &Player) -> Vec<Relayed> {
     std::iter::from_fn(|| player.client().poll_relayed()).collect()
 }
 
-/// A client that keeps to no limit. `bytes` follow its hello at once.
+/// A client that keeps to no limit, and reads nothing from the stream. `bytes` follow its hello at once.
 async fn write_raw(
     rig: &Rig,
     watch: bool,
@@ -21,7 +24,10 @@ async fn write_raw(
 ) -> (quinn::Connection, SendStream, RecvStream) {
     let (invite, addr) = (rig.invite(), rig.host.addr());
     let endpoint = rig.link(PERFECT).endpoint(EndpointConfig::default(), addr).unwrap();
-    let connecting = endpoint.connect_with(pinned_config(invite.pin), addr, "tidehost");
+    let (mut config, mut transport) = (pinned_config(invite.pin), transport_config());
+    transport.stream_receive_window(4096_u32.into());
+    config.transport_config(Arc::new(transport));
+    let connecting = endpoint.connect_with(config, addr, "tidehost");
     let connection = connecting.unwrap().await.unwrap();
     let hello = Hello { watch, ..Player::profile("Raw").hello(&invite) };
     let (mut send, receive) = connection.open_bi().await.unwrap();
@@ -85,6 +91,26 @@ async fn a_bad_message_puts_its_sender_out_and_an_unfinished_one_does_not() {
     send.finish().unwrap();
     pass(1000).await;
     assert_eq!(connection.close_reason(), None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_is_behind_with_its_reading_misses_relays_and_stays_in() {
+    let rig = Rig::new(arena(""));
+    let ana = rig.join("Ana", PERFECT).await;
+    let (slow, ..) = &write_raw(&rig, false, &[]).await;
+    let mut relayed = 0;
+    while relayed < CONTROL_QUEUE_DEPTH + 50 {
+        let frame = slow.read_datagram().await.expect("it is still in");
+        let ack = u16::from_le_bytes([frame[0], frame[1]]).into();
+        let pose = Pose { epoch: u32::MAX, ..Pose::default() };
+        slow.send_datagram(InputPacket { ack, pose, ..Default::default() }.encode().into())
+            .unwrap();
+        let _ = ana.client().relay(vec![0; MAX_RELAY_BYTES]);
+        relayed += unread(&ana).len();
+    }
+    // A name has to reach everyone, and there is room left for it.
+    rig.join("Bo", PERFECT).await;
+    assert_eq!(slow.close_reason(), None);
 }
 
 #[tokio::test(start_paused = true)]
