@@ -4,6 +4,7 @@ use std::fs::{self, DirBuilder, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_FILE_BYTES;
 
@@ -11,6 +12,7 @@ use crate::Profile;
 
 const FILE_NAME: &str = "player.json";
 const FORMAT_VERSION: u32 = 1;
+const NOT_TEXT: &str = "it is not UTF-8 text";
 
 /// Why a secret's file cannot be used. Such a file is never replaced.
 #[derive(Debug, thiserror::Error)]
@@ -62,13 +64,14 @@ fn create(folder: &Path, path: &Path) -> io::Result<()> {
 
 /// The error never quotes the file, which is secret.
 fn parse(bytes: &[u8]) -> Result<[u8; 32], String> {
-    let damaged = "the file is damaged; restore it, or delete it to start as a new player";
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let stored: Stored = serde_json::from_slice(json).map_err(|_| damaged)?;
+    let damaged = |cause: &str| {
+        format!("the file is damaged ({cause}); restore it, or delete it to start as a new player")
+    };
+    let stored: Stored = secret_json(bytes).map_err(|cause| damaged(&cause))?;
     if stored.version != FORMAT_VERSION {
         return Err(format!("format version {} needs a newer Tidehost", stored.version));
     }
-    Ok(hex::FromHex::from_hex(stored.secret).map_err(|_| damaged)?)
+    hex::FromHex::from_hex(stored.secret).map_err(|_| damaged("the secret is not whole"))
 }
 
 /// The bytes of a file of keys, unless it is far too long for one.
@@ -79,6 +82,23 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
     }
     Ok(bytes)
+}
+
+/// The JSON in `bytes`, which an editor may have given a byte order mark.
+pub fn json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    let text = str::from_utf8(bytes).map_err(|_| de::Error::custom(NOT_TEXT))?;
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+}
+
+/// The same for a secret file. The error says where the fault is, and never quotes it.
+pub fn secret_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    json(bytes).map_err(|error| match (error.line(), error.column()) {
+        (0, _) => NOT_TEXT.into(),
+        (line, column) if error.is_data() => {
+            format!("a wrong or missing value by line {line}, column {column}")
+        }
+        (line, column) => format!("it is not JSON at line {line}, column {column}"),
+    })
 }
 
 /// Takes others' access from a file of secrets, which a copy or a restore may have given them.

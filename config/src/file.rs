@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use tidehost_protocol::limits::MAX_FILE_BYTES;
+use tidehost_protocol::limits::{MAX_FILE_BYTES, MAX_TOML_ITEMS};
 use toml::Table;
 
 use crate::Fault;
@@ -26,12 +26,22 @@ pub(crate) fn read(path: &Path) -> Result<String, Fault> {
 }
 
 pub(crate) fn parse(text: &str, origin: &Path) -> Result<Table, Fault> {
+    // The parser keeps hundreds of bytes for each, so a file's size alone bounds too little.
+    if text.bytes().filter(|byte| b",.=[{".contains(byte)).count() > MAX_TOML_ITEMS {
+        let rule = format!("must have at most {MAX_TOML_ITEMS} keys and values");
+        return Err(Fault::in_file(origin, "", rule));
+    }
     text.parse().map_err(|error: toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let lines: Vec<_> = before.trim_start_matches('\u{feff}').split('\n').collect();
         let column = lines.last().map_or(0, |line| line.chars().count()) + 1;
+        let found = text[before.len()..].chars().next().unwrap_or(' ');
         let cause = match error.message().trim() {
-            "" => format!("unexpected {:?}", text[before.len()..].chars().next().unwrap_or(' ')),
+            "" => format!("unexpected {found:?}"),
+            // A no-break space or a curly quote looks right, so the parser's words would puzzle.
+            message if !found.is_ascii() || found == '\r' => {
+                format!("{}; found {found:?}", message.replace('\n', "; "))
+            }
             message => message.replace('\n', "; "),
         };
         let rule = format!("not valid TOML: {cause}");

@@ -108,7 +108,7 @@ impl Layers {
         let lands = table.get_mut("lands").and_then(Value::as_table_mut).into_iter().flatten();
         for (name, land) in lands.take(MAX_LANDS) {
             let Some(land) = land.as_table_mut() else { continue };
-            if let Some(path) = land.get("map").and_then(Value::as_str) {
+            if let Some(path) = land.get("map").and_then(map_path) {
                 self.add_map(name, &folder.join(path), read);
                 land.remove("map");
             }
@@ -178,4 +178,8 @@ impl Layers {
 
 fn entries<'a>(table: &'a Table, name: &str) -> impl Iterator<Item = (&'a String, &'a Value)> {
     table.get(name).and_then(Value::as_table).into_iter().flatten()
+}
+
+pub(crate) fn map_path(value: &Value) -> Option<&str> {
+    value.as_str().filter(|path| !path.trim().is_empty())
 }

@@ -45,8 +45,10 @@ pub const MAX_GATES: usize = 256;
 pub const MIN_RADIUS: f64 = 0.01;
 /// A node's charges or yield, a kind's cost, or any other count in a config.
 pub const MAX_COUNT: u32 = 1_000_000;
-/// A config, scenario, map or tileset file.
+/// A config, scenario, map, tileset or key file.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The keys and values of a TOML file, counted as its `,`, `.`, `=`, `[` and `{`.
+pub const MAX_TOML_ITEMS: usize = 1 << 20;
 /// A Tiled map with its tilesets and templates, counting a template each time that it is used.
 pub const MAX_MAP_BYTES: u64 = 4 * MAX_FILE_BYTES;
 /// The cells of all the tile layers of one Tiled map.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use tidehost_client::secret_file::read;
+pub(crate) use tidehost_client::secret_file::{json, read, secret_json};
 
 const LOCK_FILE: &str = "lock";
 /// [`DataDir::is_in_use`] holds the lock for an instant, so one refusal proves nothing.
@@ -103,9 +103,4 @@ fn sync_name(path: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 fn sync_name(path: &Path) -> io::Result<()> {
     File::options().write(true).open(path)?.sync_all()
-}
-
-/// The JSON in `bytes`, which an editor may have given a byte order mark.
-pub(crate) fn json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
-    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }

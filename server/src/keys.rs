@@ -128,16 +128,17 @@ impl Keys {
 
     /// The error never quotes the file, which is secret.
     fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let damaged = || {
-            "the file is damaged; restore it, or delete it to make new keys, which ends every \
-             invite and makes everyone a new player"
-                .to_owned()
+        let damaged = |cause: &str| {
+            format!(
+                "the file is damaged ({cause}); mend or restore it, or delete it to make new \
+                 keys, which ends every invite and makes everyone a new player"
+            )
         };
-        let stored: Stored = data_dir::json(bytes).map_err(|_| damaged())?;
+        let stored: Stored = data_dir::secret_json(bytes).map_err(|cause| damaged(&cause))?;
         if stored.version != FORMAT_VERSION {
             return Err(format!("format version {} needs a newer Tidehost", stored.version));
         }
-        stored.decode().ok_or_else(damaged)
+        stored.decode().ok_or_else(|| damaged("a key or a secret is not whole"))
     }
 
     fn store(&self, path: &Path, renewed: &Renewed) -> io::Result<()> {

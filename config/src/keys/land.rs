@@ -10,9 +10,10 @@ use toml::Value;
 use super::ground::{Ground, show};
 use super::site::{camp, node, reinforcements};
 use super::{HOME, Purpose};
+use crate::layers::map_path;
 use crate::section::Section;
 use crate::tactics::{Ruleset, battlefield};
-use crate::value::{area, millis, one_of, point, size, text, ticks, to_ticks};
+use crate::value::{area, expected, millis, one_of, point, size, ticks, to_ticks};
 
 const SCENARIO_SPAWN: Vec2 = Vec2::new(15.0, 15.0);
 
@@ -70,7 +71,10 @@ fn most_enemies(land: &Land, players: usize) -> usize {
 
 fn ground(name: &str, section: &mut Section, land_names: &[String], cast: &Cast) -> Ground {
     // A map has become keys by now, and this leaves one that is not a path.
-    section.optional("map", text);
+    section.optional("map", |value: &Value| match map_path(value) {
+        Some(_) => Ok(()),
+        None => Err(expected("the path of a Tiled map", value)),
+    });
     let mut ground = Ground::new(LandMap {
         name: name.into(),
         size: section.required("size", size),

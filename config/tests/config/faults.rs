@@ -55,6 +55,8 @@ fn a_syntax_error_gives_its_line_and_column() {
         "not valid TOML",
     );
     assert_fault(&faults(load("\u{feff}'é' = = 3")), FILE, "line 1, column 7", "not valid TOML");
+    assert_fault(&faults(load("a =\u{a0}1")), FILE, "line 1, column 4", r"found '\u{a0}'");
+    assert_fault(&faults(load("lands.home.map = ''")), FILE, "lands.home.map", "path");
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use tidehost_config::Config;
-use tidehost_protocol::limits::{MAX_ENEMIES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES};
+use tidehost_protocol::limits::{
+    MAX_ENEMIES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES, MAX_TOML_ITEMS,
+};
 use tidehost_protocol::{
     DecodeError, EpochCause, LandId, Message, Placement, PlayerId, TICKS_PER_S, Welcome,
 };
@@ -48,6 +50,8 @@ fn lists_have_bounds() {
     let lands = |count| isle(&lines(count - 2, &|n| format!("[lands.a{n}]\nsize = [9, 9]\n")));
     accept(&lands(MAX_LANDS));
     refuse(&lands(MAX_LANDS + 1), "lands", "at most 64");
+
+    refuse(&format!("a = [{}]", "1,".repeat(MAX_TOML_ITEMS)), "", "keys and values");
 
     let nodes = |count, materials: usize| {
         let node = |n| format!("{{ pos = [9, 9], material = 'm{}' }},", n % materials);

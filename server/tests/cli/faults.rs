@@ -115,6 +115,25 @@ fn a_huge_file_of_any_kind_is_refused_in_little_memory_and_time() {
     }
 }
 
+#[test]
+fn a_data_file_as_windows_saves_it_reads_the_same_or_names_the_cause() {
+    for name in ["keys", "save"] {
+        let folder = tempdir().unwrap();
+        let file = folder.path().join(name).with_extension("json");
+        let text = fs::read_to_string(format!("tests/fixtures/{name}-1.json")).unwrap();
+        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        fs::write(&file, &text).unwrap();
+        serve(folder.path(), &[]);
+
+        let refused = |bytes: Vec<u8>, words| {
+            fs::write(&file, bytes).unwrap();
+            after(":", folder.path(), &SERVE).finish().assert_failed(2, words);
+        };
+        refused(text.encode_utf16().flat_map(u16::to_le_bytes).collect(), "not UTF-8");
+        refused(text.replacen(',', ",,", 1).into(), "line 2");
+    }
+}
+
 #[tokio::test]
 async fn a_thousand_strangers_take_bounded_memory() {
     for secret in [None, Some(JoinSecret([7; 16]))] {
