@@ -1,13 +1,18 @@
 //! A panic ends the session that it happened in, and nothing else.
 
+use std::fs::File;
 use std::sync::{Arc, Mutex};
 
-use tidehost::Session;
+use tempfile::{TempDir, tempdir};
 use tidehost::console::{Refusal, Reply};
+use tidehost::recording::{Reader, Recorder};
+use tidehost::replay::{Outcome, verify};
 use tidehost::session::{Director, Order, Request};
+use tidehost::{Session, Setup};
+use tidehost_config::Config;
 use tidehost_protocol::CloseReason;
 use tidehost_sim::World;
-use tidehost_tests::{Player, Rig, STEADY, arena, ms, pass};
+use tidehost_tests::{Player, Rig, STEADY, ms, pass};
 use tokio::time::timeout;
 
 use super::log::Log;
@@ -49,16 +54,22 @@ struct Scene {
     bug: Bug,
     ana: Player,
     bo: Player,
+    recorder: Recorder,
+    folder: TempDir,
 }
 
 impl Scene {
     async fn new() -> Self {
-        let (log, bug, rules) = (Log::start(), Bug::default(), Arc::new(arena(IRON)));
-        let sessions = [Session::new(rules.clone()), Session::new(rules).directed_by(bug.clone())];
-        let rig = Rig::with_setup(Vec::from(sessions).into());
+        let (log, bug, folder) = (Log::start(), Bug::default(), tempdir().unwrap());
+        let config = Config::for_scenario(IRON.parse().unwrap(), "test.toml".as_ref()).unwrap();
+        let recorder = Recorder::to_folder(folder.path(), 1 << 30, config.game_toml()).unwrap();
+        let rules = Arc::new(config.rules);
+        let sessions =
+            vec![Session::new(rules.clone()), Session::new(rules).directed_by(bug.clone())];
+        let rig = Rig::with_setup(Setup { recorder: Some(recorder.clone()), ..sessions.into() });
         let ana = rig.join("Ana", STEADY).await;
         let bo = rig.dial(&rig.host.invites()[1], &Player::profile("Bo"), STEADY).await.unwrap();
-        let scene = Self { rig, log, bug, ana, bo };
+        let scene = Self { rig, log, bug, ana, bo, recorder, folder };
         scene.run("grant Bo iron=2").await.unwrap();
         scene
     }
@@ -67,9 +78,21 @@ impl Scene {
         self.rig.host.console().run(line.parse().unwrap()).await
     }
 
+    fn assert_recording_is_kept(&self) {
+        self.recorder.flush();
+        let files = self.folder.path().read_dir().unwrap().map(|file| file.unwrap().path());
+        let mut readers = files.filter_map(|path| Reader::new(File::open(path).unwrap()).ok());
+        let verdict = verify(readers.find(|file| file.header().session == 1).unwrap()).unwrap();
+        assert!(
+            verdict.outcome == Outcome::Same && verdict.whole && verdict.ticks > 0,
+            "{verdict:?}"
+        );
+    }
+
     async fn assert_only_bos_session_ended(&self) {
         assert_eq!(self.bo.ended().await, CloseReason::SessionFailed.into());
         assert_eq!(self.log.lines_with("ended by a panic session=1").len(), 1);
+        self.assert_recording_is_kept();
         assert_plays_on(&self.rig, &self.ana).await;
 
         // That takes the locks of the console, the save, the doors and the audiences.
