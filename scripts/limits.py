@@ -18,7 +18,7 @@ constant of `tidehost_protocol::limits`, from which `scripts/limits.py` makes th
 
 
 def in_largest_unit(value: float, units: dict[str, float]) -> str:
-    whole = [unit for unit, size in units.items() if round(value / size, 6).is_integer()]
+    whole = [unit for unit, size in units.items() if round(value * 1e3) % (size * 1e3) == 0]
     return f"{value / units[whole[-1]]:,.0f} {whole[-1]}"
 
 
@@ -31,19 +31,26 @@ def shown(name: str, rust_type: str, value: float) -> str:
     return f"{value:,}".removesuffix(".0")
 
 
+def evaluate(name: str, expressions: dict[str, str]) -> float:
+    """Less its casts and constructors, each constant is arithmetic that Python reads too."""
+    text = re.sub(r" as \w+|Duration::from_secs", "", expressions[name].strip())
+    text = text.replace("Duration::from_millis", "0.001 * ")
+    used = {other: evaluate(other, expressions) for other in re.findall(r"\b[A-Z]\w+", text)}
+    value: float = eval(text, {"__builtins__": {}}, used)
+    return value
+
+
 def main() -> None:
-    values: dict[str, float] = {"TICKS_PER_S": TICKS_PER_S}
+    items = list(ITEM.finditer(SOURCE.read_text(encoding="utf-8")))
+    expressions = {"TICKS_PER_S": str(TICKS_PER_S)} | {it["name"]: it["value"] for it in items}
     print(INTRODUCTION)
-    for item in ITEM.finditer(SOURCE.read_text(encoding="utf-8")):
+    for item in items:
         if item["heading"]:
             print(f"\n## {item['heading']}\n\n| limit | on | constant |\n|---:|---|---|")
             continue
-        # Less its casts and constructors, each value is arithmetic that Python reads too.
-        arithmetic = re.sub(r" as \w+|Duration::from_secs", "", item["value"].strip())
-        arithmetic = arithmetic.replace("Duration::from_millis", "0.001 * ")
-        value = values[item["name"]] = eval(arithmetic, {"__builtins__": {}}, values)
+        value = shown(item["name"], item["type"], evaluate(item["name"], expressions))
         comment = " ".join(item["comment"].replace("///", "").split())
-        print(f"| {shown(item['name'], item['type'], value)} | {comment} | `{item['name']}` |")
+        print(f"| {value} | {comment} | `{item['name']}` |")
 
 
 if __name__ == "__main__":
