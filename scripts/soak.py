@@ -108,7 +108,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory(prefix="tidehost-soak-") as temporary:
         folder = Path(temporary)
-        config, recording = folder / "soak.toml", folder / "soak.tiderec"
+        config, recording = folder / "soak.toml", folder / "soak.tide"
         config.write_text(CONFIG)
         serve = [f"--config={config}", f"--data-dir={folder / 'data'}", f"--record={recording}"]
         with Process(

@@ -33,7 +33,7 @@ pub(super) fn saves() -> Vec<Vec<u8>> {
 }
 
 /// A refusal may quote the file, and is shown in a terminal.
-fn refuse(error: &dyn std::error::Error) -> bool {
+pub(super) fn refuse(error: &dyn std::error::Error) -> bool {
     let message = error.to_string();
     assert!(!message.chars().any(|c| c.is_control() && c != '\n'), "{message:?}");
     false

@@ -2,6 +2,7 @@
 
 mod files;
 mod line;
+mod recording;
 mod session;
 mod tape;
 mod wire;
@@ -20,6 +21,7 @@ pub struct Target {
 pub const TARGETS: &[Target] = &[
     Target { name: "invite", run: files::invite, seeds: files::invites },
     Target { name: "save", run: files::save, seeds: files::saves },
+    Target { name: "recording", run: recording::read, seeds: recording::seeds },
     Target { name: "upstream", run: wire::upstream, seeds: wire::upstream_seeds },
     Target { name: "downstream", run: wire::downstream, seeds: wire::downstream_seeds },
     Target { name: "session", run: session::play, seeds: session::seeds },

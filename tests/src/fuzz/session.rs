@@ -10,9 +10,11 @@ use std::time::Instant;
 use fastrand::Rng;
 use tidehost::Session;
 use tidehost::edge::Audience;
+use tidehost::recording::Recorder;
 use tidehost::session::{ConnectionId, Order, Request, Tuning};
 use tidehost_config::Config;
 use tidehost_protocol::{Identity, LandId, Message, TICK};
+use tidehost_sim::Rules;
 
 use super::line::Line;
 use super::tape::Tape;
@@ -22,13 +24,17 @@ const LINES: usize = 4;
 const IDENTITIES: u8 = 5;
 
 /// One world under several tunings.
-static TUNINGS: LazyLock<[Tuning; 3]> = LazyLock::new(|| {
+static TUNINGS: LazyLock<[Tuning; 3]> = LazyLock::new(|| [0, 1, 2].map(|pace| config(pace).into()));
+
+fn config(pace: u32) -> Config {
     let lands = tidal::lands(&mut Rng::with_seed(1));
-    [0, 1, 2].map(|pace| {
-        let text = tidal::tuning(pace, &mut Rng::with_seed(pace.into())) + &lands;
-        Config::from_toml(&text, Path::new("fuzz.toml")).expect("the world is valid").into()
-    })
-});
+    let text = tidal::tuning(pace, &mut Rng::with_seed(pace.into())) + &lands;
+    Config::from_toml(&text, Path::new("fuzz.toml")).expect("the world is valid")
+}
+
+pub(super) fn rules() -> Arc<Rules> {
+    Arc::clone(TUNINGS[0].borrow())
+}
 
 struct Table {
     session: Session,
@@ -40,8 +46,20 @@ struct Table {
 }
 
 pub(super) fn play(bytes: &[u8]) -> bool {
+    play_in(Session::new(rules()), bytes)
+}
+
+pub(super) fn record(bytes: &[u8], path: &Path) {
+    let recorder = Recorder::to_file(path, config(0).game_toml()).expect("the file is empty");
+    let mut session = Session::new(rules());
+    session.record_to(&recorder, 0);
+    play_in(session, bytes);
+    recorder.flush();
+}
+
+fn play_in(session: Session, bytes: &[u8]) -> bool {
     let mut table = Table {
-        session: Session::new(Arc::clone(TUNINGS[0].borrow())),
+        session,
         audience: Audience::default(),
         auditor: Auditor::default(),
         lines: std::array::from_fn(|_| (ConnectionId(0), Line::default())),

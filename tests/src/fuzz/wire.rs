@@ -8,7 +8,8 @@ use std::time::Instant;
 use serde_json::Value;
 use tidehost_client::Client;
 use tidehost_protocol::{
-    Angle, Control, DecodeError, Hello, InputPacket, Message, TICK, Welcome, prefixed_length,
+    Angle, ClientMessage, Control, DecodeError, Hello, InputPacket, Message, TICK, Welcome,
+    prefixed_length,
 };
 
 use super::tape::Tape;
@@ -48,11 +49,13 @@ fn decode<M: Message + PartialEq + Debug>(bytes: &[u8]) -> Result<M, DecodeError
 }
 
 pub(super) fn upstream(bytes: &[u8]) -> bool {
-    decode::<Hello>(bytes).is_ok() | decode::<InputPacket>(bytes).is_ok()
+    decode::<Hello>(bytes).is_ok()
+        | decode::<ClientMessage>(bytes).is_ok()
+        | decode::<InputPacket>(bytes).is_ok()
 }
 
 pub(super) fn upstream_seeds() -> Vec<Vec<u8>> {
-    ["hellos", "inputs"].into_iter().flat_map(messages).collect()
+    ["hellos", "client_messages", "inputs"].into_iter().flat_map(messages).collect()
 }
 
 /// The client starts from the golden welcome, so frames have a baseline to be read against.
@@ -69,7 +72,10 @@ pub(super) fn downstream(bytes: &[u8]) -> bool {
             WELCOME => decode(chunk).and_then(|welcome| client.rejoin(welcome, now)),
             CONTROL => decode::<Control>(chunk).and_then(|control| client.receive_control(control)),
             DATAGRAM => client.receive_datagram(chunk, now),
-            _ => Ok(act(&mut client, Tape(chunk))),
+            _ => {
+                act(&mut client, Tape(chunk));
+                Ok(())
+            }
         };
         // A game goes on drawing until it notices that the connection has ended.
         client.update(now);
@@ -97,6 +103,7 @@ fn draw(client: &mut Client) {
         assert!(pos.length().is_finite());
     }
     while black_box(client.poll_event()).is_some() {}
+    while black_box(client.poll_relayed()).is_some() {}
     decode::<InputPacket>(&client.input().encode()).expect("the host can read the client's input");
 }
 

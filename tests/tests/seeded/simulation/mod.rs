@@ -3,6 +3,7 @@
 //! `SIM_SEEDS` says how many seeds, and `SIM_FIRST_SEED` where to start.
 
 mod history;
+mod log;
 mod member;
 #[path = "../../../../sim/tests/enemies/oracle.rs"]
 mod oracle;

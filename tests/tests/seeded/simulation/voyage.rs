@@ -20,6 +20,7 @@ use tokio::time::{Instant, advance, sleep};
 
 use super::Sabotage;
 use super::history::{Historian, History, SharedHistory};
+use super::log::Log;
 use super::member::Member;
 use super::weather::Climate;
 
@@ -35,6 +36,7 @@ pub struct Voyage {
     pace: u32,
     lands: String,
     config: NamedTempFile,
+    log: Log,
     wires: Wires,
     host: Host,
     history: SharedHistory,
@@ -49,17 +51,20 @@ impl Voyage {
         let (pace, lands) = (rng.u32(..3), tidal::lands(&mut rng));
         let config = NamedTempFile::new().unwrap();
         std::fs::write(&config, tidal::tuning(pace, &mut rng) + &lands).unwrap();
-        let Config { rules, host: settings, .. } = Config::load(Some(config.path())).unwrap();
+        let loaded = Config::load(Some(config.path())).unwrap();
+        let log = Log::start(&loaded);
+        let Config { rules, host: settings, .. } = loaded;
 
         let (wires, history) = (Wires::default(), SharedHistory::default());
         let historian = Historian::new(history.clone(), climate != Climate::Fair);
         let setup = Setup {
             config: Some(ConfigFile { path: config.path().into(), settings }),
+            recorder: Some(log.recorder.clone()),
             ..vec![Session::new(Arc::new(rules)).directed_by(historian)].into()
         };
         let host = Host::simulated(&wires, &Keys::generate(), setup).unwrap();
         let (members, kicked) = Default::default();
-        Self { rng, climate, pace, lands, config, wires, host, history, members, kicked }
+        Self { rng, climate, pace, lands, config, log, wires, host, history, members, kicked }
     }
 
     pub async fn sail(mut self, sabotage: Option<Sabotage>) -> Result<History, String> {
@@ -85,13 +90,17 @@ impl Voyage {
         loop {
             self.act(false)?;
             match self.agreement() {
-                Ok(()) => return Ok(std::mem::take(&mut self.history.lock())),
+                Ok(()) => break,
                 Err(fault) if Instant::now() > end => {
                     return Err(format!("after the calm, {fault}"));
                 }
                 Err(_) => sleep(STEP).await,
             }
         }
+
+        self.host.stop().await;
+        let history = std::mem::take(&mut *self.history.lock());
+        self.log.verify(history.views.len()).map(|()| history)
     }
 
     fn act(&mut self, plays: bool) -> Verdict {
