@@ -143,6 +143,16 @@ fn check_belongings(world: &World, id: PlayerId, was: &PlayerFacts, is: &PlayerF
 /// No hit is undone, no ally hurts, no gear adds HP, and no close kills.
 fn check_health(world: &World, id: PlayerId, was: &PlayerFacts, is: &PlayerFacts) -> Verdict {
     let (rules, events, max_hp) = (world.rules(), world.events(), world.rules().player.max_hp);
+    // An encounter's blows are in its rounds, not in events. One can fall on the tick of arrival.
+    let is_in_encounter = |facts: &PlayerFacts| rules.land(facts.status.land).battlefield.is_some();
+    let is_placed_there = events.iter().any(|event| {
+        matches!(*event, Event::Placed { player, placement }
+            if player == id && rules.land(placement.land).battlefield.is_some())
+    });
+    if is_in_encounter(was) || is_placed_there {
+        demand!(is.status.hp <= max_hp, "has too much HP");
+        return Ok(());
+    }
     let (was_down, taken) = (was.status.state == PlayerState::Downed, blows_on(world, id).sum());
     let is_revived =
         events.iter().any(|e| matches!(*e, Event::Revived { player, .. } if player == id));

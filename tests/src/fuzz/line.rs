@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use tidehost::edge::Outlet;
 use tidehost_protocol::frame::FrameReceiver;
+use tidehost_protocol::tactics::{Ask, Declaration, FighterId, Tactic, ZoneId};
 use tidehost_protocol::{
     Action, Angle, CloseReason, Control, Event, FinePoint, Heading, InputPacket,
     LENGTH_PREFIX_BYTES, Message, NodeId, PlayerId, Pose, Probe, StampedAction, StrikeIntent, TICK,
@@ -114,4 +115,24 @@ fn packet(heard: &mut Heard, world: &World, tape: &mut Tape) -> InputPacket {
         actions,
         pose: pose(tape),
     }
+}
+
+/// A declaration or a question, mostly about fighters, zones and a round that exist.
+pub(super) fn ask(world: &World, tape: &mut Tape) -> Ask {
+    let (choice, number) = (tape.byte(), tape.near(1, 2));
+    let fighter = match choice % 4 {
+        0 => FighterId::Player(PlayerId(number as _)),
+        _ => FighterId::Foe(number as u8),
+    };
+    let target = (choice < 224).then_some(fighter);
+    let tactic = match choice / 4 % 8 {
+        0 => return Ask::Forecast(target),
+        1 => Tactic::Guard,
+        2 => Tactic::Brace,
+        3 => Tactic::Disengage(ZoneId(number as u8)),
+        4 => Tactic::Reposition(target),
+        _ => Tactic::Attack(fighter),
+    };
+    let round = world.boards().next().map_or(0, |board| board.round);
+    Ask::Declare(Declaration { round: tape.near(round.into(), 1) as u32, tactic })
 }

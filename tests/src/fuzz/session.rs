@@ -16,19 +16,41 @@ use tidehost_config::Config;
 use tidehost_protocol::{Identity, LandId, Message, TICK};
 use tidehost_sim::Rules;
 
-use super::line::Line;
+use super::line::{Line, ask};
 use super::tape::Tape;
 use crate::{Auditor, tidal};
 
 const LINES: usize = 4;
 const IDENTITIES: u8 = 5;
 
+/// A third land, with a turn-based encounter.
+const FORT: &str = r#"
+    [tactics.foes.hound]
+    pack = "feral"
+    hp = 12
+    atk = 7
+    hooks = ["bloodlust"]
+
+    [lands.fort]
+    ruleset = "tactics"
+    size = [8, 8]
+    shore = [0, 0, 2, 8]
+    tide = { window_ms = 9000, period_ms = 10_000 }
+    zones = [
+        { name = "beach", links = ["bridge"], foes = ["hound"] },
+        { name = "bridge", tags = ["chokepoint"], foes = ["hound"] },
+    ]
+"#;
+const GATES: &str = r#"gates = [{ to = "fort", area = [4, 4.5, 6, 8] }, "#;
+/// Rounds that are over before an input is.
+const QUICK_ROUNDS: &str = "tactics.turn_ms = 1000\ntactics.min_turn_ms = 100\n";
+
 /// One world under several tunings.
 static TUNINGS: LazyLock<[Tuning; 3]> = LazyLock::new(|| [0, 1, 2].map(|pace| config(pace).into()));
 
 fn config(pace: u32) -> Config {
-    let lands = tidal::lands(&mut Rng::with_seed(1));
-    let text = tidal::tuning(pace, &mut Rng::with_seed(pace.into())) + &lands;
+    let lands = tidal::lands(&mut Rng::with_seed(1)).replace("gates = [", GATES) + FORT;
+    let text = tidal::tuning(pace, &mut Rng::with_seed(pace.into())) + QUICK_ROUNDS + &lands;
     Config::from_toml(&text, Path::new("fuzz.toml")).expect("the world is valid")
 }
 
@@ -59,7 +81,7 @@ pub(super) fn record(bytes: &[u8], path: &Path) {
 
 fn play_in(session: Session, bytes: &[u8]) -> bool {
     let mut table = Table {
-        session,
+        session: session.seeded(0),
         audience: Audience::default(),
         auditor: Auditor::default(),
         lines: std::array::from_fn(|_| (ConnectionId(0), Line::default())),
@@ -71,11 +93,12 @@ fn play_in(session: Session, bytes: &[u8]) -> bool {
         let choice = usize::from(tape.byte());
         let line = choice % LINES;
         match choice / LINES {
-            0..24 => table.send_input(line, &mut tape),
+            0..20 => table.send_input(line, &mut tape),
+            20..24 => table.ask(line, &mut tape),
             24..58 => (0..choice / LINES - 23).for_each(|_| table.tick()),
             58..60 => table.connect(line, tape.byte()),
             60 => table.hang_up(line),
-            61 => table.turn_tide(LandId(1 + line as u8 % 2)),
+            61 => table.turn_tide(LandId(1 + line as u8 % 3)),
             62 => table.session.order(Order::Retune(TUNINGS[line % TUNINGS.len()].clone())),
             _ => table.session.note_stall(),
         }
@@ -129,6 +152,11 @@ impl Table {
         let world = self.session.world();
         let is_docked = world.rules().land(land).map.is_docked(world.next_tick());
         self.session.order(if is_docked { Order::Close(land) } else { Order::Dock(land) });
+    }
+
+    fn ask(&mut self, line: usize, tape: &mut Tape) {
+        let (connection, ask) = (self.lines[line].0, ask(self.session.world(), tape));
+        self.session.handle(Request::Tactics { connection, ask });
     }
 
     fn send_input(&mut self, line: usize, tape: &mut Tape) {

@@ -55,7 +55,7 @@ pub(super) fn upstream(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn upstream_seeds() -> Vec<Vec<u8>> {
-    ["hellos", "client_messages", "inputs"].into_iter().flat_map(messages).collect()
+    ["hellos", "client_messages", "tactics_asks", "inputs"].into_iter().flat_map(messages).collect()
 }
 
 /// The client starts from the golden welcome, so frames have a baseline to be read against.
@@ -104,13 +104,17 @@ fn draw(client: &mut Client) {
     }
     while black_box(client.poll_event()).is_some() {}
     while black_box(client.poll_relayed()).is_some() {}
+    while black_box(client.poll_dispatch()).is_some() {}
+    black_box(client.board());
     decode::<InputPacket>(&client.input().encode()).expect("the host can read the client's input");
 }
 
 pub(super) fn downstream_seeds() -> Vec<Vec<u8>> {
     let acts = (0..3).flat_map(|action| Tape::record(30 * KINDS - 1, &[0, 64, action]));
     let welcomes = messages("welcomes").map(|bytes| Tape::record(WELCOME, &bytes));
-    let controls = messages("controls").map(|bytes| Tape::record(CONTROL, &bytes));
+    let controls = messages("controls")
+        .chain(messages("tactics_dispatches"))
+        .map(|bytes| Tape::record(CONTROL, &bytes));
     // Each frame needs those before it.
     let frames = goldens("frames").iter().scan(Vec::new(), |so_far, frame| {
         let datagrams = frame["datagrams"].as_array()?.iter();
