@@ -59,7 +59,8 @@ impl Demo {
 
         let runtime = if self.virtual_clock { virtual_runtime() } else { runtime() }?;
         runtime.block_on(async {
-            let (keys, sessions) = (Keys::generate(), vec![Session::new(Arc::new(config.rules))]);
+            let keys = Keys::generate();
+            let sessions = vec![Session::new(Arc::new(config.rules)).seeded(squad.seed)];
             let setup = Setup { recorder: recorder.clone(), ..sessions.into() };
             let host = match &squad.wires {
                 Some(wires) => Host::simulated(wires, &keys, setup),
