@@ -14,6 +14,9 @@ use crate::value::{Parsed, expected, one_of, whole};
 const ACTIONS: [&str; 5] = ["attack", "guard", "brace", "disengage", "reposition"];
 const PHASES: [&str; 3] = ["waiting", "declaring", "won"];
 
+/// Turns a typed value into the one that a board would give.
+type Reading<'a> = &'a dyn Fn(&Value) -> Parsed<Value>;
+
 /// A declaration, legal or not. Foes and zones go by their place in a [`Lexicon`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs)]
@@ -93,7 +96,7 @@ pub(super) fn expected_facts(
     let among =
         |sort, words: &[&str], value: &Value| one_of(sort, words)(value).map(|_| value.clone());
     let declared = [&ACTIONS[..], &["nothing"]].concat();
-    let keys: [(_, &dyn Fn(&Value) -> Parsed<Value>); 7] = [
+    let keys: [(_, Reading); 7] = [
         ("zone", &|value| known("zone", &zones, value).map(Value::from)),
         ("sp", &|value| whole(0..=MAX_STAMINA.into())(value).map(Value::from)),
         ("states", &states),

@@ -95,7 +95,7 @@ impl Visit {
             assert_eq!([A, B].map(|player| self.declare(player, round, ATTACK)), [None; 2]);
             self.wait_for(self.world.next_tick() + 100);
         }
-        std::mem::replace(&mut self.told, Vec::new())
+        std::mem::take(&mut self.told)
             .into_iter()
             .filter_map(|(_, told)| match told {
                 Dispatch::Round(round) => Some(round),

@@ -42,7 +42,7 @@ async function goAshore(page) {
   await page.keyboard.up('d');
 }
 
-test('two bots and a browser win the example, whose recording verifies, exports and plays', async () => {
+test('two bots and a browser win the example, whose recording verifies and exports', async () => {
   const page = await visit(browser, host.page.replace(/&name=[^&]*/, ''), faults);
   await page.fill('#name', NAME);
   await page.click('#play');
