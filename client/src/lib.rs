@@ -50,7 +50,7 @@ pub use avatar::Me;
 pub use client::{Client, Confirmed};
 pub use controls::Swing;
 pub use mail::{Relayed, SendError};
-pub use playback::Shown;
+pub use playback::{BUFFER_TICKS, Shown};
 pub use profile::Profile;
 pub use quic::{Connection, ConnectionError, Status, Traffic};
 pub use tidehost_protocol as protocol;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use tidehost_protocol::{Angle, Body, LandId, Vec2, View};
 
-/// Two frames' worth, so that one can be lost without a stutter.
-const BUFFER_TICKS: f64 = 6.0;
+/// How long a frame is held before it is shown: two frames' worth, so that one can be lost
+/// without a stutter.
+pub const BUFFER_TICKS: f64 = 6.0;
 /// The share of each frame's age that goes into the average.
 const SMOOTHING: f64 = 1.0 / 32.0;
 const MAX_VIEWS: usize = 32;

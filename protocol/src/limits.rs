@@ -209,6 +209,8 @@ pub const MAX_RECORDING_BLOCK_BYTES: usize = 32 << 20;
 pub const MAX_RECORDING_GROWTH: u64 = 100;
 /// The inputs of one tick: a full queue of full packets, and as much again.
 pub const MAX_RECORDED_INPUTS: usize = 2 * REQUEST_QUEUE_DEPTH * MAX_UNACKED_ACTIONS;
+/// The furthest that `replay report --what-if-rewind` rewinds.
+pub const MAX_WHAT_IF_REWIND: Duration = Duration::from_millis(200);
 /// How long `replay` lets the ticks of one block take, which is five seconds of play at most.
 pub const RERUN_PATIENCE: Duration = Duration::from_secs(60);
 

@@ -8,16 +8,21 @@ use crate::codec;
 pub use crate::codec::{append, take};
 
 /// A digest of the source that the rules take from this crate, whatever its line ends.
-pub const ARITHMETIC_CODE: u64 = {
-    let (source, mut code, mut at) = (include_bytes!("geometry.rs"), 0, 0);
-    while at < source.len() {
-        if source[at] != b'\r' {
-            code = mix(code, source[at] as u64);
+pub const SOURCE_CODE: u64 = text_digest(include_bytes!("geometry.rs"))
+    ^ text_digest(include_bytes!("limits.rs"))
+    ^ text_digest(include_bytes!("rulebook.rs"))
+    ^ text_digest(include_bytes!("time.rs"));
+
+const fn text_digest(mut text: &[u8]) -> u64 {
+    let mut digest = 0;
+    while let [byte, rest @ ..] = text {
+        if *byte != b'\r' {
+            digest = mix(digest, *byte as u64);
         }
-        at += 1;
+        text = rest;
     }
-    code
-};
+    digest
+}
 
 /// The same for the same value on every platform. It tells accidents apart, not forgeries.
 pub fn digest(value: &impl Serialize) -> u64 {

@@ -47,7 +47,7 @@ pub use rules::{
     Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
 };
 pub use snapshot::RULE_CODE;
-pub use stage::{EnemyFacts, PlayerFacts, Stage};
+pub use stage::{EnemyFacts, PlayerFacts, Stage, SwingFacts};
 pub use stagger::Meter;
 pub use terrain::Terrain;
 pub use world::World;

@@ -32,6 +32,37 @@ pub fn covers(shape: Shape, tolerance: Tolerance, aim: Vec2, offset: Vec2) -> bo
     }
 }
 
+/// How far the point at `offset` is from all that [`covers`] covers; 0 if it is covered.
+pub fn margin(shape: Shape, tolerance: Tolerance, aim: Vec2, offset: Vec2) -> f64 {
+    let local = Vec2::new(offset.dot(aim), offset.dot(aim.left()));
+    let widened = |length: f64| length + tolerance.range;
+    let to_band = |inner: f64, range: f64, from_deg: f64, to_deg: f64| {
+        let half_arc = ((to_deg - from_deg).abs() / 2.0 + tolerance.arc_deg).to_radians();
+        let turn = turn_between(local.radians(), ((from_deg + to_deg) / 2.0).to_radians());
+        // Seen along the nearest ray of the band, from where that ray begins.
+        let point = Vec2::from_radians((turn - half_arc).max(0.0)) * local.length();
+        distance_to_segment(point - Vec2::new(inner, 0.0), widened(range) - inner)
+    };
+    match shape {
+        _ if covers(shape, tolerance, aim, offset) => 0.0,
+        Shape::Arc { range, arc_deg } => to_band(0.0, range, -arc_deg / 2.0, arc_deg / 2.0),
+        Shape::Sweep { inner, range, from_deg, to_deg } => to_band(inner, range, from_deg, to_deg),
+        Shape::Capsule { range, radius } => {
+            distance_to_segment(local, widened(range)) - widened(radius)
+        }
+        Shape::Box { range, half_width } => {
+            let beside = (local.y.abs() - widened(half_width)).max(0.0);
+            distance_to_segment(Vec2::new(local.x, beside), widened(range))
+        }
+    }
+}
+
+/// The rank of a target among those of one swing. Distances that were typed as equal must tie,
+/// whatever their last bits.
+pub fn nearness(distance_squared: f64) -> u64 {
+    (distance_squared * 1e6 + 0.5) as u64
+}
+
 /// How far `shape` reaches along its aim, before any tolerance.
 pub fn range(shape: Shape) -> f64 {
     match shape {

@@ -9,7 +9,7 @@ use crate::{Rules, World};
 
 /// A fingerprint of the source that this build's rules were compiled from.
 pub const RULE_CODE: u64 = match u64::from_str_radix(env!("SIM_SOURCE_DIGEST"), 10) {
-    Ok(source) => source ^ stored::ARITHMETIC_CODE,
+    Ok(source) => source ^ stored::SOURCE_CODE,
     Err(_) => panic!("the build script gives a number"),
 };
 

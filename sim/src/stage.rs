@@ -3,7 +3,8 @@
 //! Only code that owns the [`World`] gets here: no [`Input`](crate::Input) leads to any of it.
 
 use tidehost_protocol::{
-    EnemyId, EnemyStatus, KindId, LandId, MaterialId, NodeId, PlayerId, PlayerStatus, Tick, Vec2,
+    EnemyId, EnemyStatus, KindId, LandId, MaterialId, NodeId, PlayerId, PlayerStatus, StrikeIntent,
+    Tick, Vec2,
 };
 
 use crate::enemy::Enemy;
@@ -38,6 +39,17 @@ pub struct EnemyFacts {
     pub target: Option<PlayerId>,
 }
 
+/// A swing that the host has taken, and has yet to resolve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub struct SwingFacts {
+    pub player: PlayerId,
+    pub intent: StrikeIntent,
+    pub stamp: Tick,
+    pub resolves: Tick,
+    pub land: LandId,
+}
+
 impl World {
     /// Sets the scene for the next tick.
     pub fn stage(&mut self) -> Stage<'_> {
@@ -52,6 +64,24 @@ impl World {
             status: player.status(&self.rules, self.view().tick),
             materials: player.materials.clone(),
         })
+    }
+
+    /// The swings that are under way after the last tick.
+    pub fn swings(&self) -> impl Iterator<Item = SwingFacts> {
+        self.state.players.iter().flat_map(|player| {
+            player.swings.iter().map(|swing| SwingFacts {
+                player: player.id,
+                intent: swing.intent,
+                stamp: swing.stamp,
+                resolves: swing.resolves,
+                land: swing.land,
+            })
+        })
+    }
+
+    /// Exactly where each enemy was as the last tick's blows fell.
+    pub fn enemy_places(&self) -> impl Iterator<Item = (EnemyId, Vec2)> {
+        self.state.enemies.all.iter().map(|enemy| (enemy.id, enemy.pos))
     }
 
     /// This enemy after the last tick, unless it has been removed.

@@ -15,6 +15,11 @@ export const game = new Game(byId('stage'));
 export const session = start();
 
 function start() {
+  const reel = new URLSearchParams(location.search).get('replay');
+  if (reel !== null) {
+    import('./replay/theatre.js').then(({ showReplay }) => showReplay(game, reel));
+    return null;
+  }
   const fragment = location.hash.slice(1);
   // The secrets would otherwise show in a screenshot or a stream.
   history.replaceState(null, '', location.pathname + location.search);

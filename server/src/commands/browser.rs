@@ -37,18 +37,23 @@ impl BrowserOptions {
     /// Prints `link` and opens it. Keep what this returns for as long as the page is served.
     pub(super) fn show(&self, link: &str, data_dir: &Path, output: Output) -> Option<TempPath> {
         output.words(format_args!("\nYour own game is here. Keep this link to yourself:\n{link}"));
-        if self.no_open || !has_screen() {
-            return None;
-        }
-        let failed = |error| tracing::warn!("no browser opened ({error}); open the link yourself");
-        // Other users can read a command line, except on Windows, so the link goes in a file.
-        let file = (!cfg!(windows)).then(|| redirect_to(link, data_dir));
-        let file = file.transpose().map_err(failed).ok()?;
-        let target = file.as_ref().map_or(link.as_ref(), |file| file.as_os_str()).to_owned();
-        // A launcher may last as long as the browser does.
-        std::thread::spawn(move || open::that_detached(target).map_err(failed));
-        file
+        if self.no_open { None } else { open_link(link, data_dir) }
     }
+}
+
+/// Keep what this returns for as long as the page is served.
+pub(super) fn open_link(link: &str, data_dir: &Path) -> Option<TempPath> {
+    if !has_screen() {
+        return None;
+    }
+    let failed = |error| tracing::warn!("no browser opened ({error}); open the link yourself");
+    // Other users can read a command line, except on Windows, so the link goes in a file.
+    let file = (!cfg!(windows)).then(|| redirect_to(link, data_dir));
+    let file = file.transpose().map_err(failed).ok()?;
+    let target = file.as_ref().map_or(link.as_ref(), |file| file.as_os_str()).to_owned();
+    // A launcher may last as long as the browser does.
+    std::thread::spawn(move || open::that_detached(target).map_err(failed));
+    file
 }
 
 /// With none, a launcher would start a text browser on the console.

@@ -6,11 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 
 use clap::{Args, Subcommand};
-use tidehost_protocol::limits::RERUN_PATIENCE;
+use serde_json::json;
+use tidehost_protocol::limits::{MAX_WHAT_IF_REWIND, RERUN_PATIENCE};
+use tidehost_protocol::{TICK_MS, Tick};
 
-use super::{Failure, Output};
+use super::browser::open_link;
+use super::link_options::duration;
+use super::{Failure, Output, runtime, signals};
+use crate::page::LocalPage;
 use crate::recording::{ReadError, Reader};
-use crate::replay::{self, Outcome};
+use crate::replay::{self, Outcome, Reel, Verdict};
 
 /// Work on a recording: verify it, report on its fairness, export it or watch it
 ///
@@ -25,6 +30,16 @@ pub(super) struct Replay {
 enum Job {
     /// Simulate it again, and name the first tick that differs
     Verify(Recording),
+    /// Was that fair? Each player's latency, warnings and corrections, and why each swing missed
+    Report(ReportJob),
+    /// Play it in your browser, with pause and seek
+    Watch {
+        #[command(flatten)]
+        recording: Recording,
+        /// Open no browser; only print the link
+        #[arg(long)]
+        no_open: bool,
+    },
     /// Write it to standard output as JSON Lines
     Export {
         #[command(flatten)]
@@ -41,10 +56,24 @@ struct Recording {
     file: PathBuf,
 }
 
+#[derive(Args)]
+struct ReportJob {
+    #[command(flatten)]
+    recording: Recording,
+    /// Also write it here as one HTML page, with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Count the swings that a host which rewinds up to this far would have judged otherwise
+    #[arg(long, value_name = "TIME", value_parser = rewind_ticks)]
+    what_if_rewind: Option<Tick>,
+}
+
 impl Replay {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         match self.job {
             Job::Verify(Recording { file }) => verify(&file, output),
+            Job::Report(job) => job.run(output),
+            Job::Watch { recording, no_open } => watch(&recording.file, no_open, output),
             Job::Export { recording, no_views } => export(&recording.file, !no_views),
         }
     }
@@ -53,11 +82,55 @@ impl Replay {
 fn verify(file: &Path, output: Output) -> Result<(), Failure> {
     let verdict = attended(file, replay::verify)?;
     output.data("verdict", &verdict);
+    conclude(verdict, output)
+}
+
+fn conclude(verdict: Verdict, output: Output) -> Result<(), Failure> {
     if verdict.outcome != Outcome::Same {
         return Err(Failure::run(verdict));
     }
     output.words(verdict);
     Ok(())
+}
+
+impl ReportJob {
+    fn run(self, output: Output) -> Result<(), Failure> {
+        let Self { recording: Recording { file }, html, what_if_rewind } = self;
+        let is_recording = |path: &&PathBuf| {
+            path.is_file() && File::open(path).is_ok_and(|f| Reader::new(f).is_ok())
+        };
+        if let Some(path) = html.as_ref().filter(is_recording) {
+            return Err(refuse(path, "it is a recording; give --html another file"));
+        }
+        let report = attended(&file, move |reader| replay::report(reader, what_if_rewind))?;
+        if report.verdict.ticks > 0 {
+            output.say("report", &report, &report);
+            if let Some(path) = html {
+                std::fs::write(&path, report.to_html()).map_err(|error| refuse(&path, error))?;
+            }
+        }
+        conclude(report.verdict, output)
+    }
+}
+
+fn rewind_ticks(text: &str) -> Result<Tick, String> {
+    let time = Some(duration(text)?).filter(|&time| time <= MAX_WHAT_IF_REWIND);
+    let rule = format!("give {} at most", humantime::format_duration(MAX_WHAT_IF_REWIND));
+    Ok(time.ok_or(rule)?.as_millis() as Tick / TICK_MS)
+}
+
+fn watch(file: &Path, no_open: bool, output: Output) -> Result<(), Failure> {
+    let open = || Reel::open(File::open(file)?);
+    let reel = open().map_err(|error| refuse(file, error))?;
+    runtime()?.block_on(async {
+        let stop = signals::stop_requested()?;
+        let (_page, link) = LocalPage::replay(reel)?;
+        let words = format!("Watch it here, until Ctrl-C stops this:\n{link}");
+        output.say("ready", &json!({ "page": link }), words);
+        let _redirect = (!no_open).then(|| open_link(&link, &std::env::temp_dir()));
+        stop.await;
+        Ok(())
+    })
 }
 
 fn export(file: &Path, with_views: bool) -> Result<(), Failure> {

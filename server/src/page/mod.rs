@@ -18,6 +18,7 @@ pub use routes::Destination;
 use routes::Page;
 
 use crate::http::{Listener, Server};
+use crate::replay::Reel;
 
 /// The page on a free loopback port, where a browser needs no certificate for it.
 pub struct LocalPage(Server);
@@ -28,6 +29,14 @@ impl LocalPage {
         let listener = Listener::bind((Ipv4Addr::LOCALHOST, 0).into())?;
         let page = Page::Local { port: listener.addr().port(), destination };
         Ok(Self(listener.serve(None, page)))
+    }
+
+    /// The same for a recording, with the link that plays it.
+    pub fn replay(reel: Reel) -> io::Result<(Self, String)> {
+        let listener = Listener::bind((Ipv4Addr::LOCALHOST, 0).into())?;
+        let link = format!("http://{}/?replay={}", listener.addr(), reel.key);
+        let page = Page::Replay(listener.addr().port(), reel);
+        Ok((Self(listener.serve(None, page)), link))
     }
 
     /// It names the address, since another user could hold the same port of `localhost` on IPv6.

@@ -14,6 +14,7 @@ use tidehost_protocol::{Invite, KeyPin};
 
 use crate::edge::Certificates;
 use crate::http::{Method, Request, Response, Routes, StatusCode, response};
+use crate::replay::Reel;
 
 const HTTPS_PORT: u16 = 443;
 
@@ -30,6 +31,8 @@ pub(super) enum Page {
         port: u16,
         destination: Destination,
     },
+    /// A recording, on this loopback port.
+    Replay(u16, Reel),
     /// The session is wherever the guest found the page: on the LAN, or through a router.
     Guest(Arc<Certificates>),
 }
@@ -43,6 +46,11 @@ impl Routes for Page {
             return error(StatusCode::METHOD_NOT_ALLOWED, "this page can only be read");
         }
         let mut response = match request.uri().path() {
+            path if let Self::Replay(_, reel) = self
+                && let Some(part) = path.strip_prefix(&format!("/{}/", reel.key)) =>
+            {
+                reel_part(reel, part)
+            }
             "/session.json" => match self.session(&host).await {
                 Ok(session) => response(StatusCode::OK, "application/json", session.to_string()),
                 Err(cause) => error(StatusCode::BAD_GATEWAY, &cause.to_string()),
@@ -68,7 +76,7 @@ impl Routes for Page {
 impl Page {
     /// A site that points a name of its own at loopback gets nothing.
     fn answers_to(&self, host: &Authority) -> bool {
-        let Self::Local { port, .. } = self else { return true };
+        let (Self::Local { port, .. } | Self::Replay(port, _)) = self else { return true };
         ["127.0.0.1", "localhost"].iter().any(|name| *host == format!("{name}:{port}"))
     }
 
@@ -78,7 +86,7 @@ impl Page {
             Self::Local { destination: Destination::Invited(invite), .. } => {
                 invite.address.rsplit(':').next().and_then(|port| port.parse().ok())
             }
-            Self::Guest(_) => host.port_u16(),
+            Self::Guest(_) | Self::Replay(..) => host.port_u16(),
         }
         .unwrap_or(HTTPS_PORT)
     }
@@ -88,6 +96,7 @@ impl Page {
             describe(address, &certificates.at(SystemTime::now()).cert[0], certificates.pin())
         };
         Ok(match self {
+            Self::Replay(..) => Value::Null,
             Self::Guest(certificates) => own(host.as_str(), certificates),
             Self::Local { destination: Destination::Own(addr, certificates), .. } => {
                 own(&addr.to_string(), certificates)
@@ -111,6 +120,17 @@ fn describe(address: &str, certificate: &[u8], pin: KeyPin) -> Value {
         "certificateHashes": [hex::encode(digest(&SHA256, certificate))],
         "pin": hex::encode(pin.0),
     })
+}
+
+fn reel_part(reel: &Reel, part: &str) -> Response {
+    if part == "index.json" {
+        return response(StatusCode::OK, "application/json", reel.index().to_string());
+    }
+    match part.parse().map_or(Ok(None), |number| reel.part(number)) {
+        Ok(Some(bytes)) => response(StatusCode::OK, "application/octet-stream", bytes),
+        Ok(None) => error(StatusCode::NOT_FOUND, "there is no such part"),
+        Err(cause) => error(StatusCode::INTERNAL_SERVER_ERROR, &cause.to_string()),
+    }
 }
 
 fn file(path: &str) -> Response {

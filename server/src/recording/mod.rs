@@ -13,6 +13,8 @@ mod reader;
 mod recorder;
 mod tap;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use format::{FORMAT_VERSION, Header, Kind};

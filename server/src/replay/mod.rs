@@ -12,8 +12,12 @@
 
 mod export;
 mod picture;
+mod reel;
+mod report;
 mod rerun;
 mod words;
 
 pub use export::export;
+pub use reel::Reel;
+pub use report::{Miss, PlayerReport, Reason, Report, WhatIf, report};
 pub use rerun::{Difference, Observer, Outcome, Verdict, rerun, verify};

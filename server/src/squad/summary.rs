@@ -36,7 +36,7 @@ impl Spread {
 }
 
 impl Lows {
-    fn of(samples: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn of(samples: impl Iterator<Item = f64>) -> Self {
         let (samples, [p50, p1, min]) = percentiles(samples, [50, 1, 0]);
         Self { samples, p50, p1, min }
     }

@@ -6,6 +6,7 @@ mod demo;
 mod faults;
 mod kills;
 mod process;
+mod replay;
 mod save;
 mod scenario;
 mod serve;

@@ -63,8 +63,7 @@ fn at_enemies(
             });
         }
     }
-    // Distances that were typed as equal must tie, whatever their last bits.
-    let nearness = |blow: &BlowOnEnemy| ((blow.distance_squared * 1e6 + 0.5) as u64, blow.enemy);
+    let nearness = |blow: &BlowOnEnemy| (shape::nearness(blow.distance_squared), blow.enemy);
     blows[first..].sort_unstable_by_key(nearness);
     blows.truncate(first + weapon.max_targets);
 }

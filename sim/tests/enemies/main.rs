@@ -8,6 +8,7 @@ mod cost;
 mod fights;
 mod latecomers;
 mod lunges;
+mod margins;
 mod oracle;
 mod pressure;
 mod referee;

@@ -6,6 +6,7 @@ mod fairness;
 mod faults;
 mod late_join;
 mod latency;
+mod recordings;
 mod refusals;
 mod rejoining;
 mod relay;

@@ -11,13 +11,14 @@ import { fileURLToPath } from 'node:url';
 
 import { chromium } from 'playwright-core';
 
-const BINARY = fileURLToPath(new URL('../../../../target/debug/tidehost', import.meta.url));
+export const BINARY = fileURLToPath(new URL('../../../../target/debug/tidehost', import.meta.url));
 const PATIENCE_MS = 60_000;
 
 /** Runs `tidehost` with a data folder of its own, until its ready line. */
 export async function tidehost(...args) {
   const folder = mkdtempSync(join(tmpdir(), 'tidehost-web-'));
-  const child = spawn(BINARY, [...args, '--no-open', '--json', '--data-dir', folder], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const data = args[0] === 'replay' ? [] : ['--data-dir', folder];
+  const child = spawn(BINARY, [...args, '--no-open', '--json', ...data], { stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');
   const ready = await new Promise((resolve, reject) => {
     createInterface(child.stdout).on('line', (line) => JSON.parse(line).page && resolve(JSON.parse(line)));

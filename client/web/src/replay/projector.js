@@ -1,0 +1,106 @@
+// A source that plays a reel: it feeds a replica the recorded frames, on a clock of its own.
+
+import { Replica } from '../core/replica.js';
+import { clamp } from '../core/vec.js';
+import { decode } from '../wire/codec.js';
+import { Control, TICKS_PER_S } from '../wire/messages.js';
+
+/** @import { Cue, Part, Reel } from './reel.js' */
+
+/** A tab that was hidden goes on from where it was. */
+const MAX_STEP_MS = 250;
+
+export class Projector {
+  pilot = null;
+  isPaused = false;
+  speed = 1;
+  /** Where a seek that is still loading will land. @type {number | null} */
+  goal = null;
+  #onFault;
+  /** The cues that have yet to be played, last first. @type {Cue[]} */
+  #cues;
+  #number = 0;
+  /** The part after this one, once it has come. @type {Part | null} */
+  #next = null;
+  /** Rises whenever what is being fetched is no longer wanted. */
+  #round = 0;
+  #advancedAt = NaN;
+
+  /** @param {Reel} reel @param {Part} first @param {(error: unknown) => void} onFault */
+  constructor(reel, first, onFault) {
+    this.reel = reel;
+    this.tick = reel.start;
+    this.replica = new Replica(first.welcome);
+    this.#onFault = onFault;
+    this.#cues = this.#enter(0, first);
+  }
+
+  /** @param {number} now */
+  advance(now) {
+    const elapsed = Math.min(now - this.#advancedAt, MAX_STEP_MS) || 0;
+    this.#advancedAt = now;
+    if (this.isPaused || this.goal !== null) return this.tick;
+    try {
+      this.#playTo(Math.min(this.tick + (elapsed * this.speed * TICKS_PER_S) / 1000, this.reel.end));
+    } catch (error) {
+      this.#fail(error);
+    }
+    if (this.tick === this.reel.end) this.isPaused = true;
+    return this.tick;
+  }
+
+  toggle() {
+    if (this.isPaused && this.tick === this.reel.end) this.seek(this.reel.start);
+    this.isPaused = !this.isPaused;
+  }
+
+  /** Starts again from the keyframe before `tick`. What is skipped makes no effect and no line.
+   * @param {number} tick
+   */
+  seek(tick) {
+    const goal = (this.goal = clamp(tick, this.reel.start, this.reel.end));
+    const number = this.reel.partAt(goal);
+    this.#fetch(number, (part) => {
+      this.replica = new Replica(part.welcome);
+      this.#cues = this.#enter(number, part);
+      this.#playTo(goal);
+      this.replica.takeUnread();
+      this.goal = null;
+    });
+  }
+
+  /** It stops short if the next part has not come. @param {number} tick */
+  #playTo(tick) {
+    for (let cue; (cue = this.#cues.at(-1)) && cue.tick <= tick; this.#cues.pop()) {
+      if (cue.isFrame) this.replica.receiveDatagram(cue.bytes, cue.tick);
+      else this.replica.receiveControl(decode(Control, cue.bytes));
+    }
+    const isPastPart = this.reel.partAt(tick) > this.#number;
+    // The replica holds the next part's keyframe already: it is the view of this part's last frame.
+    if (isPastPart && this.#next) {
+      this.#cues = this.#enter(this.#number + 1, this.#next);
+      this.#playTo(tick);
+    } else {
+      this.tick = isPastPart ? Math.max(this.tick, this.replica.view.tick) : tick;
+    }
+  }
+
+  /** Returns the part's cues, and sends for the next part. @param {number} number @param {Part} part */
+  #enter(number, part) {
+    [this.#number, this.#next] = [number, null];
+    if (number + 1 < this.reel.parts) this.#fetch(number + 1, (next) => (this.#next = next));
+    return part.cues.toReversed();
+  }
+
+  /** @param {number} number @param {(part: Part) => void} use */
+  #fetch(number, use) {
+    const round = ++this.#round;
+    this.reel.part(number).then((part) => round === this.#round && use(part)).catch((error) => this.#fail(error));
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.isPaused = true;
+    this.#onFault(error);
+  }
+}

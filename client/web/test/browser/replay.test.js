@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+
+import { BINARY, launch, tidehost, until, visit } from './harness.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'tidehost-replay-'));
+const file = join(folder, 'demo.tide');
+const faults = [];
+let browser, theatre, views;
+
+before(async () => {
+  execFileSync(BINARY, ['demo', '--virtual-clock', '--duration', '11s', '--record', file]);
+  const lines = execFileSync(BINARY, ['replay', 'export', file], { encoding: 'utf8', maxBuffer: 64 << 20 });
+  views = lines.trim().split('\n').map((line) => JSON.parse(line)).filter(({ event }) => event === 'view');
+  [browser, theatre] = await Promise.all([launch(), tidehost('replay', 'watch', file)]);
+});
+after(async () => {
+  await Promise.all([browser?.close(), theatre?.stop()]);
+  rmSync(folder, { recursive: true });
+});
+
+const places = ({ players, enemies }) => [...players, ...enemies].map(({ id, pos }) => [id, pos.x, pos.y]);
+
+async function assertShows(page, tick) {
+  const view = await until(page, ({ tick, client }, goal) => tick === goal && client.replica.view, tick);
+  assert.deepEqual(places(view), places(views.findLast((recorded) => recorded.tick <= tick)));
+}
+
+test('a recording plays, pauses and seeks, and shows the views that were recorded', async () => {
+  const page = await visit(browser, theatre.page, faults);
+  await until(page, ({ party }) => party.length === 4);
+  await page.click('#pause');
+  const frames = (count) => page.evaluate(async (left) => {
+    while (left--) await new Promise(requestAnimationFrame);
+  }, count);
+  await frames(2);
+  const paused = await until(page, ({ tick }) => tick);
+  await frames(5);
+  assert.equal(await until(page, ({ tick }) => tick), paused);
+
+  await page.fill('#seek', '733');
+  await assertShows(page, 733);
+  assert.match(await page.innerText('#time'), /^0:07\.33 /);
+  assert.equal(await until(page, ({ party, nameOf }) => party.every(({ id }) => nameOf(id) !== 'Someone')), true);
+  await page.keyboard.press('Comma');
+  await assertShows(page, 233);
+
+  // Through two keyframes to the end.
+  await page.selectOption('#speed', '8');
+  await page.keyboard.press('KeyP');
+  await assertShows(page, await until(page, ({ client }) => client.reel.end));
+  assert.equal(await page.innerText('#pause'), 'Play');
+  assert.deepEqual(faults, []);
+});
+
+test('without its key the page gets nothing of the recording', async () => {
+  const page = await visit(browser, theatre.page.replace(/=.*/, '=0'), faults);
+  await page.getByText('Open the whole link').waitFor();
+});

@@ -1,0 +1,183 @@
+//! Each swing, from its arrival to its end.
+
+use std::collections::BTreeMap;
+
+use tidehost_client::BUFFER_TICKS;
+use tidehost_protocol::limits::MAX_EARLY_TICKS;
+use tidehost_protocol::{
+    Action, EnemyId, Event, PlayerId, PlayerState, Pose, TICK_MS, Target, Tick,
+};
+use tidehost_sim::{Input, SwingFacts, World, timeline};
+
+use super::judge::{Blade, History};
+use super::link::Link;
+use super::{Miss, Players, Reason, WhatIf};
+
+enum Stage {
+    /// It came in on this tick, and the sim has not taken it. The miss is what it will be if the
+    /// sim never does.
+    Arrived(Tick, Pose, Option<Miss>),
+    /// It was still to resolve after this tick.
+    Pending(Tick, SwingFacts),
+}
+
+pub(super) struct Swings {
+    open: BTreeMap<(PlayerId, u16), Stage>,
+    misses: Vec<Miss>,
+    rewind: Option<(History, WhatIf)>,
+}
+
+impl Swings {
+    pub(super) fn new(rewind_ticks: Option<Tick>) -> Self {
+        let rewind =
+            |ticks| (History::of(ticks), WhatIf { limit_ms: ticks * TICK_MS, ..WhatIf::default() });
+        Self { open: BTreeMap::new(), misses: Vec::new(), rewind: rewind_ticks.map(rewind) }
+    }
+
+    pub(super) fn findings(self) -> (Vec<Miss>, Option<WhatIf>) {
+        (self.misses, self.rewind.map(|(_, what_if)| what_if))
+    }
+
+    pub(super) fn follow(
+        &mut self,
+        world: &World,
+        inputs: &[(PlayerId, Input)],
+        all: &mut Players,
+    ) {
+        let tick = world.view().tick;
+        self.rewind.iter_mut().for_each(|(history, _)| history.note(world));
+        for (player, input) in inputs {
+            if let Input::Act(act) = input
+                && let Action::Strike(intent) = act.action
+            {
+                let arrived = Stage::Arrived(tick, act.pose, None);
+                self.open.entry((*player, intent.swing_id)).or_insert(arrived);
+            }
+        }
+        for swing in world.swings() {
+            self.open.insert((swing.player, swing.intent.swing_id), Stage::Pending(tick, swing));
+        }
+        let mut open = std::mem::take(&mut self.open);
+        open.retain(|&(player, _), stage| {
+            let report = all.of(player);
+            let miss = match stage {
+                Stage::Pending(seen, _) if *seen == tick => return true,
+                Stage::Pending(_, swing) => {
+                    let (miss, differs) = self.conclude(world, swing, &report.link);
+                    *report.judged_otherwise.get_or_insert(0) += u32::from(differs);
+                    miss
+                }
+                Stage::Arrived(came, pose, miss) => {
+                    let due = pose.stamp.clamp(*came, *came + MAX_EARLY_TICKS);
+                    if tick == due {
+                        *miss = Some(refusal(world, player, *pose, &report.link));
+                    }
+                    // It can be queued behind an input that is stamped later.
+                    if tick <= *came + MAX_EARLY_TICKS {
+                        return true;
+                    }
+                    *miss
+                }
+            };
+            report.swings += 1;
+            report.misses += u32::from(miss.is_some());
+            self.misses.extend(miss);
+            false
+        });
+        self.open = open;
+    }
+
+    /// The miss, if it was one, and whether a rewind would have judged the swing otherwise.
+    fn conclude(&mut self, world: &World, swing: &SwingFacts, link: &Link) -> (Option<Miss>, bool) {
+        let (mut hit, mut has_harvested) = (Vec::new(), false);
+        let is_this = |by, id| (by, id) == (swing.player, swing.intent.swing_id);
+        for event in world.events() {
+            match *event {
+                Event::EnemyHit { enemy, by, swing_id, .. } if is_this(by, swing_id) => {
+                    hit.push(enemy);
+                }
+                Event::Harvested { player, swing_id, .. } if is_this(player, swing_id) => {
+                    has_harvested = true;
+                }
+                _ => {}
+            }
+        }
+        let has_missed = hit.is_empty() && !has_harvested;
+        match blade(world, swing, link) {
+            Err(reason) => (has_missed.then(|| Miss::of(world, swing.player, reason)), false),
+            Ok(blade) => {
+                let differs =
+                    swing.intent.target == Target::Enemy && self.rewind(&blade, link, hit);
+                (has_missed.then(|| blade.explain_miss()), differs)
+            }
+        }
+    }
+
+    fn rewind(&mut self, blade: &Blade, link: &Link, mut hit: Vec<EnemyId>) -> bool {
+        let Some((history, what_if)) = &mut self.rewind else { return false };
+        // As its own `active` ended, the attacker's screen showed the enemies of this tick.
+        let ended = blade.swing.stamp + timeline::swing_delay(&blade.world.rules().player);
+        let seen = ended.saturating_sub((link.one_way_ticks() + BUFFER_TICKS).round() as Tick);
+        let mut would_hit = blade.finds(history.back_by(blade.swing.resolves.saturating_sub(seen)));
+        hit.sort();
+        would_hit.sort();
+        what_if.swings += 1;
+        *match (hit.is_empty(), would_hit.is_empty()) {
+            _ if hit == would_hit => return false,
+            (true, _) => &mut what_if.miss_to_hit,
+            (_, true) => &mut what_if.hit_to_miss,
+            _ => &mut what_if.other_targets,
+        } += 1;
+        what_if.judged_otherwise += 1;
+        true
+    }
+}
+
+/// The swing as it was judged on this tick, or what ended it before that.
+fn blade<'a>(world: &'a World, swing: &'a SwingFacts, link: &Link) -> Result<Blade<'a>, Reason> {
+    let (tick, player) = (world.view().tick, swing.player);
+    let attacker = world.player(player).ok_or(Reason::LeftLand)?;
+    let (state, is_early) = (attacker.status.state, tick < swing.resolves);
+    let has = |event| world.events().contains(&event);
+    // A fall on the tick itself comes after the swing.
+    let fell_before = state == PlayerState::Downed && (is_early || !has(Event::Downed { player }));
+    let has_dashed = has_dashed(world, swing.stamp, link);
+    if fell_before || has(Event::Died { player }) {
+        Err(Reason::Downed)
+    } else if has_dashed && (is_early || state == PlayerState::Dashing) {
+        Err(Reason::Dashed)
+    } else if is_early || attacker.status.land != swing.land {
+        Err(Reason::LeftLand)
+    } else {
+        Ok(Blade { world, swing, from: attacker.pos, weapon: attacker.status.weapon })
+    }
+}
+
+/// Whether the player's latest dash began in the windup of the swing with this stamp.
+fn has_dashed(world: &World, stamp: Tick, link: &Link) -> bool {
+    let into_swing = link.last_dash.and_then(|dash| dash.checked_sub(stamp));
+    into_swing.is_some_and(|ticks| ticks < world.rules().player.swing.windup_ticks)
+}
+
+/// Why a strike that is due on this tick would not be taken.
+fn refusal(world: &World, player: PlayerId, pose: Pose, link: &Link) -> Miss {
+    let (view, limit) = (world.view(), world.rules().session.stale_after_ticks);
+    let over = view.tick.saturating_sub(pose.stamp).saturating_sub(limit);
+    let is_down = view.player(player).is_some_and(|body| body.status.state == PlayerState::Downed);
+    let miss = |reason| Miss::of(world, player, reason);
+    match link.epoch {
+        _ if is_down => miss(Reason::Downed),
+        Some(epoch) if epoch != pose.epoch => miss(Reason::EndedEpoch),
+        _ if over > 0 => Miss { margin_ms: Some(over * TICK_MS), ..miss(Reason::Stale) },
+        // Both came in on one tick.
+        _ if has_dashed(world, pose.stamp, link) => miss(Reason::Dashed),
+        _ => miss(Reason::Refused),
+    }
+}
+
+impl Miss {
+    pub(super) fn of(world: &World, player: PlayerId, reason: Reason) -> Self {
+        let tick = world.view().tick;
+        Self { tick, player, reason, enemy: None, margin_u: None, margin_ms: None }
+    }
+}

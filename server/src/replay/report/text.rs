@@ -1,0 +1,142 @@
+//! A report in words. The page shows the same ones.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{Miss, PlayerReport, Reason, Report, WhatIf};
+use crate::replay::words::clock;
+
+/// The last is there only with a rewind.
+const HEADINGS: [&str; 9] = [
+    "round trip",
+    "p99",
+    "warning left",
+    "least",
+    "corrections",
+    "late-dash hits",
+    "swings",
+    "misses",
+    "otherwise",
+];
+
+/// A name comes last on its line, where neither its width nor its direction can move a figure.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.misses.is_empty() {
+            writeln!(f, "{:>9}  {:30}  {:>12}  player", "time", "miss", "margin")?;
+        }
+        for miss in &self.misses {
+            let (time, name) = (self.time(miss), self.name(miss.player));
+            writeln!(f, "{time:>9}  {:30}  {:>12}  {name}", miss.reason.words(), miss.margin())?;
+        }
+        if !self.misses.is_empty() {
+            writeln!(f, "\n{:>9}  miss", "count")?;
+        }
+        for (reason, count) in self.reasons() {
+            writeln!(f, "{count:>9}  {}", reason.words())?;
+        }
+        let headings = self.headings();
+        let mut row = |cells: &mut dyn Iterator<Item = String>, name: &str| {
+            let pad =
+                |(cell, heading): (String, &&str)| format!("{cell:>0$}", heading.len().max(7));
+            write!(f, "\n{}  {name}", cells.zip(headings).map(pad).collect::<Vec<_>>().join("  "))
+        };
+        row(&mut headings.iter().map(ToString::to_string), "player")?;
+        for player in &self.players {
+            row(&mut player.cells(), &player.name)?;
+        }
+        write!(f, "\n\n{}", self.upshot())?;
+        self.what_if_rewind.map_or(Ok(()), |what_if| write!(f, "\n{what_if}"))
+    }
+}
+
+impl Report {
+    pub(super) fn headings(&self) -> &'static [&'static str] {
+        &HEADINGS[..HEADINGS.len() - usize::from(self.what_if_rewind.is_none())]
+    }
+
+    pub(super) fn time(&self, miss: &Miss) -> String {
+        clock(miss.tick.saturating_sub(self.verdict.first_tick))
+    }
+
+    /// The commonest first.
+    pub(super) fn reasons(&self) -> Vec<(Reason, usize)> {
+        let mut counts = BTreeMap::new();
+        self.misses.iter().for_each(|miss| *counts.entry(miss.reason).or_default() += 1);
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts
+    }
+
+    /// What the links cost, as opposed to what the players did.
+    pub(super) fn upshot(&self) -> String {
+        let sum =
+            |figure: fn(&PlayerReport) -> usize| self.players.iter().map(figure).sum::<usize>();
+        let stale = self.misses.iter().filter(|miss| miss.reason == Reason::Stale).count();
+        format!(
+            "In {} of play, {} of {} hits taken fell inside a dash that was still on its way, {stale} \
+             of {} swings came too late to count, and the host made {} corrections.",
+            clock(self.verdict.ticks),
+            sum(|player| player.late_dash_hits),
+            sum(|player| player.hits_taken as usize),
+            sum(|player| player.swings as usize),
+            sum(|player| player.corrections),
+        )
+    }
+}
+
+impl PlayerReport {
+    /// One for each heading.
+    pub(super) fn cells(&self) -> impl Iterator<Item = String> {
+        let (trip, left) = (self.round_trip_ms, self.warning_left_ms);
+        let times = [trip.p50, trip.p99, left.p50, left.min];
+        let times = times.map(|time| time.map_or("-".into(), |ms| format!("{ms:.0} ms")));
+        let counts =
+            [self.corrections as u32, self.late_dash_hits as u32, self.swings, self.misses];
+        let counts = counts.into_iter().chain(self.judged_otherwise);
+        times.into_iter().chain(counts.map(|count| count.to_string()))
+    }
+}
+
+impl Miss {
+    pub(super) fn margin(&self) -> String {
+        match (self.margin_ms, self.margin_u) {
+            (Some(ms), _) => format!("{ms} ms"),
+            (_, Some(units)) if units > 0.0 => format!("{units:.3} u"),
+            _ => "-".into(),
+        }
+    }
+}
+
+impl Reason {
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::OutOfReach => "out of reach",
+            Self::TooClose => "inside the weapon's sweep",
+            Self::OffAim => "in reach, but off the aim",
+            Self::BehindWall => "behind a wall",
+            Self::AlreadyDead => "the enemy died first",
+            Self::NodeEmpty => "the node was empty",
+            Self::NoTarget => "nothing was in view",
+            Self::Dashed => "called off by a dash",
+            Self::Downed => "the player fell first",
+            Self::LeftLand => "the player left the land",
+            Self::Stale => "it reached the host too late",
+            Self::EndedEpoch => "the host had moved the player",
+            Self::Refused => "not allowed at that moment",
+        }
+    }
+}
+
+impl fmt::Display for WhatIf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { limit_ms, swings, judged_otherwise, miss_to_hit, hit_to_miss, other_targets } =
+            self;
+        write!(
+            f,
+            "A host that rewinds up to {limit_ms} ms would have judged {judged_otherwise} of \
+             {swings} swings otherwise: {miss_to_hit} from miss to hit, {hit_to_miss} from hit to miss, \
+             and {other_targets} on other enemies."
+        )
+    }
+}

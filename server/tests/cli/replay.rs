@@ -1,0 +1,70 @@
+//! `--record` and `tidehost replay`
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::process::{run, serve};
+
+/// From `tidehost demo --virtual-clock --count 2 --duration 7s --rtt 140ms --record FILE`. Every
+/// release has to read it, whatever becomes of the rules.
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/recording-1.tide");
+
+#[test]
+fn a_recording_in_format_1_opens() {
+    let export = run(&["replay", "export", FIXTURE]);
+    let (last, lines) = (export.last(), &export.lines);
+    let all = |event: &'static str| lines.iter().filter(move |line| line["event"] == event);
+    assert!(lines[0]["format"] == 1 && last["whole"] == true, "{last}");
+    assert_eq!(all("view").count() as u64, last["ticks"].as_u64().unwrap().div_ceil(5));
+    assert_eq!((all("named").count(), all("unreadable").count()), (2, 0));
+
+    // Inputs and frames are stored apart, so they agree only if both are read as they were meant.
+    let hits: Vec<_> = all("happened").filter_map(|line| line["what"].get("EnemyHit")).collect();
+    let has_strike = |hit: &&Value| {
+        let swing_id = |line: &Value| line.pointer("/input/Act/action/Strike/swing_id").cloned();
+        all("input")
+            .any(|l| l["player"] == hit["by"] && swing_id(l) == hit.get("swing_id").cloned())
+    };
+    assert!(!hits.is_empty() && hits.iter().all(has_strike));
+
+    let verdict = &run(&["replay", "verify", FIXTURE]).lines[0];
+    assert!(verdict["outcome"] == "same" || verdict["other_rule_code"] == true, "{verdict}");
+}
+
+#[test]
+fn a_demo_verifies_and_reports() {
+    let folder = tempfile::tempdir().unwrap();
+    let [tape, page] = ["a.tide", "a.html"].map(|name| folder.path().join(name));
+    let (tape, page) = (tape.to_str().unwrap(), page.to_str().unwrap());
+    let demo = ["demo", "--virtual-clock", "--count", "9", "--duration", "5s", "--record", tape];
+    run(&demo).last();
+    run(&demo).assert_failed(2, "it exists");
+    run(&["replay", "report", tape, "--html", tape]).assert_failed(2, "it is a recording");
+
+    let verdict = run(&["replay", "verify", tape]).last().clone();
+    assert!(verdict["outcome"] == "same" && verdict["other_rule_code"] == false, "{verdict}");
+    let report = run(&["replay", "report", tape, "--what-if-rewind", "200ms", "--html", page]);
+    assert_eq!(report.last()["players"].as_array().unwrap().len(), 9);
+    assert_eq!(report.last()["what_if_rewind"]["limit_ms"], 200);
+    assert!(fs::read_to_string(page).unwrap().contains("<svg"));
+
+    run(&["replay", "report", tape, "--what-if-rewind", "210ms"]).assert_failed(2, "200ms at most");
+    run(&["replay", "verify", page]).assert_failed(2, "not a Tidehost recording");
+}
+
+#[test]
+fn serve_records_by_default_and_not_when_told_not_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, recordings) = (folder.path().to_str().unwrap(), folder.path().join("recordings"));
+    for (flags, is_recorded) in [(&["--no-record"][..], false), (&["--sessions", "3"], true)] {
+        let (host, invite) = serve(folder.path(), flags);
+        run(&["bot", &invite, "--duration", "200ms"]).last();
+        run(&["admin", "--data-dir", data, "stop"]).last();
+        assert_eq!((host.finish().code, recordings.exists()), (Some(0), is_recorded));
+    }
+    let files: Vec<_> =
+        fs::read_dir(recordings).unwrap().map(|file| file.unwrap().path()).collect();
+    let verdict = run(&["replay", "verify", files[0].to_str().unwrap()]).last().clone();
+    assert!(files.len() == 1 && verdict["outcome"] == "same" && verdict["whole"] == true);
+}
