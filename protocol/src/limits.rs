@@ -207,8 +207,8 @@ pub const RECORDING_FLUSH_TIMEOUT: Duration = Duration::from_secs(5);
 pub const MAX_RECORDING_BLOCK_BYTES: usize = 32 << 20;
 /// How many times its own size a recording can unpack to, two of the largest blocks aside.
 pub const MAX_RECORDING_GROWTH: u64 = 100;
-/// The inputs of one tick: a full queue of full packets, and as much again.
-pub const MAX_RECORDED_INPUTS: usize = 2 * REQUEST_QUEUE_DEPTH * MAX_UNACKED_ACTIONS;
+/// The inputs of one tick, which is over twice what a full queue of full packets holds.
+pub const MAX_RECORDED_INPUTS: usize = 1 << 19;
 /// The furthest that `replay report --what-if-rewind` rewinds.
 pub const MAX_WHAT_IF_REWIND: Duration = Duration::from_millis(200);
 /// How long `replay` lets the ticks of one block take, which is five seconds of play at most.

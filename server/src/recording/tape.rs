@@ -16,7 +16,8 @@ use tidehost_sim::{Input, World};
 use super::writer::{Job, Signals};
 use super::{Header, Kind, Recorder, pulse};
 
-const FRAME_TICKS: Tick = 5;
+/// Coding frames is half of what recording costs, so they come at a third of a client's rate.
+const FRAME_TICKS: Tick = 10;
 const DIGEST_TICKS: Tick = TICKS_PER_S;
 const KEYFRAME_TICKS: Tick = 5 * TICKS_PER_S;
 

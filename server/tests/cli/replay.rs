@@ -16,7 +16,7 @@ fn a_recording_in_format_1_opens() {
     let (last, lines) = (export.last(), &export.lines);
     let all = |event: &'static str| lines.iter().filter(move |line| line["event"] == event);
     assert!(lines[0]["format"] == 1 && last["whole"] == true, "{last}");
-    assert_eq!(all("view").count() as u64, last["ticks"].as_u64().unwrap().div_ceil(5));
+    assert_eq!(all("view").count() as u64, last["ticks"].as_u64().unwrap().div_ceil(10));
     assert_eq!((all("named").count(), all("unreadable").count()), (2, 0));
 
     // Inputs and frames are stored apart, so they agree only if both are read as they were meant.

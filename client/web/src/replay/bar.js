@@ -8,7 +8,7 @@ import { TICKS_PER_S } from '../wire/messages.js';
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const SKIP_TICKS = 5 * TICKS_PER_S;
 /** One recorded frame. */
-const STEP_TICKS = 5;
+const STEP_TICKS = 10;
 
 export class Bar {
   #projector;

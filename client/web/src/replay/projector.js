@@ -9,6 +9,8 @@ import { Control, TICKS_PER_S } from '../wire/messages.js';
 
 /** A tab that was hidden goes on from where it was. */
 const MAX_STEP_MS = 250;
+/** Recorded frames are this much further apart than playback's buffer is long, so they come early. */
+const LEAD_TICKS = 4;
 
 export class Projector {
   pilot = null;
@@ -71,7 +73,7 @@ export class Projector {
 
   /** It stops short if the next part has not come. @param {number} tick */
   #playTo(tick) {
-    for (let cue; (cue = this.#cues.at(-1)) && cue.tick <= tick; this.#cues.pop()) {
+    for (let cue; (cue = this.#cues.at(-1)) && cue.tick <= tick + LEAD_TICKS; this.#cues.pop()) {
       if (cue.isFrame) this.replica.receiveDatagram(cue.bytes, cue.tick);
       else this.replica.receiveControl(decode(Control, cue.bytes));
     }

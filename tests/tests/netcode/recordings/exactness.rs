@@ -34,7 +34,7 @@ async fn play_commands_and_a_reload_come_out_the_same_and_leave_no_secret() {
         }
     };
     tokio::join!(rig.play(fighters(3, 12, BAD)), console);
-    let (view, events) = (rig.view_at(rig.view().tick / 5 * 5), rig.events());
+    let (view, events) = (rig.view_at(rig.view().tick / 10 * 10), rig.events());
     let tape = studio.only_tape().await;
 
     let verdict = verify(&tape).unwrap();
