@@ -3,6 +3,7 @@
 import { Feed } from '../hud/feed.js';
 import { Hud } from '../hud/hud.js';
 import { showNotice } from '../hud/screens.js';
+import { TacticsPanel } from '../tactics/panel.js';
 import { Bar } from './bar.js';
 import { Projector } from './projector.js';
 import { Reel } from './reel.js';
@@ -18,7 +19,7 @@ export async function showReplay(game, key) {
   try {
     const reel = await Reel.open(key);
     const projector = new Projector(reel, await reel.part(0), refuse);
-    game.panels.push(new Hud(game.devices), new Feed(), new Bar(projector));
+    game.panels.push(new Hud(game.devices), new Feed(), new TacticsPanel(), new Bar(projector));
     game.source = projector;
   } catch (error) {
     refuse(error);
