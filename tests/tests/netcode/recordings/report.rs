@@ -111,6 +111,7 @@ async fn corrections_and_late_dash_hits_are_counted() {
     studio.rig.with_world(move |world| world.stage().give_brain(enemy)).await;
     let ana = studio.rig.join("Ana", STEADY).await;
     ana.client().strike(EAST).unwrap();
+    pass(600).await;
     ana.unread().for_each(drop);
     let began = ana.next(|event| matches!(event, Event::Telegraph { .. })).await.tick;
     // Made 30 ms before the blow, and 70 ms on its way.
