@@ -34,8 +34,6 @@ const TAIL_TICKS: Tick = TICKS_PER_S;
 /// A file for `tidehost scenario`, checked.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    /// What it shows.
-    pub about: String,
     /// Whether it holds on a real link too.
     pub any_link: bool,
     /// What only a host in this process can set.
@@ -47,6 +45,8 @@ pub struct Scenario {
 /// The players' steps, and what must hold. Its ticks count from time 0.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
+    /// What it shows.
+    pub about: String,
     /// The last tick that runs.
     pub last_tick: Tick,
     /// One for each player, in the order of the file.
@@ -107,8 +107,8 @@ impl Scenario {
                 root.reject("expect", "a scenario must expect something");
             }
             let (last_tick, lexicon) = (last_tick.unwrap_or_default(), names.lexicon);
-            let script = Script { last_tick, parts, expectations, lexicon };
-            Self { about, any_link, scene, script }
+            let script = Script { about, last_tick, parts, expectations, lexicon };
+            Self { any_link, scene, script }
         })
     }
 }
@@ -117,7 +117,7 @@ impl Script {
     /// Reads a file for a live host, where nothing can set the scene.
     pub fn load(path: &Path) -> Result<Self, Faults> {
         read(file::parse(&file::read(path)?, path)?, path, Vec::new(), |root| {
-            heading(root);
+            let (about, _) = heading(root);
             scene::forbid(root, &["config", "enemy"]);
             let last_tick = root.optional("duration_ms", duration());
             let mut names = Names::of(root, last_tick, None);
@@ -130,7 +130,7 @@ impl Script {
             let steps = parts.iter().flat_map(|part| &part.steps).map(|step| step.at + step.delay);
             let latest = steps.chain(expectations.iter().filter_map(Expectation::at)).max();
             let last_tick = last_tick.unwrap_or(latest.unwrap_or(0) + TAIL_TICKS);
-            Self { last_tick, parts, expectations, lexicon: names.lexicon }
+            Self { about, last_tick, parts, expectations, lexicon: names.lexicon }
         })
     }
 }

@@ -130,11 +130,9 @@ impl Bot {
         let (file, mut misses) = (path.display().to_string(), 0);
         for verdict in &verdicts {
             misses += verdict.misses.len();
-            let (file, result) = (file.clone(), verdict.clone().into());
-            show(
-                &Case { file, about: String::new(), seed: None, result, took: Duration::ZERO },
-                output,
-            );
+            let (file, about) = (file.clone(), script.about.clone());
+            let result = verdict.clone().into();
+            show(&Case { file, about, seed: None, result, took: Duration::ZERO }, output);
         }
         sum_up(&outcomes, output)?;
         match (misses, script.expectations.len() * verdicts.len()) {

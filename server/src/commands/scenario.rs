@@ -60,7 +60,7 @@ impl Scenario {
 
     fn run_file(&self, path: &Path, mut record: impl FnMut(Case)) -> io::Result<()> {
         let (link, loaded) = (self.link.link(), scenario::Scenario::load(path));
-        let about = loaded.as_ref().map(|scenario| scenario.about.clone()).unwrap_or_default();
+        let about = loaded.as_ref().map(|file| file.script.about.clone()).unwrap_or_default();
         let mut began = Instant::now();
         let mut record = |seed, result| {
             let took = std::mem::replace(&mut began, Instant::now()).elapsed();

@@ -62,6 +62,7 @@ fn a_script_plays_on_a_live_host_but_cannot_set_its_scene() {
 
     // A loaded machine may cost a swing, so this counts on only one of three.
     let script = r#"
+        about = "Ana harvests."
         expect = [
           { at_ms = 2000, who = "ana", seen_by = "bo", present = true, land = "home" },
           { at_ms = 2000, who = "ana", hp = 7 },
@@ -78,6 +79,7 @@ fn a_script_plays_on_a_live_host_but_cannot_set_its_scene() {
     "#;
     let played = bot(script);
     played.assert_failed(1, "1 of 2 expectations failed");
+    assert_eq!(played.lines[0]["about"], "Ana harvests.");
     assert_eq!(played.lines[0]["misses"][0]["found"], "hp = 100");
     let summary = played.lines.last().unwrap();
     assert!(summary["joined"] == 2 && summary["harvested"].as_u64() > Some(0), "{summary}");
