@@ -1,6 +1,6 @@
 //! The file that makes someone the same player in every run, and care for any file of secrets.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{DirBuilder, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -104,6 +104,7 @@ pub fn secret_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
 /// Takes others' access from a file of secrets, which a copy or a restore may have given them.
 #[cfg(unix)]
 pub fn keep_private(path: &Path) -> io::Result<()> {
+    use std::fs;
     use std::os::unix::fs::PermissionsExt;
     match fs::metadata(path)?.permissions().mode() {
         mode if mode & 0o077 == 0 => Ok(()),
