@@ -10,7 +10,16 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CARRIED = ["README.md", "docs", "docker", "config/examples"]
+# The image's files are left out, since it is built from the source.
+CARRIED = [
+    "README.md",
+    "config/defaults",
+    "config/examples",
+    "config/tactics.toml",
+    "docker/agones",
+    "docker/tidehost.service",
+    "docs",
+]
 COMPLETIONS = {
     "bash": "tidehost.bash",
     "fish": "tidehost.fish",
