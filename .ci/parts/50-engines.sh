@@ -6,8 +6,12 @@ export CARGO_INCREMENTAL=0 PYTHONDONTWRITEBYTECODE=1
 source scripts/engines.sh
 yard=client/examples/yard.toml
 
+.ci/need c++ build-essential
 .ci/need cbindgen cbindgen-web
 .ci/need cppcheck cppcheck
+# 40-python.sh installs aioquic.
+[ -x target/python-tools/bin/python ] || bash .ci/parts/40-python.sh
+# With --workspace the dependencies keep their features, so only client/c is checked again.
 cargo clippy --workspace --lib --no-default-features --locked -- -D warnings
 cargo build --workspace --lib --bins --examples --locked
 use_build target/debug
@@ -41,5 +45,4 @@ serve "$yard"
 prints "telegraph hit" timeout 60 target/debug/examples/first_hit "$invite" "$work/rust"
 prints "telegraph hit" timeout 60 "$work/first_hit" "$invite" "$work/c"
 prints "telegraph hit" csharp FirstHit "$invite" "$work/csharp"
-# 40-python.sh has installed aioquic.
 prints hit target/python-tools/bin/python client/python/first_hit.py "$invite"

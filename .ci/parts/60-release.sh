@@ -6,6 +6,6 @@ tools=$PWD/target/release-tools
 [ -d "$tools" ] || micromamba create --quiet --yes --prefix "$tools" -c conda-forge actionlint
 "$tools/bin/actionlint"
 
-packed=$(cargo package --workspace --exclude tidehost-tests --locked --allow-dirty --list)
+packed=$(cargo package --workspace --exclude tidehost-tests --locked --allow-dirty --no-metadata --list)
 grep -qx web/src/index.html <<<"$packed"
 if grep node_modules <<<"$packed"; then exit 1; fi
