@@ -6,7 +6,7 @@ use std::time::Duration;
 use quinn::{AckFrequencyConfig, TransportConfig};
 use tidehost_protocol::limits::IDLE_TIMEOUT;
 
-use super::congestion::FlooredCubic;
+use super::congestion::ShortQueues;
 
 /// What both ends share. Each adds the streams and the buffers that it allows the other.
 pub fn transport_config() -> TransportConfig {
@@ -26,7 +26,10 @@ pub fn transport_config() -> TransportConfig {
         .initial_rtt(Duration::from_millis(100))
         // Frames are split to fit the smallest path, so a larger one is never looked for.
         .mtu_discovery_config(None)
+        // Jitter lets many packets overtake one, which is no sign that it was lost.
+        .packet_threshold(64)
+        .time_threshold(1.5)
         .ack_frequency_config(Some(acks))
-        .congestion_controller_factory(Arc::new(FlooredCubic));
+        .congestion_controller_factory(Arc::new(ShortQueues));
     config
 }

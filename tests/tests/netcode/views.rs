@@ -1,12 +1,21 @@
 //! What a client decodes is what the host had, whatever the link does.
 
 use tidehost::link::Link;
-use tidehost_protocol::{EnemyId, KindId, LandId, TimedEvent, Vec2};
+use tidehost_protocol::{EnemyId, KindId, LandId, Tick, TimedEvent, Vec2};
 use tidehost_sim::World;
-use tidehost_tests::{BAD, Rig, arena, ms, pass};
+use tidehost_tests::{BAD, PERFECT, Player, Rig, arena, ms, pass};
 
 const HOSTILE: Link = Link { jitter: ms(40), duplication: 0.1, mtu: Some(1200), ..BAD };
 const ENEMIES: u32 = 512;
+
+fn horde(world: &mut World) -> Tick {
+    let rusher = world.rules().rulebook().kinds.iter().position(|kind| kind.name == "rusher");
+    for number in 0..ENEMIES {
+        let pos = Vec2::new(f64::from(2 + number % 32 * 3), f64::from(2 + number / 32 * 6));
+        world.stage().add_enemy(KindId(rusher.unwrap() as _), LandId::HOME, pos);
+    }
+    world.next_tick()
+}
 
 /// Sends each enemy somewhere new, so that no frame is small.
 fn scatter(world: &mut World) {
@@ -28,14 +37,6 @@ async fn each_view_and_event_is_the_hosts_under_loss_reordering_and_duplication(
     for name in ["Ana", "Bo", "Cy"] {
         players.push((rig.join(name, HOSTILE).await, Vec::new()));
     }
-    let horde = |world: &mut World| {
-        let rusher = world.rules().rulebook().kinds.iter().position(|kind| kind.name == "rusher");
-        for number in 0..ENEMIES {
-            let pos = Vec2::new(f64::from(2 + number % 32 * 3), f64::from(2 + number / 32 * 6));
-            world.stage().add_enemy(KindId(rusher.unwrap() as _), LandId::HOME, pos);
-        }
-        world.next_tick()
-    };
     let start = rig.with_world(horde).await;
 
     for _ in 0..50 {
@@ -65,4 +66,36 @@ async fn each_view_and_event_is_the_hosts_under_loss_reordering_and_duplication(
         assert!(heard.len() > 10);
         assert_eq!(heard, Vec::from_iter(rig.events().into_iter().filter(is_covered)));
     }
+}
+
+/// The oldest that the player's view gets in `seconds` of a horde, in ticks.
+async fn greatest_age(rig: &Rig, player: &Player, seconds: u32) -> f64 {
+    let mut greatest = 0.0;
+    for _ in 0..10 * seconds {
+        rig.with_world(scatter).await;
+        pass(90).await;
+        greatest = f64::max(greatest, rig.clock() - player.client().view().tick as f64);
+    }
+    greatest
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_link_too_narrow_for_the_frames_delays_them_by_a_bounded_time() {
+    let rig = Rig::new(arena("lands.home.size = [100, 100]"));
+    let ana = rig.join("Ana", Link { bytes_per_s: Some(20_000), ..PERFECT }).await;
+    rig.with_world(horde).await;
+    greatest_age(&rig, &ana, 2).await;
+    let age = greatest_age(&rig, &ana, 12).await;
+    assert!((15.0..50.0).contains(&age), "{age}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_route_that_grows_longer_is_not_taken_for_a_queue_for_long() {
+    let rig = Rig::new(arena("lands.home.size = [100, 100]"));
+    let ana = rig.join("Ana", PERFECT).await;
+    ana.link.set(Link { rtt: ms(300), ..PERFECT });
+    pass(10_000).await;
+    rig.with_world(horde).await;
+    let age = greatest_age(&rig, &ana, 3).await;
+    assert!(age < 19.0, "{age}");
 }
