@@ -114,6 +114,7 @@ impl Client {
             self.rulebook.check_view(&view)?;
             self.playback.push(view, self.clock.ticks());
             self.views_received += 1;
+            self.outbox.answer_frame(now);
         }
         Ok(())
     }
@@ -144,7 +145,8 @@ impl Client {
         Ok(())
     }
 
-    /// When the next [`input`](Self::input) should be sent. An action makes it due at once.
+    /// When the next [`input`](Self::input) should be sent. An action or a frame can make it due
+    /// at once.
     pub fn input_due(&self) -> Instant {
         self.outbox.due
     }

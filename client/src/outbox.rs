@@ -44,6 +44,14 @@ impl Outbox {
         }
     }
 
+    /// A packet that is nearly due goes as a frame comes. The host then has a fresher baseline, and
+    /// QUIC's acknowledgement needs no packet of its own.
+    pub(crate) fn answer_frame(&mut self, now: Instant) {
+        if self.unacked.is_empty() && self.due < now + INTERVAL / 2 {
+            self.due = now;
+        }
+    }
+
     pub(crate) fn packet(
         &mut self,
         ack: Tick,

@@ -97,7 +97,11 @@ async fn read_datagrams(
 ) -> Result<Infallible, ConnectionError> {
     loop {
         let datagram = connection.read_datagram().await?;
-        shared.lock().client.receive_datagram(&datagram, now())?;
+        let mut state = shared.lock();
+        state.client.receive_datagram(&datagram, now())?;
+        if state.client.input_due() <= now() {
+            state.send_input();
+        }
     }
 }
 

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use tidehost_protocol::frame::{Broadcast, FrameSender};
 use tidehost_protocol::limits::MAX_ACK_AGE_TICKS;
-use tidehost_protocol::{CloseReason, Control, Message, Name, PlayerId, Welcome};
+use tidehost_protocol::{CloseReason, Control, Message, Name, PlayerId, Tick, Welcome};
 
 use super::inbox::RelayBudget;
 use super::intake::Intake;
-use crate::session::{ConnectionId, Notice, Report, Request};
+use crate::session::{ConnectionId, FRAME_INTERVAL_TICKS, Notice, Report, Request};
 
 /// The way out to one client. No call may wait.
 pub trait Outlet {
@@ -45,6 +45,8 @@ struct Peer<O> {
 /// The connections of one session.
 pub struct Audience<O> {
     broadcast: Broadcast,
+    /// That of the last frame that went to everyone.
+    regular_tick: Tick,
     peers: BTreeMap<ConnectionId, Peer<O>>,
     pub(super) relay_budget: Arc<RelayBudget>,
 }
@@ -53,6 +55,7 @@ impl<O> Default for Audience<O> {
     fn default() -> Self {
         Self {
             broadcast: Broadcast::default(),
+            regular_tick: 0,
             peers: BTreeMap::new(),
             relay_budget: Arc::default(),
         }
@@ -86,8 +89,12 @@ impl<O: Outlet> Audience<O> {
         match peer.intake.read(datagram, now) {
             Ok(mut packet) => {
                 let frames = peer.frames.as_mut()?;
-                frames.acknowledge(packet.ack);
-                packet.ack = frames.acked_tick();
+                packet.ack = packet.ack.min(frames.sent_tick());
+                // Clients on one baseline share an encoding, so an urgent frame is a last resort.
+                let is_regular = packet.ack.abs_diff(self.regular_tick) % FRAME_INTERVAL_TICKS == 0;
+                if is_regular || packet.ack > frames.acked_tick() + 2 * FRAME_INTERVAL_TICKS {
+                    frames.acknowledge(packet.ack);
+                }
                 Some(Request::Play { connection, packet })
             }
             Err(reason) => {
@@ -98,8 +105,12 @@ impl<O: Outlet> Audience<O> {
     }
 
     /// Sends what a report calls for. Its tick was due at `tick_at`.
-    pub fn deliver(&mut self, Report { view, events, notices, due }: Report, tick_at: Instant) {
+    pub fn deliver(&mut self, report: Report, tick_at: Instant) {
+        let Report { view, events, notices, due, is_regular } = report;
         let tick = view.tick;
+        if is_regular {
+            self.regular_tick = tick;
+        }
         self.broadcast.advance(view, events);
         for notice in notices {
             match notice {

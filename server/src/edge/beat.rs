@@ -107,6 +107,8 @@ impl AsyncUdpSocket for Batched {
             ready!(Future::poll(batch.due.as_mut(), cx));
             let nobody = &mut Context::from_waker(Waker::noop());
             if let Poll::Ready(packets) = self.socket.poll_recv(nobody, buffers, metas)? {
+                // The window takes no notice of ECN, whose counts add 4 bytes to an acknowledgement.
+                metas[..packets].iter_mut().for_each(|meta| meta.ecn = None);
                 batch.packets += packets;
                 return Poll::Ready(Ok(packets));
             }

@@ -56,4 +56,6 @@ pub struct Report {
     pub notices: Vec<Notice>,
     /// Who gets a frame now.
     pub due: Vec<ConnectionId>,
+    /// Whether that is everyone, as it is every third tick.
+    pub is_regular: bool,
 }

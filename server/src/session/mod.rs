@@ -30,8 +30,8 @@ use crate::save::PlayerKey;
 /// An order in a form that can be stored whole.
 pub type Order = tidehost_sim::Order<Tuning>;
 
-/// 33 frames a second.
-const FRAME_INTERVAL_TICKS: Tick = 3;
+/// 33 regular frames a second.
+pub(crate) const FRAME_INTERVAL_TICKS: Tick = 3;
 
 /// Sets a scene and watches it, from inside the process. Nothing on the network can reach one.
 pub trait Director: Send {
@@ -59,6 +59,7 @@ pub struct Session {
     /// Since the last report.
     events: Vec<TimedEvent>,
     notices: Vec<Notice>,
+    next_regular_frame: Tick,
 }
 
 impl Session {
@@ -87,6 +88,7 @@ impl Session {
             inputs,
             events,
             notices,
+            next_regular_frame: 0,
         }
         .secretly_seeded()
     }
@@ -178,28 +180,29 @@ impl Session {
 
     /// What the edge should know and send now; none if no frame is due.
     pub fn take_report(&mut self) -> Option<Report> {
-        self.report_to(self.world.view().tick)
+        self.report(self.roster.has_seats() && self.next_regular_frame <= self.world.view().tick)
     }
 
     /// A report with a frame for everyone, due or not.
     pub fn take_full_report(&mut self) -> Option<Report> {
-        self.report_to(Tick::MAX)
+        self.report(true)
     }
 
-    fn report_to(&mut self, due_by: Tick) -> Option<Report> {
+    fn report(&mut self, is_regular: bool) -> Option<Report> {
         let view = self.world.view();
-        let seats = self.roster.seats_mut().filter(|(_, seat)| seat.next_frame <= due_by);
-        let due: Vec<_> = seats
-            .map(|(connection, seat)| {
-                seat.next_frame = view.tick + FRAME_INTERVAL_TICKS;
-                connection
-            })
-            .collect();
+        if is_regular {
+            self.next_regular_frame = view.tick + FRAME_INTERVAL_TICKS;
+        }
+        let seats = self.roster.seats_mut();
+        let due = Vec::from_iter(seats.filter_map(|(connection, seat)| {
+            (std::mem::take(&mut seat.has_urgent_news) || is_regular).then_some(connection)
+        }));
         (!due.is_empty() || !self.notices.is_empty()).then(|| Report {
             view: Arc::new(view.clone()),
             events: std::mem::take(&mut self.events),
             notices: std::mem::take(&mut self.notices),
             due,
+            is_regular,
         })
     }
 
@@ -230,7 +233,7 @@ impl Session {
             for (_, seat) in
                 self.roster.seats_mut().filter(|(_, seat)| seat.player.is_some_and(&is_urgent))
             {
-                seat.next_frame = view.tick;
+                seat.has_urgent_news = true;
             }
             if self.roster.has_seats() {
                 self.events.push(TimedEvent { tick: view.tick, event });

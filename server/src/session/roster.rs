@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tidehost_protocol::limits::{MAX_KNOWN_PLAYERS, MAX_WATCHERS};
-use tidehost_protocol::{Name, PlayerId, Tick};
+use tidehost_protocol::{Name, PlayerId};
 
 use super::ConnectionId;
 use crate::save::PlayerKey;
@@ -13,13 +13,14 @@ pub(super) struct Seat {
     pub key: PlayerKey,
     /// None for a watcher.
     pub player: Option<PlayerId>,
-    pub next_frame: Tick,
+    /// Whether something has happened that cannot wait for the next regular frame.
+    pub has_urgent_news: bool,
     is_welcomed: bool,
 }
 
 impl Seat {
     fn new(key: PlayerKey, player: Option<PlayerId>) -> Self {
-        Self { key, player, next_frame: 0, is_welcomed: false }
+        Self { key, player, has_urgent_news: false, is_welcomed: false }
     }
 }
 
