@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::{RecvStream, SendStream};
+use tidehost_protocol::limits::IDLE_TIMEOUT;
 use tidehost_protocol::{CloseReason, TICK};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
@@ -96,7 +97,9 @@ async fn read_datagrams(
     connection: &quinn::Connection,
 ) -> Result<Infallible, ConnectionError> {
     loop {
-        let datagram = connection.read_datagram().await?;
+        // QUIC's own timeout grows with the round trip, to a minute after a bad stall.
+        let datagram = timeout(IDLE_TIMEOUT, connection.read_datagram()).await;
+        let datagram = datagram.or(Err(quinn::ConnectionError::TimedOut))??;
         let mut state = shared.lock();
         state.client.receive_datagram(&datagram, now())?;
         if state.client.input_due() <= now() {
