@@ -9,7 +9,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rcgen::{KeyPair, PublicKeyData};
 use ring::hmac;
-use rustls::pki_types::PrivatePkcs8KeyDer;
 use serde::{Deserialize, Serialize};
 use tidehost_client::quic::key_pin;
 use tidehost_client::secret_file::keep_private;
@@ -22,11 +21,12 @@ use crate::secrets::random;
 
 const FILE_NAME: &str = "keys.json";
 const FORMAT_VERSION: u32 = 1;
+/// P-256 is the one curve that browsers accept for a pinned certificate.
+static ALGORITHM: &rcgen::SignatureAlgorithm = &rcgen::PKCS_ECDSA_P256_SHA256;
 
 /// What makes a host's invites its own. Clones are the same keys.
 #[derive(Clone)]
 pub struct Keys {
-    /// P-256, the one curve that browsers accept for a pinned certificate.
     key: Arc<KeyPair>,
     /// Each door's first secret is derived from this, and does not give it away.
     secret: [u8; 32],
@@ -53,7 +53,7 @@ struct Stored {
 impl Keys {
     /// New keys, which are stored nowhere.
     pub fn generate() -> Self {
-        let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256);
+        let key = KeyPair::generate_for(ALGORITHM);
         let key = key.expect("the system has a random source").into();
         Self { key, secret: random(), renewed: Arc::default(), path: None }
     }
@@ -118,8 +118,8 @@ impl Keys {
         Ok(())
     }
 
-    pub(crate) fn private_key(&self) -> PrivatePkcs8KeyDer<'static> {
-        self.key.serialize_der().into()
+    pub(crate) fn key_pair(&self) -> Arc<KeyPair> {
+        self.key.clone()
     }
 
     fn renewed(&self) -> MutexGuard<'_, Renewed> {
@@ -161,7 +161,8 @@ impl Stored {
         }
         let secret = |(door, secret)| Some((door, JoinSecret(decode(secret)?)));
         let renewed = self.renewed.into_iter().map(secret).collect::<Option<_>>()?;
-        let (key, secret) = (Arc::new(decode(self.key)?), decode(self.secret)?);
+        let key = decode(self.key).filter(|key: &KeyPair| key.is_compatible(ALGORITHM))?;
+        let (key, secret) = (Arc::new(key), decode(self.secret)?);
         Some(Keys { key, secret, renewed: Arc::new(Mutex::new(renewed)), path: None })
     }
 }

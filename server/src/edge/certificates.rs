@@ -7,12 +7,12 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use rcgen::{CertificateParams, KeyPair, date_time_ymd};
+use rcgen::{CertificateParams, date_time_ymd};
 use rustls::server::{ClientHello, ResolvesServerCert};
-use rustls::sign::{CertifiedKey, SigningKey};
-use tidehost_client::quic::crypto_provider;
+use rustls::sign::CertifiedKey;
 use tidehost_protocol::KeyPin;
 
+use super::signer::EvenSigner;
 use crate::Keys;
 use crate::secrets::random;
 
@@ -24,19 +24,15 @@ const RENEW_AFTER: Duration = DAY;
 /// Makes a host's certificates. It reads the wall clock at each use and sets no timer, so a
 /// suspend or a jump of the clock needs no care.
 pub struct Certificates {
-    key: KeyPair,
-    signer: Arc<dyn SigningKey>,
+    signer: Arc<EvenSigner>,
     pin: KeyPin,
     newest: Mutex<Option<(SystemTime, Arc<CertifiedKey>)>>,
 }
 
 impl Certificates {
     pub(crate) fn new(keys: &Keys) -> Arc<Self> {
-        let der = keys.private_key();
-        let key = KeyPair::try_from(&der).expect("the key was parsed before");
-        let signer = crypto_provider().key_provider.load_private_key(der.into());
-        let signer = signer.expect("ring signs with what it parsed");
-        Arc::new(Self { key, signer, pin: keys.pin(), newest: Mutex::default() })
+        let signer = Arc::new(EvenSigner(keys.key_pair()));
+        Arc::new(Self { signer, pin: keys.pin(), newest: Mutex::default() })
     }
 
     /// The pin of the key that is in them all.
@@ -63,11 +59,12 @@ impl Certificates {
         let mut params =
             CertificateParams::new(["tidehost".to_owned()]).expect("the name is ASCII");
         (params.not_before, params.not_after) = (now - valid_around, now + valid_around);
-        // The default comes from the key alone, and an issuer must not use a number twice.
-        params.serial_number = Some(random::<16>().to_vec().into());
+        // The default comes from the key alone, and an issuer must not use a number twice. The
+        // first byte fixes its length.
+        params.serial_number = Some([&[1], &random::<16>()[..]].concat().into());
         // aioquic refuses a certificate without it.
         params.use_authority_key_identifier_extension = true;
-        let certificate = params.self_signed(&self.key).expect("the key can sign");
+        let certificate = params.self_signed(&*self.signer).expect("the key can sign");
         Arc::new(CertifiedKey::new(vec![certificate.into()], self.signer.clone()))
     }
 }

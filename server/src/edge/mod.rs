@@ -9,6 +9,7 @@ mod doors;
 mod inbox;
 mod intake;
 mod owner;
+mod signer;
 mod tls;
 mod webtransport;
 
