@@ -1,7 +1,8 @@
 //! The page on loopback, from `host` and from `play`.
 
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 
 use ring::digest::{SHA256, digest};
 use serde_json::json;
@@ -9,8 +10,6 @@ use tempfile::tempdir;
 use tidehost::page::{Destination, Fragment, LocalPage};
 use tidehost_protocol::limits::{HTTP_HEAD_TIMEOUT, MAX_HTTP_CONNECTIONS, MAX_HTTP_HEAD_BYTES};
 use tidehost_protocol::{Invite, JoinSecret, KeyPin};
-use tokio::io::AsyncReadExt;
-use tokio::time::Instant;
 
 use crate::process::run;
 use crate::support::{address, certificate, field, get, get_as, host, invite, start, text};
@@ -121,10 +120,21 @@ async fn a_silent_connection_is_closed() {
     let never_called = Invite { address: "127.0.0.1:1".into(), pin, secret };
     let page = LocalPage::serve(Destination::Invited(never_called)).unwrap();
     let link = json!(page.link(&Fragment::from(secret)));
-    let mut stream = tokio::net::TcpStream::connect(address(&link)).await.unwrap();
-    // Short steps keep the virtual clock from jumping while the close is on its way.
-    let (started, mut rest) = (Instant::now(), Vec::new());
-    let step = HTTP_HEAD_TIMEOUT / 100;
-    while tokio::time::timeout(step, stream.read_to_end(&mut rest)).await.is_err() {}
-    assert!((HTTP_HEAD_TIMEOUT..2 * HTTP_HEAD_TIMEOUT).contains(&started.elapsed()));
+    let mut stream = TcpStream::connect(address(&link)).unwrap();
+    // Short steps keep the virtual clock from jumping before the connection is accepted.
+    let pass = async |hundredths| {
+        for _ in 0..hundredths {
+            tokio::time::sleep(HTTP_HEAD_TIMEOUT / 100).await;
+        }
+    };
+    pass(90).await;
+    stream.set_nonblocking(true).unwrap();
+    assert_eq!(stream.read(&mut [0]).unwrap_err().kind(), ErrorKind::WouldBlock);
+
+    // A child that another test is starting holds every socket until its exec. So the close can
+    // come late, and is awaited in real time, while the virtual clock stands still.
+    pass(60).await;
+    stream.set_nonblocking(false).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    stream.read_to_end(&mut Vec::new()).unwrap();
 }
