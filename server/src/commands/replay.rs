@@ -1,13 +1,12 @@
 //! `tidehost replay`
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read};
+use std::io::{self, BufReader, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 
 use clap::{Args, Subcommand};
 use serde_json::json;
-use tidehost_protocol::limits::{MAX_WHAT_IF_REWIND, RERUN_PATIENCE};
+use tidehost_protocol::limits::MAX_WHAT_IF_REWIND;
 use tidehost_protocol::{TICK_MS, Tick};
 
 use super::browser::open_link;
@@ -15,7 +14,7 @@ use super::link_options::duration;
 use super::{Failure, Output, runtime, signals};
 use crate::page::LocalPage;
 use crate::recording::{ReadError, Reader};
-use crate::replay::{self, Outcome, Reel, Verdict};
+use crate::replay::{self, Attended, Outcome, Reel, Verdict};
 
 /// Work on a recording: verify it, report on its fairness, export it or watch it
 ///
@@ -148,30 +147,11 @@ fn refuse(file: &Path, cause: impl std::fmt::Display) -> Failure {
     Failure::input(format!("{}: {cause}", file.display()))
 }
 
-/// Gives up on `work` once it has stopped reading, since a forged snapshot can make a tick endless.
 fn attended<T: Send + 'static>(
     file: &Path,
-    work: impl FnOnce(Reader<Attended>) -> Result<T, ReadError> + Send + 'static,
+    work: impl FnOnce(Reader<Attended<BufReader<File>>>) -> Result<T, ReadError> + Send + 'static,
 ) -> Result<T, Failure> {
-    let (beat, beats) = mpsc::sync_channel(1);
     let source = BufReader::new(File::open(file).map_err(|error| refuse(file, error))?);
-    let worker = std::thread::spawn(move || work(Reader::new(Attended(source, beat))?));
-    loop {
-        match beats.recv_timeout(RERUN_PATIENCE) {
-            Ok(()) => {}
-            Err(RecvTimeoutError::Timeout) => return Err(refuse(file, "a tick in it never ends")),
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
-    }
-    let outcome = worker.join().map_err(|_| Failure::run("the replay failed"))?;
-    outcome.map_err(|error| refuse(file, error))
-}
-
-struct Attended(BufReader<File>, SyncSender<()>);
-
-impl Read for Attended {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let _ = self.1.try_send(());
-        self.0.read(buffer)
-    }
+    let outcome = replay::attend(source, |source| work(Reader::new(source)?));
+    outcome.map_err(|cause| refuse(file, cause))?.map_err(|error| refuse(file, error))
 }

@@ -10,14 +10,18 @@
 //! assert!(read(b"anything").is_err());
 //! ```
 
+mod attendant;
 mod export;
+mod heap;
 mod picture;
 mod reel;
 mod report;
 mod rerun;
 mod words;
 
+pub(crate) use attendant::{Attended, attend};
 pub use export::export;
+pub use heap::RationedHeap;
 pub use reel::Reel;
 pub use report::{Miss, PlayerReport, Reason, Report, WhatIf, report};
 pub use rerun::{Difference, Observer, Outcome, Verdict, rerun, verify};

@@ -163,6 +163,9 @@ impl Run {
         let config = config.map_err(|faults| DecodeError::Malformed(faults.to_string()))?;
         let world = self.world.insert(World::restore(config.rules.into(), snapshot)?);
         self.verdict.other_rule_code = self.header.has_other_rule_code(world.rules());
+        if world.next_tick() != self.header.first_tick {
+            return Err(DecodeError::Invalid("its snapshot is not of its first tick"));
+        }
         Ok(())
     }
 }

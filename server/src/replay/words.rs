@@ -33,7 +33,7 @@ impl fmt::Display for Verdict {
                     Difference::Hidden => {
                         "state that clients do not see has changed in its last second"
                     }
-                    Difference::Panic => "the rules panic",
+                    Difference::Panic => "the rules panic, from a bug or a forged file",
                 };
                 let time = clock(tick.saturating_sub(self.first_tick));
                 write!(f, "tick {tick} ({time}) is the first that differs: {what}")?;

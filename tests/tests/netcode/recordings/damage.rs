@@ -51,6 +51,9 @@ async fn damage_is_named_and_nothing_panics() {
     let other_wire = with_header(&tape, "protocol", 0.into());
     assert!(matches!(read(&other_wire), Err(ReadError::Protocol(0))));
 
+    let other_start = verify(&with_header(&tape, "first_tick", u64::MAX.into()));
+    assert!(other_start.unwrap_err().to_string().contains("not of its first tick"));
+
     // Behind the checksum, as a forger would do it.
     let forged = (0..60).map(|n| edited(&tape, 2, |block| block[n * 53] ^= 0x80 >> (n % 8)));
     assert!(forged.filter(|tape| read(tape).is_err()).count() > 5);
