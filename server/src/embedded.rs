@@ -8,11 +8,12 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use tidehost_config::{Config, Faults};
-use tidehost_protocol::{Invite, InviteError, PlayerId};
+use tidehost_protocol::{Invite, InviteError, JoinSecret, PlayerId};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::console::{Command, ConfigFile, Console, Reason, Refusal, Reply, Who, Within};
 use crate::edge::{Door, Role};
+use crate::recording::Recorder;
 use crate::save::SaveFile;
 use crate::sim_thread::Errand;
 use crate::{DataDir, DataError, Host, Invites, Keys, Session, Setup};
@@ -54,6 +55,7 @@ pub enum EmbeddedError {
 pub struct EmbeddedHost {
     addr: SocketAddr,
     invites: Invites,
+    owners_secret: JoinSecret,
     console: Console,
     errands: mpsc::Sender<Errand>,
     /// Dropped to stop the thread.
@@ -64,26 +66,35 @@ pub struct EmbeddedHost {
 impl EmbeddedHost {
     /// Returns once it listens.
     pub fn start(options: EmbeddedOptions) -> Result<Self, EmbeddedError> {
-        let Config { rules, host: settings, .. } =
-            Config::load(options.config.as_deref()).map_err(EmbeddedError::Config)?;
-        let public_addr = options.public_addr.or(settings.public_addr.clone());
+        let loaded = Config::load(options.config.as_deref()).map_err(EmbeddedError::Config)?;
+        let public_addr = options.public_addr.or(loaded.host.public_addr.clone());
         public_addr.as_deref().map(Invite::check_address).transpose()?;
         let folder = DataDir::lock(&options.data_dir)?;
         let (save, keys) = (SaveFile::open(&folder)?, Keys::load_or_create(folder.path())?);
+        let recorder = Recorder::in_data_dir(&folder, &loaded)?;
+        let Config { rules, host: settings, .. } = loaded;
         let bind = options.bind.unwrap_or(settings.bind);
         let setup = Setup {
             save: save.save().clone(),
             config: options.config.map(|path| ConfigFile { path, settings }),
-            ..vec![Session::new(Arc::new(rules))].into()
+            recorder: recorder.clone(),
+            ..vec![Session::new(Arc::new(rules)).keeping_owners_place()].into()
         };
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let bound = runtime.block_on(async { Host::bind(bind, &keys, setup) });
-        let mut host = bound.map_err(|error| match error.kind() {
-            ErrorKind::AddrInUse => EmbeddedError::PortTaken(bind.port()),
-            _ => EmbeddedError::Listen(bind, error),
-        })?;
+        let mut host = match bound {
+            Ok(host) => host,
+            Err(error) => {
+                recorder.into_iter().for_each(Recorder::close);
+                return Err(match error.kind() {
+                    ErrorKind::AddrInUse => EmbeddedError::PortTaken(bind.port()),
+                    _ => EmbeddedError::Listen(bind, error),
+                });
+            }
+        };
         let (addr, invites) = (host.addr(), host.live_invites().clone());
+        let owners_secret = host.doors().open_anew(Door { session: SESSION, role: Role::Owner });
         let (console, errands) = (host.console().clone(), host.errands().clone());
         public_addr.into_iter().for_each(|address| invites.set_address(address));
 
@@ -94,10 +105,19 @@ impl EmbeddedHost {
             drop(runtime);
             let _ = sim.map(JoinHandle::join);
             let saved = save.close();
+            recorder.into_iter().for_each(Recorder::close);
             drop(folder);
             saved.map_err(Into::into).and(outcome)
         })?;
-        Ok(Self { addr, invites, console, errands, stay: Some(stay), thread: Some(thread) })
+        Ok(Self {
+            addr,
+            invites,
+            owners_secret,
+            console,
+            errands,
+            stay: Some(stay),
+            thread: Some(thread),
+        })
     }
 
     /// The invite to share, as it is now.
@@ -105,9 +125,11 @@ impl EmbeddedHost {
         self.invites.to(Door { session: SESSION, role: Role::Friend })
     }
 
-    /// The same for this machine, whatever the public address is.
+    /// The hosting player's own invite, for which one place is kept. It works on this machine
+    /// whatever the public address is, and until the host stops.
     pub fn local_invite(&self) -> Invite {
-        Invite { address: from_here(self.addr).to_string(), ..self.invite() }
+        let address = from_here(self.addr).to_string();
+        Invite { address, secret: self.owners_secret, ..self.invite() }
     }
 
     /// Carries out a command, which takes about a tick.

@@ -638,7 +638,7 @@ enum TidehostResult tidehost_host_start(const struct TidehostHostOptions *option
 // The invite to share. It lasts until this thread's next call.
 enum TidehostResult tidehost_host_invite(struct TidehostHost host, const char **invite);
 
-// The same for this machine's own players, which works whatever the public address is.
+// The hosting player's own invite, for which one place is kept. Do not share it.
 enum TidehostResult tidehost_host_local_invite(struct TidehostHost host, const char **invite);
 
 // Ends the session and closes the handle. It waits for the clients to be told, the save to be

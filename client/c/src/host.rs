@@ -72,7 +72,7 @@ pub unsafe extern "C" fn tidehost_host_invite(
     })
 }
 
-/// The same for this machine's own players, which works whatever the public address is.
+/// The hosting player's own invite, for which one place is kept. Do not share it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tidehost_host_local_invite(
     host: TidehostHost,

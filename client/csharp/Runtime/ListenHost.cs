@@ -27,7 +27,7 @@ namespace Tidehost
             }
         }
 
-        /// <summary>The same for this machine's own players, whatever the public address is.</summary>
+        /// <summary>The hosting player's own invite, for which one place is kept. Do not share it.</summary>
         public string LocalInvite
         {
             get

@@ -9,7 +9,7 @@ use toml::Value;
 use crate::HostSettings;
 use crate::key::Key;
 use crate::section::Section;
-use crate::value::{Parsed, count, expected, millis, positive, text, ticks, to_ticks};
+use crate::value::{Parsed, count, expected, millis, positive, text, ticks, to_ticks, whole};
 
 /// What is left of a swing however far it is backdated.
 const MIN_SWING_AFTER_ARRIVAL_MS: f64 = 80.0;
@@ -19,7 +19,9 @@ pub(super) fn host(section: &mut Section) -> HostSettings {
         bind: section.optional("bind", socket_addr).unwrap_or((Ipv6Addr::UNSPECIFIED, 0).into()),
         public_addr: section.optional("public_addr", text).filter(|addr| !addr.is_empty()),
         sessions: section.required("sessions", count(MAX_SESSIONS)),
-        recordings_mib: section.required("recordings_mib", count(MAX_RECORDINGS_MIB)) as u64,
+        recordings_mib: section
+            .required("recordings_mib", whole(0..=MAX_RECORDINGS_MIB as u32))
+            .into(),
     }
 }
 

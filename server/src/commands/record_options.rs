@@ -25,12 +25,10 @@ impl RecordOptions {
         config: &Config,
         data: &DataDir,
     ) -> Result<Option<Recorder>, DataError> {
-        let (folder, cap_bytes) =
-            (data.path().join("recordings"), config.host.recordings_mib << 20);
         match &self.record {
             Some(file) => Recorder::to_file(file, config.game_toml()).map(Some),
             None if self.no_record => Ok(None),
-            None => Recorder::to_folder(&folder, cap_bytes, config.game_toml()).map(Some),
+            None => Recorder::in_data_dir(data, config),
         }
     }
 }

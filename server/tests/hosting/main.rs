@@ -5,6 +5,7 @@ mod backend;
 mod browser;
 mod certificates;
 mod doctor;
+mod embedded;
 mod guests;
 mod host;
 mod mock_router;

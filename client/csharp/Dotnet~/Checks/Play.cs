@@ -95,7 +95,7 @@ namespace Tidehost.Checks
             Throws(Result.Unknown, () => host.Give(zoe.Poll().Me.Id, "spoon"));
             Throws(Result.Unknown, () => host.CloseLand("moon"));
 
-            var oldInvite = host.LocalInvite;
+            var oldInvite = host.Invite.Replace("game.invalid:7420", host.LocalInvite.Split('/')[2], StringComparison.Ordinal);
             host.RenewInvite();
             using var late = Client.Join(oldInvite, "Cy", Secret.Create());
             Check(Until(late, frame => frame.Reason != null).CloseCode == 4, "an old invite");
