@@ -35,7 +35,7 @@ impl LocalPage {
     pub fn replay(reel: Reel) -> io::Result<(Self, String)> {
         let listener = Listener::bind((Ipv4Addr::LOCALHOST, 0).into())?;
         let link = format!("http://{}/?replay={}", listener.addr(), reel.key);
-        let page = Page::Replay(listener.addr().port(), reel);
+        let page = Page::Replay(listener.addr().port(), reel.into());
         Ok((Self(listener.serve(None, page)), link))
     }
 

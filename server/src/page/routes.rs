@@ -32,7 +32,7 @@ pub(super) enum Page {
         destination: Destination,
     },
     /// A recording, on this loopback port.
-    Replay(u16, Reel),
+    Replay(u16, Box<Reel>),
     /// The session is wherever the guest found the page: on the LAN, or through a router.
     Guest(Arc<Certificates>),
 }
