@@ -41,15 +41,15 @@ impl Beat {
     }
 
     fn at_or_after(self, instant: Instant) -> Instant {
-        let beats =
-            instant.saturating_duration_since(self.first).as_nanos().div_ceil(TICK.as_nanos());
-        self.first + Duration::from_nanos((beats * TICK.as_nanos()) as u64)
+        let since = instant.saturating_duration_since(self.first).as_nanos() as u64;
+        self.first + Duration::from_nanos(since.next_multiple_of(TICK.as_nanos() as u64))
     }
 }
 
 impl Runtime for Beat {
     fn new_timer(&self, due: Instant) -> Pin<Box<dyn AsyncTimer>> {
-        Box::pin(Timer { beat: *self, timer: TokioRuntime.new_timer(self.at_or_after(due)) })
+        let due = self.at_or_after(due);
+        Box::pin(Timer { beat: *self, due, timer: TokioRuntime.new_timer(due) })
     }
 
     fn spawn(&self, future: Pin<Box<dyn Future<Output = ()> + Send>>) {
@@ -68,13 +68,16 @@ impl Runtime for Beat {
 #[derive(Debug)]
 struct Timer {
     beat: Beat,
+    due: Instant,
     timer: Pin<Box<dyn AsyncTimer>>,
 }
 
 impl AsyncTimer for Timer {
     fn reset(mut self: Pin<&mut Self>, due: Instant) {
         let due = self.beat.at_or_after(due);
-        self.timer.as_mut().reset(due);
+        if std::mem::replace(&mut self.due, due) != due {
+            self.timer.as_mut().reset(due);
+        }
     }
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<()> {

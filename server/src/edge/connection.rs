@@ -8,6 +8,7 @@ use tidehost_protocol::CloseReason;
 use tidehost_protocol::limits::CONTROL_QUEUE_DEPTH;
 use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::sync::{oneshot, watch};
+use tokio::task::JoinSet;
 
 use super::webtransport::{DATAGRAM_PREFIX, WebSession};
 use super::{Door, Edge, Outlet, inbox};
@@ -71,7 +72,7 @@ pub(super) async fn serve(
     line: Line,
     join: Request,
 ) {
-    let (Line { connection, stream: (mut send, mut receive), web }, session) = (line, door.session);
+    let (Line { connection, stream, web }, session) = (line, door.session);
     let prefix = if web.is_some() { DATAGRAM_PREFIX } else { &[] };
     let (web_close, web) = web
         .map(|web| {
@@ -79,7 +80,7 @@ pub(super) async fn serve(
             (web_close, tokio::spawn(run_web(web, closed, edge.stopping.subscribe())))
         })
         .unzip();
-    let (sender, mut messages) = mpsc::channel(CONTROL_QUEUE_DEPTH);
+    let (sender, messages) = mpsc::channel(CONTROL_QUEUE_DEPTH);
     let outlet = QuicOutlet {
         connection: connection.clone(),
         stream: sender,
@@ -92,29 +93,16 @@ pub(super) async fn serve(
     // A full queue holds up this connection's reading, and nothing else. It only fails once the
     // host has stopped.
     let request = async |request| drop(edge.requests.send((session, request)).await);
-    let read = async {
-        request(join).await;
-        while let Ok(datagram) = connection.read_datagram().await {
-            let Some(datagram) = datagram.strip_prefix(prefix) else { continue };
-            let play = edge.audience(session).receive(id, datagram, now());
-            if let Some(play) = play {
-                request(play).await;
-            }
+    // On a task of its own, the stream is not looked at for each datagram.
+    let mut tasks = JoinSet::new();
+    tasks.spawn(talk(edge.clone(), session, id, stream, messages));
+    request(join).await;
+    while let Ok(datagram) = connection.read_datagram().await {
+        let Some(datagram) = datagram.strip_prefix(prefix) else { continue };
+        let play = edge.audience(session).receive(id, datagram, now());
+        if let Some(play) = play {
+            request(play).await;
         }
-    };
-    // It never returns, so that the datagrams which came before a close are still read.
-    let talk = async {
-        // Until its welcome a client is nobody, so what it writes waits.
-        if write_next(&mut send, &mut messages).await {
-            let write = async { while write_next(&mut send, &mut messages).await {} };
-            tokio::join!(write, inbox::read(&edge, session, id, &mut receive));
-        }
-        std::future::pending().await
-    };
-    tokio::select! {
-        biased;
-        () = read => {}
-        () = talk => {}
     }
     edge.audience(session).remove(id);
     request(Request::Leave { connection: id }).await;
@@ -128,6 +116,22 @@ pub(super) async fn serve(
             (None, _) => None,
         });
     }
+}
+
+/// It never returns, so that a page sees the reason for a close and not the end of its stream.
+async fn talk(
+    edge: Arc<Edge>,
+    session: usize,
+    id: ConnectionId,
+    (mut send, mut receive): (SendStream, RecvStream),
+    mut messages: Receiver<Vec<u8>>,
+) {
+    // Until its welcome a client is nobody, so what it writes waits.
+    if write_next(&mut send, &mut messages).await {
+        let write = async { while write_next(&mut send, &mut messages).await {} };
+        tokio::join!(write, inbox::read(&edge, session, id, &mut receive));
+    }
+    std::future::pending().await
 }
 
 /// It holds `stopping` until the page has been told, which is what a stopping host waits for.
