@@ -129,13 +129,7 @@ impl Client {
                 self.names.insert(player, name);
             }
             Control::Rules(new) => {
-                let ids = |book: &Rulebook| {
-                    let Rulebook { weapons, armor, kinds, materials, lands, .. } = book;
-                    [weapons.len(), armor.len(), kinds.len(), materials.len(), lands.len()]
-                };
-                if ids(&new) != ids(&self.rulebook) {
-                    return Err(DecodeError::Invalid("new rules change the meaning of ids"));
-                }
+                self.rulebook.check_successor(&new)?;
                 self.terrains = new.lands.iter().map(Terrain::new).collect();
                 self.rulebook = new;
             }

@@ -13,7 +13,7 @@
 //! assert_eq!(pasted.parse(), Ok(invite));
 //! ```
 
-mod client_message;
+mod checks;
 mod close;
 mod codec;
 mod event;
@@ -24,29 +24,30 @@ mod ids;
 mod input;
 mod invite;
 pub mod limits;
+mod name;
 mod pace;
 mod rulebook;
 pub mod stored;
+mod stream;
 pub mod tactics;
 mod time;
 mod view;
 
-pub use client_message::ClientMessage;
 pub use close::CloseReason;
 pub use codec::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
 pub use event::{EpochCause, Event, Placement, TimedEvent, Timeline};
 pub use geometry::{Angle, FinePoint, Heading, Point, Rect, Vec2};
-pub use handshake::{
-    ALPN, Control, Hello, Identity, KNOCK_ALPN, Name, NameError, VERSION, Welcome,
-};
+pub use handshake::{ALPN, Hello, Identity, KNOCK_ALPN, VERSION, Welcome};
 pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, PlayerId, WeaponId};
 pub use input::{Action, InputPacket, Pose, Probe, StampedAction, StrikeIntent, Target};
 pub use invite::{Invite, InviteError, JoinSecret, KeyPin};
+pub use name::{Name, NameError};
 pub use pace::Pace;
 pub use rulebook::{
     DashRules, Gate, KindInfo, LandMap, PlayerRules, Rulebook, Shape, SwingRules, Tide, Tolerance,
     WeaponInfo,
 };
+pub use stream::{ClientMessage, Control};
 pub use time::{Span, TICK, TICK_MS, TICKS_PER_S, Tick};
 pub use view::{
     Area, AreaShape, Body, BoltStatus, EnemyPhase, EnemyStatus, Node, PlayerState, PlayerStatus,

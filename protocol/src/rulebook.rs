@@ -2,11 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::codec::{DecodeError, require};
-use crate::limits::{
-    MAX_DISTANCE, MAX_DURATION_TICKS, MAX_LANDS, MAX_NAMED_THINGS, MAX_OBSTACLES, MAX_SPEED,
-};
-use crate::{Event, LandId, Placement, Rect, Span, Tick, Vec2, View};
+use crate::{LandId, Rect, Span, Tick, Vec2};
 
 /// The rules and maps of a session. Distances are in units, speeds in units a second.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,93 +150,4 @@ impl Tide {
         let closes = tick.checked_sub(first_close).map_or(0, |since| since / self.period_ticks + 1);
         Span::new(self.dock_at + closes * self.period_ticks, self.window_ticks)
     }
-}
-
-// A client indexes and computes with whatever passes these checks.
-impl Rulebook {
-    pub(crate) fn check(&self) -> Result<(), DecodeError> {
-        let PlayerRules { radius, speed, crawl_speed, revive_range, dash, swing, .. } = self.player;
-        let lists = [self.weapons.len(), self.armor.len(), self.kinds.len(), self.materials.len()];
-        require(lists.iter().all(|&len| len <= MAX_NAMED_THINGS), "a list is too long")?;
-        require((1..=MAX_LANDS).contains(&self.lands.len()), "no lands, or too many")?;
-        let obstacles = self.lands.iter().map(|land| land.walls.len() + land.water.len());
-        require(obstacles.sum::<usize>() <= MAX_OBSTACLES, "too many obstacles")?;
-
-        within(MAX_SPEED, [speed, crawl_speed, dash.speed])?;
-        within(MAX_DISTANCE, [self.view_radius, radius, revive_range])?;
-        within(MAX_DISTANCE, [swing.tolerance.range, swing.tolerance.arc_deg])?;
-        within(MAX_DISTANCE, self.kinds.iter().map(|kind| kind.radius))?;
-        durations([dash.duration_ticks, dash.cooldown_ticks])?;
-        durations([swing.windup_ticks, swing.active_ticks, swing.recovery_ticks])?;
-        durations(self.kinds.iter().filter_map(|kind| kind.active_ticks))?;
-        for weapon in &self.weapons {
-            let numbers = match weapon.shape {
-                Shape::Arc { range, arc_deg: other }
-                | Shape::Capsule { range, radius: other }
-                | Shape::Box { range, half_width: other } => [range, other, 0.0, 0.0],
-                Shape::Sweep { inner, range, from_deg, to_deg } => [inner, range, from_deg, to_deg],
-            };
-            within(MAX_DISTANCE, numbers)?;
-        }
-        self.lands.iter().try_for_each(|land| self.check_land(land))
-    }
-
-    fn check_land(&self, land: &LandMap) -> Result<(), DecodeError> {
-        let gates = land.gates.iter().map(|gate| &gate.area);
-        let corners =
-            land.walls.iter().chain(&land.water).chain(gates).flat_map(|r| [r.min, r.max]);
-        within(MAX_DISTANCE, corners.chain([land.size, land.spawn]).flat_map(|p| [p.x, p.y]))?;
-        require(land.gates.iter().all(|gate| self.has_land(gate.to)), "a gate leads nowhere")?;
-        let Some(tide) = land.tide else { return Ok(()) };
-        require(tide.period_ticks > 0, "a tide has no period")?;
-        durations([tide.dock_at, tide.window_ticks, tide.period_ticks])
-    }
-
-    /// Refuses a view that names a land, kind, gear or material that is not in this book.
-    pub fn check_view(&self, view: &View) -> Result<(), DecodeError> {
-        let has_kind = |kind: crate::KindId| kind.index() < self.kinds.len();
-        let has_material = |material: crate::MaterialId| material.index() < self.materials.len();
-        let known = view.players.iter().all(|body| {
-            self.has_land(body.status.land)
-                && body.status.weapon.index() < self.weapons.len()
-                && body.status.armor.index() < self.armor.len()
-        }) && view
-            .enemies
-            .iter()
-            .all(|e| self.has_land(e.status.land) && has_kind(e.status.kind))
-            && view.bolts.iter().all(|b| self.has_land(b.status.land) && has_kind(b.status.kind))
-            && view
-                .nodes
-                .iter()
-                .all(|node| self.has_land(node.land) && has_material(node.material))
-            && view.stocks.iter().all(|stock| has_material(stock.material));
-        require(known, "the view names something that the rulebook lacks")
-    }
-
-    /// Refuses an event that names a land or a material that is not in this book.
-    pub fn check_event(&self, event: &Event) -> Result<(), DecodeError> {
-        let known = match *event {
-            Event::Placed { placement: Placement { land, .. }, .. }
-            | Event::Docked { land }
-            | Event::Closing { land, .. }
-            | Event::Closed { land } => self.has_land(land),
-            Event::Harvested { material, .. } => material.index() < self.materials.len(),
-            _ => true,
-        };
-        require(known, "an event names something that the rulebook lacks")
-    }
-
-    fn has_land(&self, land: LandId) -> bool {
-        land.index() < self.lands.len()
-    }
-}
-
-fn within(limit: f64, numbers: impl IntoIterator<Item = f64>) -> Result<(), DecodeError> {
-    // NaN fails this comparison too.
-    let holds = numbers.into_iter().all(|number| number.abs() <= limit);
-    require(holds, "a number is not finite or is out of range")
-}
-
-fn durations(ticks: impl IntoIterator<Item = Tick>) -> Result<(), DecodeError> {
-    require(ticks.into_iter().all(|ticks| ticks <= MAX_DURATION_TICKS), "a duration is too long")
 }
