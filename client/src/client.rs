@@ -1,23 +1,23 @@
-//! The core of a client: bytes and time in, bytes and a picture of the session out.
+//! The core of a client: the host's messages and the time in, input packets and events out.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tidehost_protocol::frame::FrameReceiver;
 use tidehost_protocol::limits::MAX_KNOWN_PLAYERS;
 use tidehost_protocol::{
-    BoltId, BoltStatus, Control, DecodeError, EnemyId, EnemyStatus, EpochCause, Event, FinePoint,
-    InputPacket, Name, PlayerId, PlayerState, PlayerStatus, Rulebook, Tick, TimedEvent, View,
-    Welcome,
+    Control, DecodeError, EpochCause, Event, FinePoint, InputPacket, Name, PlayerId, Rulebook,
+    Tick, TimedEvent, Welcome,
 };
-use tidehost_sim::{Push, Terrain, timeline};
+use tidehost_sim::{Push, Terrain};
 
-use crate::avatar::{Avatar, Me};
+use crate::avatar::Avatar;
 use crate::clock::Clock;
 use crate::mail::{Mail, Relayed};
 use crate::outbox::Outbox;
-use crate::playback::{Playback, Shown};
+use crate::playback::Playback;
+use crate::recent::Recent;
 use crate::tactics::Encounters;
 
 /// A game that never polls loses the oldest events past this many.
@@ -38,14 +38,14 @@ pub struct Confirmed {
 ///
 /// Call [`update`](Self::update) once a frame. Everything else happens at that time.
 pub struct Client {
-    id: PlayerId,
-    rulebook: Arc<Rulebook>,
-    terrains: Vec<Terrain>,
-    names: BTreeMap<PlayerId, Name>,
     frames: FrameReceiver,
-    playback: Playback,
-    views_received: u64,
-    events: VecDeque<Confirmed>,
+    events: Recent<Confirmed, MAX_UNREAD_EVENTS>,
+    pub(crate) id: PlayerId,
+    pub(crate) rulebook: Arc<Rulebook>,
+    pub(crate) terrains: Vec<Terrain>,
+    pub(crate) names: BTreeMap<PlayerId, Name>,
+    pub(crate) playback: Playback,
+    pub(crate) views_received: u64,
     pub(crate) clock: Clock,
     pub(crate) avatar: Avatar,
     pub(crate) outbox: Outbox,
@@ -69,7 +69,7 @@ impl Client {
             frames: FrameReceiver::new(view.clone()),
             playback: Playback::new(view),
             views_received: 0,
-            events: VecDeque::new(),
+            events: Recent::default(),
             outbox: Outbox::new(now),
             mail: Mail::new(),
             encounters: Encounters::default(),
@@ -158,98 +158,7 @@ impl Client {
 
     /// The oldest event that has not been read.
     pub fn poll_event(&mut self) -> Option<Confirmed> {
-        self.events.pop_front()
-    }
-
-    /// This player's id.
-    pub fn id(&self) -> PlayerId {
-        self.id
-    }
-
-    /// A player's name. It can come a moment after the player shows in a view.
-    pub fn name(&self, player: PlayerId) -> Option<&Name> {
-        self.names.get(&player)
-    }
-
-    /// The session's rules and maps.
-    pub fn rulebook(&self) -> &Arc<Rulebook> {
-        &self.rulebook
-    }
-
-    /// The obstacles of the land that the player is on.
-    pub fn terrain(&self) -> &Terrain {
-        &self.terrains[self.avatar.land.index()]
-    }
-
-    /// The host's tick at this moment, as near as can be told, with its fraction.
-    pub fn clock(&self) -> f64 {
-        self.clock.ticks()
-    }
-
-    /// The whole part of [`clock`](Self::clock): the stamp that an action would get.
-    pub fn tick(&self) -> Tick {
-        self.avatar.tick
-    }
-
-    /// The median of recent round trips; zero until one has been measured.
-    pub fn round_trip(&self) -> Duration {
-        self.clock.round_trip()
-    }
-
-    /// The newest view, exactly as the host had it.
-    pub fn view(&self) -> &Arc<View> {
-        self.playback.newest()
-    }
-
-    /// How many times a frame has brought a newer view, since the welcome.
-    pub fn views_received(&self) -> u64 {
-        self.views_received
-    }
-
-    /// This player, as it should be drawn.
-    pub fn me(&self) -> Me {
-        let (avatar, rules) = (&self.avatar, &self.rulebook.player);
-        let confirmed = self.confirmed_status();
-        let confirmed_span = |state| confirmed.span.filter(|_| confirmed.state == state);
-        let (state, span) = match timeline::state(avatar.timeline, rules, avatar.tick) {
-            _ if avatar.downed => (PlayerState::Downed, confirmed_span(PlayerState::Downed)),
-            (PlayerState::Idle, _) if confirmed.reviving.is_some() => {
-                (PlayerState::Reviving, confirmed.span)
-            }
-            predicted => predicted,
-        };
-        Me {
-            land: avatar.land,
-            pos: avatar.pos_after(self.clock().fract(), rules, self.terrain()),
-            facing: avatar.facing,
-            state,
-            span,
-            hp: confirmed.hp,
-            dash_ready: timeline::dash_ready(avatar.timeline, &rules.dash),
-        }
-    }
-
-    /// This player's status in the newest view.
-    pub fn confirmed_status(&self) -> PlayerStatus {
-        self.view().player(self.id).map(|body| body.status).unwrap_or_default()
-    }
-
-    /// The other players, on every land, as they should be drawn.
-    pub fn allies(&self) -> impl Iterator<Item = Shown<PlayerId, PlayerStatus>> {
-        let players = self.playback.show(self.clock(), |view| &view.players, |status| status.land);
-        players.filter(|player| player.id != self.id)
-    }
-
-    /// The enemies on this land, as they should be drawn.
-    pub fn enemies(&self) -> impl Iterator<Item = Shown<EnemyId, EnemyStatus>> {
-        let enemies = self.playback.show(self.clock(), |view| &view.enemies, |status| status.land);
-        enemies.filter(|enemy| enemy.status.land == self.avatar.land)
-    }
-
-    /// The bolts on this land, as they should be drawn.
-    pub fn bolts(&self) -> impl Iterator<Item = Shown<BoltId, BoltStatus>> {
-        let bolts = self.playback.show(self.clock(), |view| &view.bolts, |status| status.land);
-        bolts.filter(|bolt| bolt.status.land == self.avatar.land)
+        self.events.take_oldest()
     }
 
     fn catch_up(&mut self) {
@@ -278,9 +187,6 @@ impl Client {
     }
 
     fn queue(&mut self, TimedEvent { tick, event }: TimedEvent) {
-        if self.events.len() == MAX_UNREAD_EVENTS {
-            self.events.pop_front();
-        }
-        self.events.push_back(Confirmed { event, tick, arrived: self.clock.ticks() });
+        self.events.push(Confirmed { event, tick, arrived: self.clock.ticks() });
     }
 }

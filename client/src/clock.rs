@@ -1,9 +1,10 @@
 //! The client's reckoning of the host's tick.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use tidehost_protocol::{Probe, TICK, Tick};
+
+use crate::recent::Recent;
 
 const TICK_MICROS: i64 = TICK.as_micros() as i64;
 /// With 20 ms of jitter, this many samples hold the clock to about 2 ms.
@@ -28,7 +29,7 @@ pub(crate) struct Clock {
     /// The host's time then.
     host_micros: i64,
     estimate: Sample,
-    samples: VecDeque<Sample>,
+    samples: Recent<Sample, SAMPLES>,
     /// Probes from before this local time tell nothing of the host's present timeline.
     valid_from: Duration,
     next_probe: Duration,
@@ -43,7 +44,7 @@ impl Clock {
             local: Duration::ZERO,
             host_micros,
             estimate: Sample { round_trip: Duration::ZERO, offset_micros: host_micros },
-            samples: VecDeque::with_capacity(SAMPLES),
+            samples: Recent::default(),
             valid_from: Duration::ZERO,
             next_probe: Duration::ZERO,
         }
@@ -88,10 +89,7 @@ impl Clock {
     pub(crate) fn observe(&mut self, tick: Tick, echo: Option<Probe>) {
         let round_trip = echo.map(|echo| echo.until(Probe::at(self.local)));
         if let Some(round_trip) = round_trip.filter(|&time| self.valid_from + time <= self.local) {
-            if self.samples.len() == SAMPLES {
-                self.samples.pop_front();
-            }
-            self.samples.push_back(self.sample(tick, round_trip));
+            self.samples.push(self.sample(tick, round_trip));
             self.estimate = quicker_half(&self.samples);
         } else if self.samples.is_empty() {
             let at_least = self.sample(tick, Duration::ZERO).offset_micros;
@@ -117,7 +115,7 @@ impl Clock {
 
 /// A slow round trip was held up on one side, which would tilt the estimate. The round trip that
 /// is returned is the median.
-fn quicker_half(samples: &VecDeque<Sample>) -> Sample {
+fn quicker_half(samples: &Recent<Sample, SAMPLES>) -> Sample {
     let mut sorted: Vec<_> = samples.iter().collect();
     sorted.sort_by_key(|sample| sample.round_trip);
     let quick = &sorted[..sorted.len().div_ceil(2)];

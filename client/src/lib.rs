@@ -39,6 +39,8 @@ mod outbox;
 mod playback;
 mod profile;
 pub mod quic;
+mod recent;
+mod scene;
 pub mod secret_file;
 mod tactics;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use tidehost_protocol::limits::{
 use tidehost_protocol::{ClientMessage, DecodeError, Message, Pace, PlayerId};
 
 use crate::Client;
+use crate::recent::Recent;
 
 /// What a player, perhaps this one, had the host pass to the whole session.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +33,7 @@ pub(crate) struct Mail {
     pub has_posted: bool,
     pace: Pace,
     unsent: VecDeque<Vec<u8>>,
-    unread: VecDeque<Relayed>,
+    unread: Recent<Relayed, MAX_UNREAD_RELAYS>,
 }
 
 impl Mail {
@@ -42,10 +43,7 @@ impl Mail {
     }
 
     pub(crate) fn receive(&mut self, relayed: Relayed) {
-        if self.unread.len() == MAX_UNREAD_RELAYS {
-            self.unread.pop_front();
-        }
-        self.unread.push_back(relayed);
+        self.unread.push(relayed);
     }
 
     pub(crate) fn has_unsent(&self) -> bool {
@@ -75,7 +73,7 @@ impl Client {
 
     /// The oldest relayed message that has not been read.
     pub fn poll_relayed(&mut self) -> Option<Relayed> {
-        self.mail.unread.pop_front()
+        self.mail.unread.take_oldest()
     }
 
     /// The next bytes to write to the stream: one message, after its length.

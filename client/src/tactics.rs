@@ -1,17 +1,18 @@
 //! Turn-based encounters: the boards that the host has sent, and what a player can send back.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use tidehost_protocol::limits::MAX_UNREAD_DISPATCHES;
 use tidehost_protocol::tactics::{Ask, Board, Declaration, Dispatch, FighterId, Tactic};
 use tidehost_protocol::{ClientMessage, LandId};
 
+use crate::recent::Recent;
 use crate::{Client, SendError};
 
 #[derive(Default)]
 pub(crate) struct Encounters {
     boards: BTreeMap<LandId, Board>,
-    pub unread: VecDeque<Dispatch>,
+    pub unread: Recent<Dispatch, MAX_UNREAD_DISPATCHES>,
 }
 
 impl Encounters {
@@ -21,10 +22,7 @@ impl Encounters {
             Dispatch::Cleared(land) => drop(self.boards.remove(&land)),
             _ => {}
         }
-        if self.unread.len() == MAX_UNREAD_DISPATCHES {
-            self.unread.pop_front();
-        }
-        self.unread.push_back(dispatch);
+        self.unread.push(dispatch);
     }
 }
 
@@ -52,6 +50,6 @@ impl Client {
 
     /// The oldest round, answer, forecast or close that has not been read. Boards are not queued.
     pub fn poll_dispatch(&mut self) -> Option<Dispatch> {
-        self.encounters.unread.pop_front()
+        self.encounters.unread.take_oldest()
     }
 }

@@ -138,6 +138,11 @@ pub struct Attack {
     pub cooldown_ticks: Tick,
 }
 
+impl Attack {
+    /// Time to see a warning, react, and have the dash reach the host.
+    pub const MIN_TELEGRAPH_MS: u32 = 400;
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub enum AttackStyle {
     /// A sector of the attack's `range`.

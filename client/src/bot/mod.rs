@@ -1,5 +1,6 @@
 //! Players that play themselves, through the same [`Client`] calls as a game.
 
+mod counts;
 mod errand;
 mod fighter;
 mod legs;
@@ -8,6 +9,7 @@ mod tally;
 mod threats;
 mod wanderer;
 
+pub use counts::Counts;
 use fighter::Fighter;
 use tactician::Tactician;
 pub use tally::Tally;

@@ -23,6 +23,17 @@ pub enum Status {
     Ended(ConnectionError),
 }
 
+impl Status {
+    /// Why the player is out of the session, for a caller that does not wait for a rejoin.
+    pub fn error(self) -> Option<ConnectionError> {
+        match self {
+            Self::Playing => None,
+            Self::Rejoining => Some(ConnectionError::NoAnswer),
+            Self::Ended(error) => Some(error),
+        }
+    }
+}
+
 /// What the game and the driver share.
 pub(super) struct Shared {
     state: Mutex<State>,

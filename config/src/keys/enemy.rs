@@ -14,8 +14,6 @@ use crate::value::{
 pub(crate) const ATTACK_STYLE_KEYS: &[&str] =
     &["arc_deg", "radius", "speed", "lunge_range", "lunge_distance", "lunge_cooldown_ms"];
 
-/// Time to see a warning, react, and have the dash reach the host.
-const MIN_TELEGRAPH_MS: u32 = 400;
 const MIN_TELEGRAPH_AND_ACTIVE_MS: f64 = 500.0;
 /// A whole turn in one tick.
 const MAX_TURN_DEG_PER_S: f64 = 36_000.0;
@@ -61,7 +59,7 @@ fn attack(kind_name: &str, section: &mut Section, view_radius: f64) -> Attack {
     let range = section.or("range", usual_range, distance);
     check_reach(kind_name, section, style, range, view_radius);
 
-    let telegraph_ms = section.or("telegraph_ms", 600, millis(MIN_TELEGRAPH_MS));
+    let telegraph_ms = section.or("telegraph_ms", 600, millis(Attack::MIN_TELEGRAPH_MS));
     let commit_ms = section.or("commit_ms", 0, millis(0));
     let active_ms = section.or("active_ms", 100, millis(1));
     let warning_ms = telegraph_ms + active_ms;

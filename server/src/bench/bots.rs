@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tidehost_client::bot::{Behavior, Bot};
-use tidehost_client::{Connection, ConnectionError, Status};
+use tidehost_client::{Connection, ConnectionError};
 use tidehost_protocol::{Invite, PlayerState, TICK, Tick, Vec2};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -99,10 +99,8 @@ async fn play(
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     while *phase.borrow() == during {
         ticks.tick().await;
-        match connection.status() {
-            Status::Playing => {}
-            Status::Rejoining => return Err(ConnectionError::NoAnswer),
-            Status::Ended(error) => return Err(error),
+        if let Some(error) = connection.status().error() {
+            return Err(error);
         }
         let mut client = connection.client();
         bot.think(&mut client, |_, _| {});
@@ -125,6 +123,6 @@ async fn play(
     let outcome = &mut record.outcome;
     (outcome.played, outcome.traffic) = (began.elapsed(), connection.traffic() - traffic);
     outcome.tally = bot.tally().clone();
-    outcome.tally.strikes += air_swings;
+    outcome.tally.counts.strikes += air_swings;
     Ok(record)
 }

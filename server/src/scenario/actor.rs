@@ -59,7 +59,7 @@ impl Actor {
                 }
             }
             Deed::Dash(direction) => {
-                self.tally.dashes += u64::from(client.can_dash());
+                self.tally.counts.dashes += u64::from(client.can_dash());
                 client.unchecked().dash(direction);
             }
             Deed::WalkTo(goal) => client.walk_to(goal),

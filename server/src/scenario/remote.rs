@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tidehost_client::{Connection, ConnectionError, Profile, Status};
+use tidehost_client::{Connection, ConnectionError, Profile};
 use tidehost_config::scenario::{Deed, Step};
 use tidehost_protocol::{Invite, TICK, Tick};
 use tokio::task::JoinSet;
@@ -120,13 +120,10 @@ impl RemoteActor {
     }
 
     fn check_connection(&mut self, time: Tick) {
-        let error = match self.connection.as_ref().map(Connection::status) {
-            None | Some(Status::Playing) => return,
-            Some(Status::Rejoining) => ConnectionError::NoAnswer,
-            Some(Status::Ended(error)) => error,
-        };
-        self.hang_up();
-        self.fail(time, error);
+        if let Some(error) = self.connection.as_ref().and_then(|open| open.status().error()) {
+            self.hang_up();
+            self.fail(time, error);
+        }
     }
 
     fn fail(&mut self, time: Tick, error: ConnectionError) {

@@ -139,11 +139,7 @@ impl Squad {
             played: joined.elapsed(),
             tally: bot.tally().clone(),
             traffic: connection.traffic() - traffic_to_join,
-            error: match connection.status() {
-                Status::Playing => None,
-                Status::Rejoining => Some(ConnectionError::NoAnswer),
-                Status::Ended(error) => Some(error),
-            },
+            error: connection.status().error(),
         };
         connection.leave().await;
         outcome

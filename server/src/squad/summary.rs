@@ -1,9 +1,10 @@
 //! The figures of a run of bots, as JSON and as a table. `docs/fairness.md` defines each.
 
 use std::fmt;
+use std::ops::Deref;
 
 use serde::Serialize;
-use tidehost_client::bot::Tally;
+use tidehost_client::bot::Counts;
 
 use super::Outcome;
 
@@ -59,23 +60,8 @@ fn percentiles(
 pub struct Summary {
     pub joined: usize,
     pub seconds: f64,
-    pub strikes: u64,
-    pub dashes: u64,
-    pub hits: u64,
-    pub kills: u64,
-    pub hits_taken: u64,
-    pub damage_taken: u64,
-    pub knockbacks: u64,
-    pub downs: u64,
-    pub deaths: u64,
-    pub revives: u64,
-    pub harvested: u64,
-    pub crossings: u64,
-    pub deposits: u64,
-    pub wall_ticks: u64,
-    pub corrections: u64,
-    pub actions_lost: u64,
-    pub late_dash_hits: u64,
+    #[serde(flatten)]
+    pub counts: Counts,
     pub confirm_ms: Spread,
     pub warning_ms: Lows,
     pub first_view_ms: Spread,
@@ -85,11 +71,18 @@ pub struct Summary {
     pub up_packets_per_s: u64,
 }
 
+impl Deref for Summary {
+    type Target = Counts;
+
+    fn deref(&self) -> &Counts {
+        &self.counts
+    }
+}
+
 impl Summary {
     /// Adds up what the bots measured.
     pub fn of(outcomes: &[Outcome]) -> Self {
         let tallies = || outcomes.iter().map(|outcome| &outcome.tally);
-        let total = |count: fn(&Tally) -> u64| tallies().map(count).sum();
         let first_views = outcomes.iter().filter_map(|outcome| outcome.first_view);
         let joined = first_views.clone().count();
         let played_s: f64 = outcomes.iter().map(|outcome| outcome.played.as_secs_f64()).sum();
@@ -99,23 +92,7 @@ impl Summary {
         Self {
             joined,
             seconds: (played_s / joined.max(1) as f64 * 10.0).round() / 10.0,
-            strikes: total(|tally| tally.strikes),
-            dashes: total(|tally| tally.dashes),
-            hits: total(|tally| tally.hits),
-            kills: total(|tally| tally.kills),
-            hits_taken: total(|tally| tally.hits_taken),
-            damage_taken: total(|tally| tally.damage_taken),
-            knockbacks: total(|tally| tally.knockbacks),
-            downs: total(|tally| tally.downs),
-            deaths: total(|tally| tally.deaths),
-            revives: total(|tally| tally.revives),
-            harvested: total(|tally| tally.harvested),
-            crossings: total(|tally| tally.crossings),
-            deposits: total(|tally| tally.deposits),
-            wall_ticks: total(|tally| tally.wall_ticks),
-            corrections: total(|tally| tally.corrections),
-            actions_lost: total(|tally| tally.actions_lost),
-            late_dash_hits: total(|tally| tally.late_dash_hits),
+            counts: tallies().map(|tally| tally.counts).sum(),
             confirm_ms: Spread::of(tallies().flat_map(|tally| tally.confirm_ms.iter().copied())),
             warning_ms: Lows::of(tallies().flat_map(|tally| tally.warning_ms.iter().copied())),
             first_view_ms: Spread::of(first_views.map(|time| time.as_secs_f64() * 1000.0)),

@@ -1,0 +1,105 @@
+//! What a game reads from its client: the rules, the time, and each body as it should be drawn.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tidehost_protocol::{
+    BoltId, BoltStatus, EnemyId, EnemyStatus, Name, PlayerId, PlayerState, PlayerStatus, Rulebook,
+    Tick, View,
+};
+use tidehost_sim::{Terrain, timeline};
+
+use crate::{Client, Me, Shown};
+
+impl Client {
+    /// This player's id.
+    pub fn id(&self) -> PlayerId {
+        self.id
+    }
+
+    /// A player's name. It can come a moment after the player shows in a view.
+    pub fn name(&self, player: PlayerId) -> Option<&Name> {
+        self.names.get(&player)
+    }
+
+    /// The session's rules and maps.
+    pub fn rulebook(&self) -> &Arc<Rulebook> {
+        &self.rulebook
+    }
+
+    /// The obstacles of the land that the player is on.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrains[self.avatar.land.index()]
+    }
+
+    /// The host's tick at this moment, as near as can be told, with its fraction.
+    pub fn clock(&self) -> f64 {
+        self.clock.ticks()
+    }
+
+    /// The whole part of [`clock`](Self::clock): the stamp that an action would get.
+    pub fn tick(&self) -> Tick {
+        self.avatar.tick
+    }
+
+    /// The median of recent round trips; zero until one has been measured.
+    pub fn round_trip(&self) -> Duration {
+        self.clock.round_trip()
+    }
+
+    /// The newest view, exactly as the host had it.
+    pub fn view(&self) -> &Arc<View> {
+        self.playback.newest()
+    }
+
+    /// How many times a frame has brought a newer view, since the welcome.
+    pub fn views_received(&self) -> u64 {
+        self.views_received
+    }
+
+    /// This player, as it should be drawn.
+    pub fn me(&self) -> Me {
+        let (avatar, rules) = (&self.avatar, &self.rulebook.player);
+        let confirmed = self.confirmed_status();
+        let confirmed_span = |state| confirmed.span.filter(|_| confirmed.state == state);
+        let (state, span) = match timeline::state(avatar.timeline, rules, avatar.tick) {
+            _ if avatar.downed => (PlayerState::Downed, confirmed_span(PlayerState::Downed)),
+            (PlayerState::Idle, _) if confirmed.reviving.is_some() => {
+                (PlayerState::Reviving, confirmed.span)
+            }
+            predicted => predicted,
+        };
+        Me {
+            land: avatar.land,
+            pos: avatar.pos_after(self.clock().fract(), rules, self.terrain()),
+            facing: avatar.facing,
+            state,
+            span,
+            hp: confirmed.hp,
+            dash_ready: timeline::dash_ready(avatar.timeline, &rules.dash),
+        }
+    }
+
+    /// This player's status in the newest view.
+    pub fn confirmed_status(&self) -> PlayerStatus {
+        self.view().player(self.id).map(|body| body.status).unwrap_or_default()
+    }
+
+    /// The other players, on every land, as they should be drawn.
+    pub fn allies(&self) -> impl Iterator<Item = Shown<PlayerId, PlayerStatus>> {
+        let players = self.playback.show(self.clock(), |view| &view.players, |status| status.land);
+        players.filter(|player| player.id != self.id)
+    }
+
+    /// The enemies on this land, as they should be drawn.
+    pub fn enemies(&self) -> impl Iterator<Item = Shown<EnemyId, EnemyStatus>> {
+        let enemies = self.playback.show(self.clock(), |view| &view.enemies, |status| status.land);
+        enemies.filter(|enemy| enemy.status.land == self.avatar.land)
+    }
+
+    /// The bolts on this land, as they should be drawn.
+    pub fn bolts(&self) -> impl Iterator<Item = Shown<BoltId, BoltStatus>> {
+        let bolts = self.playback.show(self.clock(), |view| &view.bolts, |status| status.land);
+        bolts.filter(|bolt| bolt.status.land == self.avatar.land)
+    }
+}
