@@ -1,7 +1,7 @@
 //! Propose, then apply. Every attack that is due reads the same state before any changes it, so
 //! two players can both land a killing blow, and a player and an enemy can fell each other.
 
-use tidehost_protocol::{EnemyId, Event, PlayerId, WeaponId};
+use tidehost_protocol::{EnemyId, PlayerId, WeaponId};
 
 use crate::knockback::Shove;
 use crate::world::{Moment, State};
@@ -54,10 +54,7 @@ pub(crate) fn apply(state: &mut State, blows: &Blows, now: &mut Moment) {
         state.players[blow.player].take_blow(blow, now);
     }
     for blow in &blows.on_enemies {
-        let enemy = &mut state.enemies.all[blow.enemy];
-        let damage = enemy.take_blow(blow, now);
-        let BlowOnEnemy { by, swing_id, .. } = *blow;
-        now.events.push(Event::EnemyHit { enemy: enemy.id, by, swing_id, damage });
+        state.enemies.all[blow.enemy].take_blow(blow, now);
     }
     for blow in &blows.on_nodes {
         harvest::apply(state, blow, now);

@@ -12,8 +12,6 @@ impl Decimal {
     pub const MAX: f64 = 1e6;
     /// 0.
     pub const ZERO: Self = Self(0);
-    /// 1.
-    pub const ONE: Self = Self(Self::SCALE);
 
     /// The decimal that was parsed into `value`; none if it has more than four places or is over
     /// [`Self::MAX`].
@@ -23,7 +21,7 @@ impl Decimal {
     }
 
     /// The nearest binary float.
-    pub fn to_f64(self) -> f64 {
+    pub(crate) fn to_f64(self) -> f64 {
         self.0 as f64 / Self::SCALE as f64
     }
 

@@ -26,6 +26,7 @@ mod knockback;
 mod order;
 mod player;
 mod publish;
+mod retune;
 mod rules;
 mod serial;
 pub mod shape;

@@ -17,7 +17,7 @@ pub struct Meter {
 
 impl Meter {
     /// A meter that holds `value` and has never been hit.
-    pub fn holding(value: Decimal) -> Self {
+    pub(crate) fn holding(value: Decimal) -> Self {
         Self { millionths: value.millionths(), ..Self::default() }
     }
 
@@ -47,7 +47,7 @@ impl Meter {
     }
 
     /// Starts the stagger on `tick` if one is earned, and returns its span.
-    pub fn fire(&mut self, tick: Tick, rules: &StaggerRules) -> Option<Span> {
+    pub(crate) fn fire(&mut self, tick: Tick, rules: &StaggerRules) -> Option<Span> {
         self.full.then(|| {
             let stagger = Span::new(tick, rules.duration_ticks);
             let immune_until = stagger.end + rules.immunity_ticks;

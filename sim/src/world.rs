@@ -68,8 +68,7 @@ impl World {
         player::take_inputs(&mut state.players, inputs, &mut state.encounters.declarations, now);
         advance(state, now);
         blows::propose(state, now, &mut self.blows);
-        blows::apply(state, &self.blows, now);
-        state.encounters.run(&mut state.players, now);
+        apply(state, &self.blows, now);
         publish::view(state, now, &mut self.view);
 
         self.next_tick += 1;
@@ -101,4 +100,10 @@ impl World {
 fn advance(state: &mut State, now: &mut Moment) {
     player::run_timers(&mut state.players, now);
     enemy::act(&mut state.enemies, &state.players, now);
+}
+
+/// What this tick's choices lead to: the blows land, and then the rounds that are due are fought.
+fn apply(state: &mut State, blows: &Blows, now: &mut Moment) {
+    blows::apply(state, blows, now);
+    state.encounters.run(&mut state.players, now);
 }

@@ -1,24 +1,14 @@
 //! `[enemies.NAME]` and `[stagger]`.
 
-use tidehost_protocol::limits::{MAX_COUNT, MAX_HP, MAX_SPEED};
-use tidehost_sim::{Attack, AttackStyle, Decimal, EnemyKind, Senses, StaggerRules};
+use tidehost_protocol::limits::{MAX_COUNT, MAX_HP};
+use tidehost_sim::{Decimal, EnemyKind, Senses, StaggerRules};
 
-use super::gear::knockback;
-use crate::key::Key;
+use super::attack::attack;
 use crate::section::Section;
-use crate::value::{
-    arc, decimal, distance, flag, millis, number, positive, radius, speed, ticks, to_ticks, whole,
-};
+use crate::value::{arc, decimal, distance, flag, number, positive, radius, speed, ticks, whole};
 
-/// The keys that only some kinds of attack have.
-pub(crate) const ATTACK_STYLE_KEYS: &[&str] =
-    &["arc_deg", "radius", "speed", "lunge_range", "lunge_distance", "lunge_cooldown_ms"];
-
-const MIN_TELEGRAPH_AND_ACTIVE_MS: f64 = 500.0;
 /// A whole turn in one tick.
 const MAX_TURN_DEG_PER_S: f64 = 36_000.0;
-/// Lets decimal lengths that add up to exactly the view radius pass, despite binary rounding.
-const ROUNDING: f64 = 1e-9;
 
 pub(super) fn stagger(section: &mut Section) -> StaggerRules {
     StaggerRules {
@@ -51,89 +41,5 @@ pub(super) fn kind(name: &str, section: &mut Section, view_radius: f64) -> Enemy
             alert_ticks: section.or("alert_ms", 1000, ticks(0)),
         },
         attack: section.optional_table("attack", |section| attack(name, section, view_radius)),
-    }
-}
-
-fn attack(kind_name: &str, section: &mut Section, view_radius: f64) -> Attack {
-    let (style, usual_range) = style(section);
-    let range = section.or("range", usual_range, distance);
-    check_reach(kind_name, section, style, range, view_radius);
-
-    let telegraph_ms = section.or("telegraph_ms", 600, millis(Attack::MIN_TELEGRAPH_MS));
-    let commit_ms = section.or("commit_ms", 0, millis(0));
-    let active_ms = section.or("active_ms", 100, millis(1));
-    let warning_ms = telegraph_ms + active_ms;
-    if warning_ms < MIN_TELEGRAPH_AND_ACTIVE_MS {
-        section.refuse(
-            &[section.key("active_ms"), section.key("telegraph_ms")],
-            format!(
-                "telegraph_ms + active_ms must be at least {MIN_TELEGRAPH_AND_ACTIVE_MS}, \
-                 not {warning_ms}"
-            ),
-        );
-    }
-    if commit_ms > telegraph_ms {
-        section.refuse(
-            &[section.key("commit_ms"), section.key("telegraph_ms")],
-            format!("commit_ms ({commit_ms}) must be at most telegraph_ms ({telegraph_ms})"),
-        );
-    }
-    Attack {
-        style,
-        damage: section.required("damage", whole(0..=MAX_HP)),
-        range,
-        knockback: knockback(section),
-        telegraph_ticks: to_ticks(telegraph_ms),
-        commit_ticks: to_ticks(commit_ms),
-        active_ticks: to_ticks(active_ms),
-        recovery_ticks: section.or("recovery_ms", 600, ticks(0)),
-        cooldown_ticks: section.or("cooldown_ms", 0, ticks(0)),
-    }
-}
-
-/// The style, and its default range.
-fn style(section: &mut Section) -> (AttackStyle, f64) {
-    match section.variant("kind", &["melee", "throw", "bolt", "lunge"], ATTACK_STYLE_KEYS) {
-        Some("throw") => (AttackStyle::Throw { radius: section.or("radius", 1.2, radius) }, 8.0),
-        Some("bolt") => {
-            let bolt = AttackStyle::Bolt {
-                speed: section.or("speed", 14.0, number(0.1..=MAX_SPEED)),
-                radius: section.or("radius", 0.15, distance),
-                arc_deg: section.or("arc_deg", 30.0, arc),
-            };
-            (bolt, 10.0)
-        }
-        Some("lunge") => {
-            let lunge = AttackStyle::Lunge {
-                arc_deg: section.or("arc_deg", 60.0, arc),
-                lunge_range: section.or("lunge_range", 3.5, distance),
-                lunge_distance: section.or("lunge_distance", 2.0, distance),
-                lunge_cooldown_ticks: section.or("lunge_cooldown_ms", 2500, ticks(0)),
-            };
-            (lunge, 1.5)
-        }
-        _ => (AttackStyle::Melee { arc_deg: section.or("arc_deg", 90.0, arc) }, 1.5),
-    }
-}
-
-fn check_reach(kind_name: &str, section: &Section, style: AttackStyle, range: f64, view: f64) {
-    let (names, reach): (&[&str], _) = match style {
-        AttackStyle::Melee { .. } | AttackStyle::Bolt { .. } => (&["range"], range),
-        AttackStyle::Throw { radius } => (&["range", "radius"], range + radius),
-        AttackStyle::Lunge { lunge_distance: leap, .. } => {
-            (&["range", "lunge_distance"], range + leap)
-        }
-    };
-    if reach > view + ROUNDING {
-        let mut keys: Vec<_> = names.iter().map(|name| section.key(name)).collect();
-        keys.push(Key::of(&["session", "view_radius"]));
-        let (sum, reach) = (names.join(" + "), reach as f32);
-        section.refuse(
-            &keys,
-            format!(
-                "the attack of {kind_name:?} reaches {reach} ({sum}), \
-                 which must be at most session.view_radius ({view})"
-            ),
-        );
     }
 }

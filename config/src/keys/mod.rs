@@ -1,5 +1,6 @@
 //! Every key, with its type, its default and the rules that tie it to others.
 
+mod attack;
 mod enemy;
 mod gear;
 mod ground;
@@ -12,7 +13,7 @@ use tidehost_protocol::limits::{MAX_HP, MAX_NAMED_THINGS};
 use tidehost_protocol::{ArmorId, WeaponId};
 use tidehost_sim::{Gear, Rules};
 
-pub(crate) use enemy::ATTACK_STYLE_KEYS;
+pub(crate) use attack::ATTACK_STYLE_KEYS;
 pub(crate) use gear::SHAPE_KEYS;
 pub(crate) use ground::show;
 

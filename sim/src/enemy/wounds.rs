@@ -13,8 +13,7 @@ use crate::world::Moment;
 const CORPSE_TICKS: Tick = TICKS_PER_S;
 
 impl Enemy {
-    /// Returns the damage dealt.
-    pub(crate) fn take_blow(&mut self, blow: &BlowOnEnemy, now: &Moment) -> u32 {
+    pub(crate) fn take_blow(&mut self, blow: &BlowOnEnemy, now: &mut Moment) {
         let (kind, weapon) = (self.traits(now), now.rules.weapon(blow.weapon));
         let damage = weapon.dealt();
         self.hp = self.hp.saturating_sub(damage);
@@ -23,7 +22,8 @@ impl Enemy {
             blow.shove.compete(&mut self.shove);
         }
         self.struck_from = Some(self.pos - blow.shove.direction * blow.distance_squared.sqrt());
-        damage
+        let BlowOnEnemy { by, swing_id, .. } = *blow;
+        now.events.push(Event::EnemyHit { enemy: self.id, by, swing_id, damage });
     }
 
     fn feel_blow(&mut self, from: Vec2, commons: &mut Commons, now: &Moment) {

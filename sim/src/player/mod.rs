@@ -2,6 +2,7 @@
 
 mod actions;
 mod allowance;
+mod dash;
 mod health;
 mod inbox;
 mod movement;
@@ -92,7 +93,7 @@ impl Player {
             last_swing_id: None,
             actions_lost: 0,
             invulnerable_until: 0,
-            recent_hits: Vec::with_capacity(actions::MAX_RECENT_HITS),
+            recent_hits: Vec::with_capacity(dash::MAX_RECENT_HITS),
             hp: rules.player.max_hp,
             healing: 0,
             downed: None,

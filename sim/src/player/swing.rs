@@ -1,4 +1,5 @@
-//! A swing resolves once, as its `active` ends, against the positions of that tick.
+//! A swing is scheduled as its intent arrives. It resolves once, as its `active` ends, against the
+//! positions of that tick.
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, NodeId, StrikeIntent, Target, Tick};
@@ -6,8 +7,8 @@ use tidehost_protocol::{LandId, NodeId, StrikeIntent, Target, Tick};
 use super::Player;
 use crate::blows::{BlowOnEnemy, BlowOnNode, Blows};
 use crate::knockback::Shove;
-use crate::shape;
 use crate::world::{Moment, State};
+use crate::{shape, timeline};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PendingSwing {
@@ -15,6 +16,34 @@ pub(crate) struct PendingSwing {
     pub stamp: Tick,
     pub resolves: Tick,
     pub land: LandId,
+}
+
+impl Player {
+    /// Returns whether the timeline allows it. A stale one takes its time and hits nothing.
+    pub(super) fn strike(
+        &mut self,
+        intent: StrikeIntent,
+        stamp: Tick,
+        is_fresh: bool,
+        now: &Moment,
+    ) -> bool {
+        let rules = &now.rules.player;
+        let is_new = |last: u16| intent.swing_id.wrapping_sub(last) as i16 > 0;
+        let Some(timeline) = timeline::after_strike(self.timeline, rules, stamp)
+            .filter(|_| self.last_swing_id.is_none_or(is_new))
+        else {
+            return false;
+        };
+        (self.timeline, self.last_swing_id, self.channel) = (timeline, Some(intent.swing_id), None);
+
+        if is_fresh {
+            // The delay is spent inside the swing, as far as the backdating limit allows.
+            let start = stamp.max(now.tick.saturating_sub(now.rules.session.max_backdate_ticks));
+            let resolves = start + timeline::swing_delay(rules);
+            self.swings.push(PendingSwing { intent, stamp, resolves, land: self.land });
+        }
+        true
+    }
 }
 
 /// The owner need not be present: a swing outlives a disconnect.

@@ -77,7 +77,7 @@ impl Terrain {
     }
 
     /// The share of the straight way from `from` to `to` that a body of `radius` can go.
-    pub fn clear_share(&self, from: Vec2, to: Vec2, radius: f64) -> f64 {
+    pub(crate) fn clear_share(&self, from: Vec2, to: Vec2, radius: f64) -> f64 {
         self.first_contact(from, to - from, radius).map_or(1.0, |contact| contact.at)
     }
 
@@ -87,7 +87,7 @@ impl Terrain {
     }
 
     /// The share of the straight way from `from` to `to` that comes before any wall.
-    pub fn sight_share(&self, from: Vec2, to: Vec2) -> f64 {
+    pub(crate) fn sight_share(&self, from: Vec2, to: Vec2) -> f64 {
         let mut share = 1.0_f64;
         self.walls.each(Rect::spanning(from, to), |wall| {
             share = entry(from, to - from, wall).map_or(share, |at| share.min(at));
