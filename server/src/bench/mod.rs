@@ -11,6 +11,7 @@ mod arena;
 mod bots;
 mod census;
 mod child;
+mod conditions;
 mod meter;
 mod probe;
 mod proof;

@@ -1,0 +1,139 @@
+//! What a fair benchmark must show: a real fight, which every client saw as it was.
+
+use serde::Serialize;
+
+use super::Size;
+use super::bots::Record;
+use super::census::Census;
+use super::meter::Findings;
+use crate::link::Link;
+
+const LEAST_HEAD_COUNT: f64 = 0.95;
+const LEAST_MOVING: f64 = 0.5;
+const LEAST_SWINGS_PER_S: f64 = 1.0;
+const LEAST_VIEWS_PER_S: f64 = 30.0;
+const MOST_ERROR_U: f64 = 0.02;
+
+/// What makes a fight a real one.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Fight {
+    /// Of the enemies asked for, the share that lives, on average.
+    pub living_share: f64,
+    /// Of those, the share that moves at [`LEAST_SPEED`](super::census::LEAST_SPEED) or more.
+    pub moving_share: f64,
+    /// Of the bot with the fewest.
+    pub least_swings_per_s: f64,
+    /// Of the bot with the fewest.
+    pub least_views_per_s: f64,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Proof {
+    pub views_checked: usize,
+    pub views_wrong: usize,
+    pub max_error_u: f64,
+}
+
+impl Fight {
+    pub(super) fn of(size: Size, records: &[Record]) -> Self {
+        let total = |count: fn(&Census) -> u64| {
+            records.iter().filter_map(|r| r.census.as_ref()).map(count).sum::<u64>() as f64
+        };
+        let least_per_s = |count: fn(&Record) -> u64| {
+            let rates = records.iter().map(|r| count(r) as f64 / r.outcome.played.as_secs_f64());
+            rates.fold(f64::INFINITY, f64::min)
+        };
+        let living = total(|census| census.living);
+        // Rounded down, so that a figure that falls short never reads as enough.
+        let [living_share, moving_share, least_swings_per_s, least_views_per_s] = [
+            living / (total(|census| census.samples) * size.enemies as f64).max(1.0),
+            total(|census| census.moving) / living.max(1.0),
+            least_per_s(|record| record.outcome.tally.strikes),
+            least_per_s(|record| record.views),
+        ]
+        .map(|figure| (figure * 100.0).floor() / 100.0);
+        Self { living_share, moving_share, least_swings_per_s, least_views_per_s }
+    }
+}
+
+impl Proof {
+    /// None if the host kept no truth.
+    pub(super) fn of(findings: &Findings, records: &[Record]) -> Option<Self> {
+        let truths = findings.truths.as_ref()?;
+        let verdicts = records.iter().flat_map(|record| {
+            let truth = &truths[record.session];
+            record.sightings.iter().filter_map(|seen| truth.confirms(seen.tick, seen.digest))
+        });
+        Some(Self {
+            views_checked: verdicts.clone().count(),
+            views_wrong: verdicts.filter(|is_right| !is_right).count(),
+            max_error_u: truths.iter().map(|truth| truth.max_error_u).fold(0.0, f64::max),
+        })
+    }
+}
+
+/// The conditions that did not hold, in words.
+pub(super) fn unmet(fight: Fight, proof: Option<Proof>, link: Link) -> Vec<String> {
+    let mut unmet = Vec::new();
+    let mut at_least = |what: &str, found: f64, least: f64| {
+        unmet.extend((found < least).then(|| format!("{what} is {found}, under {least}")));
+    };
+    at_least("the share of enemies alive", fight.living_share, LEAST_HEAD_COUNT);
+    // A narrow link brings views too far apart to tell a speed from.
+    if link.bytes_per_s.is_none() {
+        at_least("the share of enemies moving", fight.moving_share, LEAST_MOVING);
+    }
+    at_least("one bot's swings a second", fight.least_swings_per_s, LEAST_SWINGS_PER_S);
+    // No host can make up for a link that drops, reorders or holds its frames.
+    if link == (Link { rtt: link.rtt, duplication: link.duplication, ..Link::default() }) {
+        at_least("one bot's views a second", fight.least_views_per_s, LEAST_VIEWS_PER_S);
+    }
+    if let Some(Proof { views_checked, views_wrong, max_error_u }) = proof {
+        at_least("the count of views checked", views_checked as f64, 1.0);
+        if views_wrong > 0 {
+            unmet.push(format!("{views_wrong} views differ from the host's"));
+        }
+        if max_error_u > MOST_ERROR_U {
+            unmet.push(format!("a body was shown {max_error_u:.3} u off, over {MOST_ERROR_U}"));
+        }
+    }
+    unmet
+}
+
+#[cfg(test)]
+mod tests {
+    use tidehost_protocol::TICK;
+
+    use super::*;
+
+    const FIGHT: Fight = Fight {
+        living_share: 0.95,
+        moving_share: 0.5,
+        least_swings_per_s: 1.0,
+        least_views_per_s: 30.0,
+    };
+    const PROOF: Proof = Proof { views_checked: 1, views_wrong: 0, max_error_u: 0.02 };
+
+    #[test]
+    fn each_shortfall_is_named() {
+        assert_eq!(unmet(FIGHT, Some(PROOF), Link::default()), [""; 0]);
+        for (fight, proof, word) in [
+            (Fight { living_share: 0.94, ..FIGHT }, PROOF, "alive"),
+            (Fight { moving_share: 0.49, ..FIGHT }, PROOF, "moving"),
+            (Fight { least_swings_per_s: 0.99, ..FIGHT }, PROOF, "swings"),
+            (Fight { least_views_per_s: 29.9, ..FIGHT }, PROOF, "views a second"),
+            (FIGHT, Proof { views_checked: 0, ..PROOF }, "checked"),
+            (FIGHT, Proof { views_wrong: 1, ..PROOF }, "differ"),
+            (FIGHT, Proof { max_error_u: 0.021, ..PROOF }, "0.021 u off"),
+        ] {
+            let unmet = unmet(fight, Some(proof), Link { rtt: TICK, ..Link::default() });
+            assert!(matches!(&unmet[..], [only] if only.contains(word)), "{unmet:?}");
+        }
+    }
+
+    #[test]
+    fn a_lossy_link_excuses_the_rate_alone() {
+        let fight = Fight { least_views_per_s: 20.0, moving_share: 0.1, ..FIGHT };
+        assert_eq!(unmet(fight, None, Link { loss: 0.05, ..Link::default() }).len(), 1);
+    }
+}
