@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde_json::{Value, from_value, json};
 use tidehost_client::Client;
 use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
-use tidehost_protocol::{Event, Rulebook, TICK, TimedEvent, Vec2, View, Welcome};
+use tidehost_protocol::{Event, PlayerStatus, Rulebook, TICK, TimedEvent, Vec2, View, Welcome};
 use tidehost_sim::shape;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/movement.json");
@@ -57,10 +57,7 @@ fn welcome() -> Value {
             "tick": 1000,
             "players": [{
                 "id": 0, "pos": { "x": 160, "y": 120 }, "facing": 0,
-                "status": {
-                    "state": "Idle", "span": null, "land": 0, "hp": 100, "weapon": 0, "armor": 0,
-                    "reviving": null, "actions_lost": 0,
-                },
+                "status": PlayerStatus { hp: 100, ..PlayerStatus::default() },
             }],
             "enemies": [], "bolts": [], "nodes": [], "stocks": [],
         },

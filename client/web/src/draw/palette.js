@@ -30,7 +30,7 @@ export function noise(...seeds) {
 }
 
 /** @template T @param {T[]} choices @param {string} name */
-export const pickByName = (choices, name) =>
+const pickByName = (choices, name) =>
   choices[Math.floor(noise(...Array.from(name, (letter) => letter.charCodeAt(0))) * choices.length)];
 
 /** @typedef {Record<'soil' | 'patch' | 'tuft' | 'bloom' | 'sand' | 'wet' | 'top' | 'side', string>} Biome */

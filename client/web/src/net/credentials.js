@@ -20,7 +20,7 @@ export const fromHex = (hex, bytes) =>
     : null;
 
 /** @type {(secret: Bytes, pin: Bytes) => Promise<Bytes>} */
-export const deriveIdentity = async (secret, pin) => {
+const deriveIdentity = async (secret, pin) => {
   const key = await crypto.subtle.importKey('raw', secret, { name: 'HMAC', hash: 'SHA-256' }, false, ['sign']);
   return new Uint8Array(await crypto.subtle.sign('HMAC', key, pin));
 };
