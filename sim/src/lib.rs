@@ -21,6 +21,7 @@ mod blows;
 mod damage;
 mod decimal;
 mod enemy;
+mod facts;
 mod harvest;
 mod knockback;
 mod order;
@@ -40,6 +41,7 @@ pub mod timeline;
 mod world;
 
 pub use decimal::Decimal;
+pub use facts::{EnemyFacts, PlayerFacts, SwingFacts};
 pub use knockback::Push;
 pub use order::Order;
 pub use player::Input;
@@ -48,7 +50,7 @@ pub use rules::{
     Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
 };
 pub use snapshot::RULE_CODE;
-pub use stage::{EnemyFacts, PlayerFacts, Stage, SwingFacts};
+pub use stage::Stage;
 pub use stagger::Meter;
 pub use terrain::Terrain;
 pub use world::World;

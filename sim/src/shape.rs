@@ -11,14 +11,14 @@ pub(crate) const EDGE: f64 = 1e-7;
 /// Whether `shape`, widened by `tolerance` and pointed along the unit vector `aim`, covers the
 /// point at `offset` from its origin.
 pub fn covers(shape: Shape, tolerance: Tolerance, aim: Vec2, offset: Vec2) -> bool {
-    let local = Vec2::new(offset.dot(aim), offset.dot(aim.left()));
+    let local = seen_along(aim, offset);
     let widened = |length: f64| length + tolerance.range + EDGE;
     let in_band = |inner: f64, range: f64, from_deg: f64, to_deg: f64| {
         let distance = local.length();
-        let half_arc = ((to_deg - from_deg).abs() / 2.0 + tolerance.arc_deg).to_radians();
-        let middle = ((from_deg + to_deg) / 2.0).to_radians();
         (inner - EDGE..=widened(range)).contains(&distance)
-            && (distance <= EDGE || turn_between(local.radians(), middle) <= half_arc + EDGE)
+            && (distance <= EDGE
+                || turn_off_middle(local, from_deg, to_deg)
+                    <= half_arc(from_deg, to_deg, tolerance) + EDGE)
     };
     match shape {
         Shape::Arc { range, arc_deg } => in_band(0.0, range, -arc_deg / 2.0, arc_deg / 2.0),
@@ -34,13 +34,12 @@ pub fn covers(shape: Shape, tolerance: Tolerance, aim: Vec2, offset: Vec2) -> bo
 
 /// How far the point at `offset` is from all that [`covers`] covers; 0 if it is covered.
 pub fn margin(shape: Shape, tolerance: Tolerance, aim: Vec2, offset: Vec2) -> f64 {
-    let local = Vec2::new(offset.dot(aim), offset.dot(aim.left()));
+    let local = seen_along(aim, offset);
     let widened = |length: f64| length + tolerance.range;
     let to_band = |inner: f64, range: f64, from_deg: f64, to_deg: f64| {
-        let half_arc = ((to_deg - from_deg).abs() / 2.0 + tolerance.arc_deg).to_radians();
-        let turn = turn_between(local.radians(), ((from_deg + to_deg) / 2.0).to_radians());
+        let turn = turn_off_middle(local, from_deg, to_deg) - half_arc(from_deg, to_deg, tolerance);
         // Seen along the nearest ray of the band, from where that ray begins.
-        let point = Vec2::from_radians((turn - half_arc).max(0.0)) * local.length();
+        let point = Vec2::from_radians(turn.max(0.0)) * local.length();
         distance_to_segment(point - Vec2::new(inner, 0.0), widened(range) - inner)
     };
     match shape {
@@ -144,9 +143,19 @@ impl Outline {
     }
 }
 
-/// The smaller angle between two directions, in radians.
-fn turn_between(a: f64, b: f64) -> f64 {
-    libm::remainder(a - b, TAU).abs()
+/// `offset` with the unit vector `aim` as +x.
+fn seen_along(aim: Vec2, offset: Vec2) -> Vec2 {
+    Vec2::new(offset.dot(aim), offset.dot(aim.left()))
+}
+
+/// Half the width of a band with its tolerance, in radians.
+fn half_arc(from_deg: f64, to_deg: f64, tolerance: Tolerance) -> f64 {
+    ((to_deg - from_deg).abs() / 2.0 + tolerance.arc_deg).to_radians()
+}
+
+/// The smaller angle between `point` and the middle of a band, in radians.
+fn turn_off_middle(point: Vec2, from_deg: f64, to_deg: f64) -> f64 {
+    libm::remainder(point.radians() - ((from_deg + to_deg) / 2.0).to_radians(), TAU).abs()
 }
 
 /// The distance to the segment that runs `length` along +x from the origin.
