@@ -37,6 +37,7 @@ mod controls;
 mod mail;
 mod outbox;
 mod playback;
+mod player_file;
 mod profile;
 pub mod quic;
 mod recent;

@@ -1,77 +1,35 @@
-//! The file that makes someone the same player in every run, and care for any file of secrets.
+//! Care for a file of secrets, a player's or a host's: private, bounded, and never quoted.
 
-use std::fs::{DirBuilder, File};
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_FILE_BYTES;
 
-use crate::Profile;
-
-const FILE_NAME: &str = "player.json";
-const FORMAT_VERSION: u32 = 1;
 const NOT_TEXT: &str = "it is not UTF-8 text";
 
-/// Why a secret's file cannot be used. Such a file is never replaced.
+/// Why a data folder, or a file in it, cannot be used. Such a file is never replaced.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
-pub struct SecretFileError {
+pub struct DataError {
     path: PathBuf,
-    cause: io::Error,
+    cause: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
-    /// In hex.
-    #[serde(default)]
-    secret: String,
-}
-
-impl Profile {
-    /// The secret that is kept in `folder`, as `player.json`. Both are made if they are missing.
-    pub fn secret_in(folder: &Path) -> Result<[u8; 32], SecretFileError> {
-        let path = folder.join(FILE_NAME);
-        let load = || {
-            if !path.try_exists()? {
-                create(folder, &path)?;
-            }
-            keep_private(&path)?;
-            parse(&read(&path)?).map_err(io::Error::other)
-        };
-        load().map_err(|cause| SecretFileError { path, cause })
+impl DataError {
+    /// For the folder or the file at `path`.
+    pub fn new(path: &Path, cause: impl ToString) -> Self {
+        Self { path: path.into(), cause: cause.to_string() }
     }
 }
 
-/// Nothing locks the folder, so of two programs that race, one's file has to serve both.
-fn create(folder: &Path, path: &Path) -> io::Result<()> {
-    let mut folders = DirBuilder::new();
+/// Makes a folder that only its owner can enter, unless it is there.
+pub fn create_folder(path: &Path) -> io::Result<()> {
+    let mut folder = fs::DirBuilder::new();
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder)?;
-
-    let stored = Stored { version: FORMAT_VERSION, secret: hex::encode(Profile::new_secret()) };
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    writeln!(file, "{}", serde_json::to_string_pretty(&stored)?)?;
-    file.as_file().sync_all()?;
-    match file.persist_noclobber(path) {
-        Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost.error),
-        _ => Ok(()),
-    }
-}
-
-/// The error never quotes the file, which is secret.
-fn parse(bytes: &[u8]) -> Result<[u8; 32], String> {
-    let damaged = |cause: &str| {
-        format!("the file is damaged ({cause}); restore it, or delete it to start as a new player")
-    };
-    let stored: Stored = secret_json(bytes).map_err(|cause| damaged(&cause))?;
-    if stored.version != FORMAT_VERSION {
-        return Err(format!("format version {} needs a newer Tidehost", stored.version));
-    }
-    hex::FromHex::from_hex(stored.secret).map_err(|_| damaged("the secret is not whole"))
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.recursive(true).create(path)
 }
 
 /// The bytes of a file of keys, unless it is far too long for one.
@@ -116,16 +74,4 @@ pub fn keep_private(path: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 pub fn keep_private(_: &Path) -> io::Result<()> {
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_of_version_1_opens_even_after_an_editor_has_saved_it() {
-        let file =
-            format!("\u{feff}{{\r\n\"version\": 1, \"secret\": \"{}\"}}\r\n", "aB".repeat(32));
-        assert_eq!(parse(file.as_bytes()), Ok([0xab; 32]));
-    }
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use tidehost_client::secret_file::{json, read, secret_json};
+pub use tidehost_client::secret_file::DataError;
+pub(crate) use tidehost_client::secret_file::{create_folder, json, read, secret_json};
 
 const LOCK_FILE: &str = "lock";
 /// [`DataDir::is_in_use`] holds the lock for an instant, so one refusal proves nothing.
@@ -18,24 +19,10 @@ pub struct DataDir {
     _lock: File,
 }
 
-/// Why a data folder, or a file in it, cannot be used. Such a file is never replaced.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct DataError {
-    path: PathBuf,
-    cause: String,
-}
-
-impl DataError {
-    pub(crate) fn new(path: &Path, cause: impl ToString) -> Self {
-        Self { path: path.into(), cause: cause.to_string() }
-    }
-}
-
 impl DataDir {
     /// Takes the folder, which is made if it is missing.
     pub fn lock(path: &Path) -> Result<Self, DataError> {
-        let opened = create(path).and_then(|()| private_file().open(path.join(LOCK_FILE)));
+        let opened = create_folder(path).and_then(|()| private_file().open(path.join(LOCK_FILE)));
         let lock = opened.map_err(|error| DataError::new(path, error))?;
         for _ in 0..LOCK_TRIES {
             match lock.try_lock() {
@@ -63,13 +50,6 @@ impl DataDir {
     pub fn path(&self) -> &Path {
         &self.path
     }
-}
-
-pub(crate) fn create(path: &Path) -> io::Result<()> {
-    let mut folder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(path)
 }
 
 /// After a crash or a power cut, `path` holds the old bytes or the new.

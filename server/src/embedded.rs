@@ -2,7 +2,7 @@
 //! only through `tracing`, and it leaves no thread behind.
 
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -13,6 +13,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::console::{Command, ConfigFile, Console, Reason, Refusal, Reply, Who, Within};
 use crate::edge::{Door, Role};
+use crate::invites::from_here;
 use crate::recording::Recorder;
 use crate::save::SaveFile;
 use crate::sim_thread::Errand;
@@ -177,9 +178,4 @@ async fn serve(mut host: Host, stop: oneshot::Receiver<()>) -> Result<(), Embedd
     };
     host.stop().await;
     outcome
-}
-
-/// Where this machine finds a socket that is bound to `addr`.
-pub(crate) fn from_here(addr: SocketAddr) -> SocketAddr {
-    if addr.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, addr.port()).into() } else { addr }
 }

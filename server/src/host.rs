@@ -14,8 +14,9 @@ use tokio::task::JoinSet;
 
 use crate::console::{self, ConfigFile, Console, Desk, PartyPolicy};
 use crate::edge::{self, Beat, Certificates, Door, Doors, Edge, Role};
+use crate::http::PemFiles;
 use crate::link::Wires;
-use crate::page::{Guests, PemFiles};
+use crate::page::Guests;
 use crate::recording::Recorder;
 use crate::save::Save;
 use crate::session::Sessions;

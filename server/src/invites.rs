@@ -1,5 +1,6 @@
 //! A running host's invites: its address, its pin, and the secret that opens each door today.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tidehost_protocol::{Identity, Invite, Name};
@@ -82,4 +83,9 @@ impl Invites {
     fn address(&self) -> MutexGuard<'_, String> {
         self.address.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Where this machine finds a socket that is bound to `addr`.
+pub(crate) fn from_here(addr: SocketAddr) -> SocketAddr {
+    if addr.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, addr.port()).into() } else { addr }
 }

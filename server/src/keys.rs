@@ -63,7 +63,7 @@ impl Keys {
         let path = folder.join(FILE_NAME);
         let load = || {
             if !path.try_exists()? && !path.is_symlink() {
-                data_dir::create(folder)?;
+                data_dir::create_folder(folder)?;
                 Self::generate().store(&path, &Renewed::new())?;
             }
             keep_private(&path)?;

@@ -1,6 +1,5 @@
 //! `tidehost bench`
 
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -14,6 +13,7 @@ use tidehost_protocol::limits::{
 };
 
 use super::link_options::{LinkOptions, duration};
+use super::progress_bar::ProgressBar;
 use super::{Failure, Output, runtime, signals};
 use crate::bench::{Arena, Bots, HostLine, HostProcess, Phase, Report, Size, Stopwatch};
 use crate::squad::Squad;
@@ -184,41 +184,6 @@ impl Bench {
             records.push(record.map_err(lost)?);
         }
         Ok(Report::new(size, link, &findings, records, bots_cpu_percent))
-    }
-}
-
-/// One line on standard error, if a person is watching. Dropping it wipes the line.
-struct ProgressBar {
-    is_shown: bool,
-    doing: &'static str,
-    began: Option<Instant>,
-    length: Duration,
-}
-
-impl ProgressBar {
-    const WIDTH: usize = 40;
-
-    fn new(output: Output, length: Duration) -> Self {
-        let is_shown = !output.json && io::stderr().is_terminal();
-        Self { is_shown, doing: "joining", began: None, length }
-    }
-
-    fn draw(&self) {
-        let done = self.began.map_or(0.0, |began| began.elapsed().div_duration_f64(self.length));
-        let filled = "#".repeat((done.min(1.0) * Self::WIDTH as f64) as usize);
-        self.show(&format!("{:10} [{filled:.<1$}]", self.doing, Self::WIDTH));
-    }
-
-    fn show(&self, line: &str) {
-        if self.is_shown {
-            let _ = write!(io::stderr(), "{line:0$}\r", Self::WIDTH + 13);
-        }
-    }
-}
-
-impl Drop for ProgressBar {
-    fn drop(&mut self) {
-        self.show("");
     }
 }
 

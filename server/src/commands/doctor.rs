@@ -16,7 +16,7 @@ use super::finding::{Finding, who_can_reach};
 use super::hosting::DataDirOption;
 use super::{Failure, Output, runtime};
 use crate::console::{Command, Reply, Within, local};
-use crate::embedded::from_here;
+use crate::invites::from_here;
 
 /// Say why a session cannot be reached, without joining it
 ///

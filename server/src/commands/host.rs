@@ -13,7 +13,7 @@ use super::hosting::HostOptions;
 use super::{Failure, Output, runtime};
 use crate::Session;
 use crate::edge::{Door, Role};
-use crate::embedded::from_here;
+use crate::invites::from_here;
 use crate::page::{Destination, LocalPage};
 use crate::squad::Squad;
 

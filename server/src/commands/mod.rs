@@ -20,6 +20,7 @@ mod operating;
 mod output;
 mod play;
 mod probe;
+mod progress_bar;
 mod reach;
 mod record_options;
 mod replay;

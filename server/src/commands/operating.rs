@@ -11,9 +11,8 @@ use serde_json::{Value, json};
 use super::Failure;
 use super::hosting::Hosting;
 use crate::edge::tls_config;
-use crate::http::{Listener, Server};
+use crate::http::{Listener, PemFiles, Server};
 use crate::operating::{AdminApi, Monitor, Token};
-use crate::page::PemFiles;
 
 /// Lets an image set one address for both the host and its probe.
 const METRICS_VARIABLE: &str = "TIDEHOST_METRICS";

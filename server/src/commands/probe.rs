@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::operating::metrics_addr;
 use super::{Failure, Output};
-use crate::embedded::from_here;
+use crate::invites::from_here;
 use crate::operating::probe;
 
 /// Exit with 0 if a host is healthy and 1 if not, for an image that has no curl

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Failure, Output};
 use crate::edge::{Door, Role};
-use crate::page::PemFiles;
+use crate::http::PemFiles;
 use crate::router::{ANY_ROUTER, Mapping, RouterError};
 use crate::{Host, Invites};
 

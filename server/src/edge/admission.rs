@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::connection::{self, Line};
 use super::webtransport::{self, WebSession};
-use super::{Edge, Role};
+use super::{Door, Edge, Role};
 use crate::bulkhead::contain_async;
 use crate::lobby::Lobby;
 use crate::session::{ConnectionId, Request};
@@ -56,29 +56,14 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
     let refusal = match timeout_at(deadline, hello).await {
         Ok(Ok(mut hello)) => match edge.doors.opened_by(&mut hello) {
             Some(door) => {
+                let request = request_for(id, &dialect, &hello);
+                let web = if let Dialect::Web(session) = dialect { Some(session) } else { None };
+                let line = Line { connection, stream: stream.expect("the hello came on it"), web };
                 if door.role == Role::Owner {
                     let owner = Request::Owner { identity: hello.identity };
                     let _ = edge.requests.send((door.session, owner)).await;
                 }
-                let join = match (&dialect, hello) {
-                    (Dialect::Knock, Hello { identity, .. }) => {
-                        Request::Knock { connection: id, identity }
-                    }
-                    (_, Hello { watch: true, identity, .. }) => {
-                        Request::Watch { connection: id, identity }
-                    }
-                    (_, Hello { identity, name, .. }) => {
-                        Request::Join { connection: id, identity, name }
-                    }
-                };
-                let web = if let Dialect::Web(session) = dialect { Some(session) } else { None };
-                let line = Line { connection, stream: stream.expect("the hello came on it"), web };
-                edge.admitted.fetch_add(1, Relaxed);
-                tokio::spawn(async move {
-                    contain_async(connection::serve(edge.clone(), door, id, line, join)).await;
-                    edge.admitted.fetch_sub(1, Relaxed);
-                });
-                return;
+                return let_in(edge, door, id, line, request);
             }
             None => CloseReason::WrongSecret,
         },
@@ -92,6 +77,24 @@ async fn greet(edge: Arc<Edge>, id: ConnectionId, incoming: Incoming) {
         Dialect::Web(mut session) => session.close(refusal).await,
         Dialect::Raw | Dialect::Knock => close(&connection, refusal),
     }
+}
+
+fn request_for(connection: ConnectionId, dialect: &Dialect, hello: &Hello) -> Request {
+    let identity = hello.identity;
+    match dialect {
+        Dialect::Knock => Request::Knock { connection, identity },
+        _ if hello.watch => Request::Watch { connection, identity },
+        _ => Request::Join { connection, identity, name: hello.name.clone() },
+    }
+}
+
+/// It gets a task outside the lobby, where no stranger can push it out.
+fn let_in(edge: Arc<Edge>, door: Door, id: ConnectionId, line: Line, request: Request) {
+    edge.admitted.fetch_add(1, Relaxed);
+    tokio::spawn(async move {
+        contain_async(connection::serve(edge.clone(), door, id, line, request)).await;
+        edge.admitted.fetch_sub(1, Relaxed);
+    });
 }
 
 async fn shake_hands(incoming: Incoming) -> Option<(Connection, Dialect)> {

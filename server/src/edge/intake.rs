@@ -1,17 +1,15 @@
 //! What the host has heard from one client, and how much more it will listen to.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tidehost_protocol::frame::Receipt;
 use tidehost_protocol::limits::{MAX_INPUT_BURST, MAX_INPUTS_PER_S};
-use tidehost_protocol::{CloseReason, InputPacket, Message, Probe};
-
-const TIME_PER_INPUT: Duration = Duration::from_micros(1_000_000 / MAX_INPUTS_PER_S as u64);
+use tidehost_protocol::{CloseReason, InputPacket, Message, Pace, Probe};
 
 pub(super) struct Intake {
     opened: Instant,
-    /// When the input so far would have been over, had it come at the allowed rate.
-    paid_until: Instant,
+    /// A packet is one input, and so is each new action in it.
+    pace: Pace,
     /// How many actions have arrived, modulo 256.
     actions: u8,
     /// The newest probe that has not been echoed, and its arrival.
@@ -20,7 +18,8 @@ pub(super) struct Intake {
 
 impl Intake {
     pub(super) fn new(now: Instant) -> Self {
-        Self { opened: now, paid_until: now, actions: 0, probe: None }
+        let pace = Pace::new(MAX_INPUTS_PER_S, MAX_INPUT_BURST);
+        Self { opened: now, pace, actions: 0, probe: None }
     }
 
     /// The packet in `datagram`, less the actions that have come before.
@@ -35,11 +34,7 @@ impl Intake {
         self.actions = self.actions.wrapping_add(packet.actions.len() as u8);
         self.probe = packet.probe.map(|probe| (probe, now)).or(self.probe);
 
-        let inputs = 1 + packet.actions.len() as u32;
-        self.paid_until = self.paid_until.max(now) + TIME_PER_INPUT * inputs;
-        if self.paid_until > now + TIME_PER_INPUT * MAX_INPUT_BURST {
-            return Err(CloseReason::Flooding);
-        }
+        self.pace.spend(1 + packet.actions.len() as u32, now).or(Err(CloseReason::Flooding))?;
         Ok(packet)
     }
 

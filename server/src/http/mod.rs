@@ -1,6 +1,7 @@
 //! A small HTTP/1.1 server that gives strangers bounded time and room. It knows no routes.
 
 mod fetch;
+mod pem_files;
 
 use std::convert::Infallible;
 use std::io;
@@ -16,13 +17,14 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 pub use hyper::{Method, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
+pub use pem_files::PemFiles;
 use socket2::{Domain, Socket, Type};
 use tidehost_protocol::limits::{
     HTTP_CONNECTION_TIMEOUT, HTTP_HEAD_TIMEOUT, MAX_HTTP_CONNECTIONS, MAX_HTTP_HEAD_BYTES,
 };
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinHandle;
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
@@ -83,7 +85,9 @@ impl Listener {
     /// Serves `routes`, over HTTPS if there is a `tls`.
     pub fn serve(self, tls: Option<rustls::ServerConfig>, routes: impl Routes) -> Server {
         let tls = tls.map(|tls| Arc::new(tls).into());
-        Server { addr: self.addr, _task: Task(tokio::spawn(self.accept(tls, Arc::new(routes)))) }
+        let (addr, mut task) = (self.addr, JoinSet::new());
+        task.spawn(self.accept(tls, Arc::new(routes)));
+        Server { addr, _task: task }
     }
 
     async fn accept(self, tls: Option<TlsAcceptor>, routes: Arc<impl Routes>) {
@@ -102,22 +106,13 @@ impl Listener {
 /// A running server. Dropping it closes the port and every connection.
 pub struct Server {
     addr: SocketAddr,
-    _task: Task,
+    _task: JoinSet<()>,
 }
 
 impl Server {
     /// The address that it listens on.
     pub fn addr(&self) -> SocketAddr {
         self.addr
-    }
-}
-
-/// Ends when it is dropped.
-struct Task(JoinHandle<()>);
-
-impl Drop for Task {
-    fn drop(&mut self) {
-        self.0.abort();
     }
 }
 

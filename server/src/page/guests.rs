@@ -11,9 +11,9 @@ use rustls::sign::CertifiedKey;
 use tidehost_protocol::Invite;
 use tokio::sync::watch;
 
-use super::{Fragment, Page, PemFiles};
+use super::{Fragment, Page};
 use crate::edge::{Certificates, Door, Role, tls_config};
-use crate::http::{Listener, Server};
+use crate::http::{Listener, PemFiles, Server};
 use crate::{DataError, Invites};
 
 /// Why a guest link cannot be opened or changed.

@@ -5,7 +5,6 @@
 
 mod guests;
 mod link;
-mod pem_files;
 mod routes;
 
 use std::io;
@@ -13,7 +12,6 @@ use std::net::Ipv4Addr;
 
 pub use guests::{GuestError, Guests};
 pub use link::Fragment;
-pub use pem_files::PemFiles;
 pub use routes::Destination;
 use routes::Page;
 

@@ -118,7 +118,7 @@ impl Writer {
 
     fn create(&mut self, Header { session, began, .. }: &Header) -> io::Result<PathBuf> {
         if self.folder.is_some() {
-            data_dir::create(&self.path)?;
+            data_dir::create_folder(&self.path)?;
             let name = format!("{}-session-{session}.{EXTENSION}", began.replace(':', "-"));
             return create_new(&self.path.join(name));
         }

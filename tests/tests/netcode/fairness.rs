@@ -5,6 +5,7 @@ use std::time::Duration;
 use tidehost::link::Link;
 use tidehost::squad::{Squad, Summary};
 use tidehost_client::bot::Behavior::{self, Brawler, Fighter, Wander};
+use tidehost_client::bot::Counts;
 use tidehost_config::Config;
 use tidehost_sim::Rules;
 use tidehost_tests::{BAD, PERFECT, Rig, STEADY, party};
@@ -65,7 +66,8 @@ async fn honest_bots_are_never_corrected_whatever_befalls_them() {
     let course = include_str!("../../../scripts/fairness-course.toml");
     let rules = Config::from_toml(course, "course.toml".as_ref()).unwrap().rules;
     let run = play(rules, &[Fighter, Brawler, Wander, Wander, Wander], BAD, 120).await;
-    let Summary { dashes, knockbacks, downs, deaths, crossings, deposits, wall_ticks, .. } = run;
+    let Counts { dashes, knockbacks, downs, deaths, crossings, deposits, wall_ticks, .. } =
+        run.counts;
     let befell = [dashes, knockbacks, downs, deaths, crossings, deposits, wall_ticks];
     assert!(!befell.contains(&0), "{run:?}");
     assert_eq!(run.corrections, 0);
