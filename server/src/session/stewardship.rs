@@ -100,13 +100,6 @@ impl Session {
         }
     }
 
-    /// Brings the record of a player who is joining up to date, and into the world.
-    pub(super) fn unpack(&mut self, key: PlayerKey, name: Name) {
-        if let Some(record) = self.ledger.records().get(&key) {
-            self.set_record(key, Record { name, ..record.clone() });
-        }
-    }
-
     pub(super) fn note_harvest(&mut self, player: PlayerId, material: MaterialId, amount: u32) {
         let Some(key) = self.roster.key(player) else { return };
         let Some(mut record) = self.record(key) else { return };
