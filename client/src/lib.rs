@@ -29,6 +29,8 @@
 //! # });
 //! ```
 
+#![warn(unreachable_pub)]
+
 mod avatar;
 pub mod bot;
 mod client;

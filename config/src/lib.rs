@@ -12,6 +12,8 @@
 //! assert_eq!(faults.to_string(), "game.toml: dash.sped: unknown key; did you mean \"speed\"?");
 //! ```
 
+#![warn(unreachable_pub)]
+
 mod audit;
 mod balance;
 mod builtin;

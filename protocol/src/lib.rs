@@ -13,6 +13,8 @@
 //! assert_eq!(pasted.parse(), Ok(invite));
 //! ```
 
+#![warn(unreachable_pub)]
+
 mod checks;
 mod close;
 mod codec;

@@ -26,6 +26,8 @@
 //! # Ok(()) }
 //! ```
 
+#![warn(unreachable_pub)]
+
 mod bench;
 mod bulkhead;
 pub mod commands;

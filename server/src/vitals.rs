@@ -98,7 +98,7 @@ impl Default for Histogram {
 
 impl Histogram {
     /// Counts one duration.
-    pub fn record(&self, duration: Duration) {
+    pub(crate) fn record(&self, duration: Duration) {
         let us = duration.as_micros() as u64;
         let shift = (us / SPLITS).checked_ilog2().unwrap_or(0);
         let bucket = u64::from(shift) * SPLITS + (us >> shift);

@@ -17,6 +17,8 @@
 //! assert_eq!(world.view().players.len(), 1);
 //! ```
 
+#![warn(unreachable_pub)]
+
 mod blows;
 mod damage;
 mod decimal;

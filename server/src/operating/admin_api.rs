@@ -16,12 +16,11 @@ use crate::secrets::is_same;
 const PATH: &str = "/v1/console";
 
 /// What a caller has to show. It cannot be printed.
-pub struct Token(String);
+pub(crate) struct Token(String);
 
 /// Why there is no [`Token`]. It names no path, in case the token was given in place of one.
 #[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "each variant's message says it")]
-pub enum TokenError {
+pub(crate) enum TokenError {
     #[error("the admin token's file cannot be read: {0}")]
     File(#[from] std::io::Error),
     #[error(
@@ -35,7 +34,7 @@ pub enum TokenError {
 
 impl Token {
     /// The one word in a file.
-    pub fn read(path: &Path) -> Result<Self, TokenError> {
+    pub(crate) fn read(path: &Path) -> Result<Self, TokenError> {
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(2 * MAX_TOKEN_BYTES as u64).read_to_end(&mut bytes)?;
         let text = str::from_utf8(&bytes).or(Err(TokenError::Unfit))?;
@@ -54,7 +53,7 @@ impl Token {
 }
 
 /// The routes of `--admin`.
-pub struct AdminApi {
+pub(crate) struct AdminApi {
     /// The host's.
     pub console: Console,
     /// What callers must show.

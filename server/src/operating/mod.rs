@@ -7,5 +7,5 @@ pub mod agones;
 mod metrics;
 mod monitor;
 
-pub use admin_api::{AdminApi, Token, TokenError};
+pub(crate) use admin_api::{AdminApi, Token};
 pub use monitor::{Monitor, probe};

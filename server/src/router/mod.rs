@@ -16,10 +16,10 @@ use tokio::time::sleep;
 
 use lease::Lease;
 pub use lease::RouterError;
-pub use scope::Scope;
+pub(crate) use scope::Scope;
 
 /// Where every UPnP router on a network listens for a search.
-pub const ANY_ROUTER: SocketAddr =
+pub(crate) const ANY_ROUTER: SocketAddr =
     SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::new(239, 255, 255, 250), 1900));
 /// Far shorter than a lease, so that a router's restart or a suspend is soon made good.
 const RENEW_EVERY: Duration = Duration::from_secs(PORT_LEASE.as_secs() / 10);

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 /// How far away an address still means the same machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub(crate) enum Scope {
     /// Loopback, or no address at all.
     Machine,
     /// One home or office network.

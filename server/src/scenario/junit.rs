@@ -10,7 +10,7 @@ use super::{Verdict, printable};
 
 /// One file, run once.
 #[derive(Debug, Serialize)]
-pub struct Case {
+pub(crate) struct Case {
     /// Its path.
     pub file: String,
     /// What it says that it shows.
@@ -28,8 +28,7 @@ pub struct Case {
 /// How a [`Case`] went.
 #[derive(Debug, Serialize)]
 #[serde(tag = "result", rename_all = "lowercase")]
-#[expect(missing_docs, reason = "the names say it")]
-pub enum CaseResult {
+pub(crate) enum CaseResult {
     Passed,
     Failed(Verdict),
     Skipped { reason: &'static str },
@@ -44,8 +43,7 @@ impl From<Verdict> for CaseResult {
 
 /// How many cases went each way.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-#[expect(missing_docs)]
-pub struct Totals {
+pub(crate) struct Totals {
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
@@ -54,7 +52,7 @@ pub struct Totals {
 
 impl Totals {
     /// Counts `cases`.
-    pub fn of(cases: &[Case]) -> Self {
+    pub(crate) fn of(cases: &[Case]) -> Self {
         let mut totals = Self::default();
         for case in cases {
             *match case.result {
@@ -70,7 +68,7 @@ impl Totals {
 
 impl Case {
     /// The path, and the seed if there is one.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
         printable(&self.file) + &seed
     }
@@ -101,7 +99,7 @@ impl Case {
 }
 
 /// A whole JUnit document.
-pub fn document(cases: &[Case]) -> String {
+pub(crate) fn document(cases: &[Case]) -> String {
     let Totals { failed, skipped, invalid, .. } = Totals::of(cases);
     let seconds = cases.iter().map(|case| case.took).sum::<Duration>().as_secs_f64();
     let counts = format!(

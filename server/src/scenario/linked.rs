@@ -71,7 +71,7 @@ async fn attempt(
 
 /// Plays `copies` of `script` side by side on a live host. `profile` makes each player from its
 /// number and name. There is a verdict for each copy, unless someone could not join for time 0.
-pub async fn play_live(
+pub(crate) async fn play_live(
     script: &Script,
     copies: usize,
     invite: &Invite,

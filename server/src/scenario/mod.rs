@@ -8,7 +8,7 @@
 mod actor;
 mod direct;
 mod facts;
-pub mod junit;
+pub(crate) mod junit;
 mod line;
 mod linked;
 mod observer;
@@ -21,9 +21,10 @@ mod verdict;
 
 use std::io;
 
-pub use linked::play_live;
+pub(crate) use linked::play_live;
 pub use tidehost_config::scenario::{Scenario, Script};
-pub use verdict::{Miss, Verdict, printable};
+pub(crate) use verdict::printable;
+pub use verdict::{Miss, Verdict};
 
 use crate::link::Link;
 

@@ -54,7 +54,7 @@ impl fmt::Display for Verdict {
 }
 
 /// `text` with nothing in it that could steer a terminal or break a report.
-pub fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let escape = |c: char| match c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
         true => c.escape_default().to_string(),
         false => c.to_string(),

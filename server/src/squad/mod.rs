@@ -21,7 +21,7 @@ use crate::link::{Link, SimulatedLink, Wires};
 pub type Watcher = Arc<dyn Fn(usize, &Client, Confirmed) + Send + Sync>;
 
 /// What the bot with this number is called.
-pub fn bot_name(number: usize) -> String {
+pub(crate) fn bot_name(number: usize) -> String {
     format!("bot-{}", number + 1)
 }
 
