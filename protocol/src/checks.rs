@@ -31,7 +31,7 @@ impl Rulebook {
                 | Shape::Box { range, half_width: other } => [range, other, 0.0, 0.0],
                 Shape::Sweep { inner, range, from_deg, to_deg } => [inner, range, from_deg, to_deg],
             };
-            within(MAX_DISTANCE, numbers)?;
+            within(MAX_DISTANCE, numbers.map(f64::abs))?;
         }
         self.lands.iter().try_for_each(|land| self.check_land(land))
     }
@@ -40,7 +40,8 @@ impl Rulebook {
         let gates = land.gates.iter().map(|gate| &gate.area);
         let corners =
             land.walls.iter().chain(&land.water).chain(gates).flat_map(|r| [r.min, r.max]);
-        within(MAX_DISTANCE, corners.chain([land.size, land.spawn]).flat_map(|p| [p.x, p.y]))?;
+        within(MAX_DISTANCE, corners.chain([land.spawn]).flat_map(|p| [p.x.abs(), p.y.abs()]))?;
+        within(MAX_DISTANCE, [land.size.x, land.size.y])?;
         require(land.gates.iter().all(|gate| self.has_land(gate.to)), "a gate leads nowhere")?;
         let Some(tide) = land.tide else { return Ok(()) };
         require(tide.period_ticks > 0, "a tide has no period")?;
@@ -96,7 +97,7 @@ impl Rulebook {
 
 fn within(limit: f64, numbers: impl IntoIterator<Item = f64>) -> Result<(), DecodeError> {
     // NaN fails this comparison too.
-    let holds = numbers.into_iter().all(|number| number.abs() <= limit);
+    let holds = numbers.into_iter().all(|number| (0.0..=limit).contains(&number));
     require(holds, "a number is not finite or is out of range")
 }
 
