@@ -3,8 +3,9 @@
 set -euo pipefail
 
 tools=$PWD/target/release-tools
-[ -d "$tools" ] || micromamba create --quiet --yes --prefix "$tools" -c conda-forge actionlint
+[ -d "$tools" ] || micromamba create --quiet --yes --prefix "$tools" -c conda-forge actionlint lychee
 "$tools/bin/actionlint"
+git ls-files -z '*.md' | xargs -0 "$tools/bin/lychee" --offline --include-fragments --no-progress
 
 packed=$(cargo package --workspace --exclude tidehost-tests --locked --allow-dirty --no-metadata --list)
 grep -qx web/src/index.html <<<"$packed"
