@@ -18,6 +18,8 @@ const LOOK_AHEAD: f64 = 0.4;
 const MAX_DAWDLE_TICKS: Tick = 60;
 /// How far a bot likes to be from an ally in a fight.
 const ELBOW_ROOM: f64 = 2.0;
+/// What a bot gains on an enemy during a windup. A node has to be in reach as the swing starts.
+const WINDUP_STRIDE: f64 = 0.6;
 
 pub(super) struct Fighter {
     /// None for a bot that never dodges.
@@ -70,11 +72,11 @@ impl Fighter {
                 None
             }
             Errand::Revive(_, pos) => self.approach(client, pos),
-            Errand::Harvest(node) => {
-                self.engage(client, &me, node, tally).filter(|way| way.dot(node - me.pos) > 0.1)
-            }
+            Errand::Harvest(node) => self
+                .engage(client, &me, node, 0.0, tally)
+                .filter(|way| way.dot(node - me.pos) > 0.1),
             Errand::Fight(enemy) => self
-                .engage(client, &me, enemy, tally)
+                .engage(client, &me, enemy, WINDUP_STRIDE, tally)
                 .map(|way| apart_from_allies(client, &me, way)),
         };
         let is_wise = |way: &Vec2| {
@@ -90,17 +92,18 @@ impl Fighter {
         self.legs.toward(client, goal).inspect(|&way| client.face(way))
     }
 
-    /// Swings when `target` is in reach, and circles at the tip of the blade.
+    /// Swings when `target` is within `lead` of its reach, and circles at the tip of the blade.
     fn engage(
         &mut self,
         client: &mut Client,
         me: &Me,
         target: Vec2,
+        lead: f64,
         tally: &mut Tally,
     ) -> Option<Vec2> {
         let weapon = client.rulebook().weapons.get(client.confirmed_status().weapon.index())?;
         let (reach, offset) = (shape::range(weapon.shape), target - me.pos);
-        if offset.length() > reach + 0.6 || !client.terrain().has_sight(me.pos, target) {
+        if offset.length() > reach + lead || !client.terrain().has_sight(me.pos, target) {
             return self.approach(client, target);
         }
         if me.state == PlayerState::Idle {

@@ -72,6 +72,9 @@ fn examine_own(data_dir: &Path, output: Output) -> Result<Duration, Finding> {
         Finding::new("not_running", cause, [advice])
     })?;
     output.words(format_args!("A host is running, on UDP {addr}."));
+    let advice = "Open one with `tidehost admin open`, or from your backend.";
+    let invite =
+        invite.ok_or_else(|| Finding::new("refused", "the host has no session open", [advice]))?;
     let here = Invite { address: from_here(addr).to_string(), ..invite };
     let mut rtt = examine(&here, output)?;
     if invite.address != here.address {
@@ -81,14 +84,16 @@ fn examine_own(data_dir: &Path, output: Output) -> Result<Duration, Finding> {
     Ok(rtt)
 }
 
-fn own_session(data_dir: &Path) -> Result<(SocketAddr, Invite), Box<dyn Error>> {
+fn own_session(data_dir: &Path) -> Result<(SocketAddr, Option<Invite>), Box<dyn Error>> {
     let unexpected = "the host is another version of Tidehost";
     let Reply::Status { addr, sessions, .. } = local::call(data_dir, &Command::Status)? else {
         return Err(unexpected.into());
     };
-    let session = Some(sessions.first().ok_or("the host has no session open")?.session);
+    let session @ Some(_) = sessions.first().map(|status| status.session) else {
+        return Ok((addr, None));
+    };
     match local::call(data_dir, &Command::Invite(Within { session, party: None }))? {
-        Reply::Invite { invite, .. } => Ok((addr, invite.parse()?)),
+        Reply::Invite { invite, .. } => Ok((addr, Some(invite.parse()?))),
         _ => Err(unexpected.into()),
     }
 }
