@@ -12,6 +12,10 @@ impl Session {
     pub(super) fn join(&mut self, connection: ConnectionId, identity: Identity, name: Name) {
         let (key, max_players) = (PlayerKey::of(identity), self.world.rules().session.max_players);
         let dismissed = |connection, reason| Notice::Dismissed { connection, reason };
+        // The hello of an attempt that was given up can arrive after that of the next.
+        if self.seat_of(key).is_some_and(|(seated, _)| seated > connection) {
+            return self.notices.push(dismissed(connection, CloseReason::TakenOver));
+        }
         let Some(admission) = self.roster.admit(connection, key, name.clone(), max_players) else {
             return self.notices.push(dismissed(connection, CloseReason::Full));
         };

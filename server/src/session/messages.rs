@@ -7,7 +7,7 @@ use tidehost_protocol::{
     CloseReason, Control, Identity, InputPacket, Name, Rulebook, TimedEvent, View, Welcome,
 };
 
-/// One connection, among all that a host has had.
+/// One connection, among all that a host has had. A later one has a greater id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ConnectionId(pub u64);
 

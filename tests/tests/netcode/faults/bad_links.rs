@@ -1,8 +1,10 @@
 //! A path that narrows, delivers out of order, or loses a close.
 
 use tidehost::link::Link;
-use tidehost_protocol::{CloseReason, EnemyPhase, Event, KindId, LandId, Vec2};
+use tidehost_protocol::{CloseReason, EnemyPhase, Event, KindId, LandId, Message, Vec2};
 use tidehost_tests::{EAST, Player, Rig, SPAWN, STEADY, arena, ms, pass};
+
+use super::raw::{Raw, assert_plays_on};
 
 #[tokio::test(start_paused = true)]
 async fn every_entity_keeps_updating_once_the_path_drops_packets_over_1200_bytes() {
@@ -79,4 +81,14 @@ async fn a_kick_during_the_join_shows_as_a_kick_however_much_is_lost() {
         };
         assert_eq!(ending, CloseReason::Kicked.into(), "{loss} lost for {for_ms} ms");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_late_hello_of_an_earlier_connection_takes_nobody_over() {
+    let rig = Rig::new(arena(""));
+    let mut earlier = Raw::connect(&rig).await.unwrap();
+    let ana = rig.join("Ana", STEADY).await;
+    earlier.write(&ana.profile.hello(&rig.invite()).encode_prefixed()).await;
+    assert_eq!(earlier.welcome().await.err(), Some(CloseReason::TakenOver.into()));
+    assert_plays_on(&rig, &ana).await;
 }
