@@ -7,7 +7,7 @@ use std::time::Duration;
 use quinn::{RecvStream, SendStream};
 use tidehost_protocol::limits::IDLE_TIMEOUT;
 use tidehost_protocol::{CloseReason, TICK};
-use tokio::sync::oneshot;
+use tokio::sync::{Notify, oneshot};
 use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 use super::connection::Shared;
@@ -26,15 +26,17 @@ pub(super) async fn run(
     mut line: Line,
     leave: oneshot::Receiver<()>,
 ) {
+    let is_leaving = Notify::new();
     let leaving = async {
         let _ = leave.await;
+        is_leaving.notify_one();
         let deadline = Instant::now() + LEAVE_WITHIN;
         let _ = timeout_at(deadline, flush(&shared)).await;
         deadline
     };
     let ending = tokio::select! {
         biased;
-        error = stay_in(&shared, &dialer, &mut line) => error,
+        error = stay_in(&shared, &dialer, &mut line, &is_leaving) => error,
         deadline = leaving => {
             // Last words, too, have to be in before the close.
             if shared.lock().client.mail.has_posted && line.messages.finish().is_ok() {
@@ -53,7 +55,12 @@ pub(super) async fn run(
     let _ = timeout(LEAVE_WITHIN, line.endpoint.wait_idle()).await;
 }
 
-async fn stay_in(shared: &Shared, dialer: &Dialer, line: &mut Line) -> ConnectionError {
+async fn stay_in(
+    shared: &Shared,
+    dialer: &Dialer,
+    line: &mut Line,
+    is_leaving: &Notify,
+) -> ConnectionError {
     loop {
         let Err(error) = tokio::select! {
             biased;
@@ -67,7 +74,13 @@ async fn stay_in(shared: &Shared, dialer: &Dialer, line: &mut Line) -> Connectio
         }
         tracing::info!(%error, "rejoining");
         shared.lock().status = Status::Rejoining;
-        match rejoin(shared, dialer).await {
+        // One who is leaving could take over the client that the player has opened since.
+        let rejoined = tokio::select! {
+            biased;
+            () = is_leaving.notified() => Err(CloseReason::Left.into()),
+            rejoined = rejoin(shared, dialer) => rejoined,
+        };
+        match rejoined {
             Ok(new_line) => *line = new_line,
             Err(error) => return error,
         }
