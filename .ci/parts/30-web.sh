@@ -12,3 +12,6 @@ npm run --silent lint
 npm run --silent typecheck
 npm run --silent test
 npm run --silent test:browser
+
+cd ../..
+client/web/node_modules/.bin/eslint --config client/web/eslint.config.js scripts/peers/colyseus

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 tools=$PWD/target/release-tools
-[ -d "$tools" ] || micromamba create --quiet --yes --prefix "$tools" -c conda-forge actionlint lychee
+[ -x "$tools/bin/lychee" ] || micromamba create --quiet --yes --prefix "$tools" -c conda-forge actionlint lychee
 "$tools/bin/actionlint"
 git ls-files -z '*.md' | xargs -0 "$tools/bin/lychee" --offline --include-fragments --no-progress
 

@@ -24,4 +24,5 @@ export default [
     languageOptions: { globals: { TextDecoder: 'readonly', TextEncoder: 'readonly' } },
   },
   { files: ['test/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['scripts/**'], languageOptions: { globals: globals.node } },
 ];
