@@ -33,6 +33,7 @@ impl ControllerFactory for ShortQueues {
             bytes: USUAL_WINDOW_BYTES,
             halved_at: now,
             in_flight: 0,
+            has_round_trip: false,
             base: BaseDelay { least: [Duration::MAX; 2], epoch_ends: now + EPOCH },
             // So that the first loss does not look heavy.
             acked: LOSS_WINDOW_BYTES / 2,
@@ -46,6 +47,8 @@ struct Window {
     bytes: u64,
     halved_at: Instant,
     in_flight: u64,
+    /// Until the first acknowledgement has been read, quinn's round trip is only a guess.
+    has_round_trip: bool,
     base: BaseDelay,
     acked: u64,
     lost: u64,
@@ -67,6 +70,9 @@ impl Controller for Window {
         if self.acked + self.lost > LOSS_WINDOW_BYTES {
             (self.acked, self.lost) = (self.acked / 2, self.lost / 2);
         }
+        if !self.has_round_trip {
+            return;
+        }
         let queueing = self.base.excess(rtt.get(), now);
         // A queue that so little cannot have filled is someone else's.
         if queueing > QUEUEING && self.in_flight > LEAST_WINDOW_BYTES {
@@ -78,6 +84,7 @@ impl Controller for Window {
 
     fn on_end_acks(&mut self, _: Instant, in_flight: u64, _: bool, _: Option<u64>) {
         self.in_flight = in_flight;
+        self.has_round_trip = true;
     }
 
     fn on_congestion_event(&mut self, now: Instant, sent: Instant, persistent: bool, lost: u64) {

@@ -99,3 +99,16 @@ async fn a_route_that_grows_longer_is_not_taken_for_a_queue_for_long() {
     let age = greatest_age(&rig, &ana, 3).await;
     assert!(age < 19.0, "{age}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_far_player_gets_every_frame_from_the_first_second() {
+    let rig = Rig::new(arena("lands.home.size = [100, 100]"));
+    rig.with_world(horde).await;
+    for rtt in [200, 300].map(ms) {
+        let link = Link { rtt, ..PERFECT };
+        let ana = rig.dial(&rig.invite(), &Player::profile("Ana"), link).await.unwrap();
+        greatest_age(&rig, &ana, 2).await;
+        let views = ana.client().views_received();
+        assert!(views >= 60, "{views} views in 2 s at {rtt:?}");
+    }
+}
