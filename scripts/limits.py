@@ -1,10 +1,16 @@
 #!/usr/bin/env python3
-"""Prints docs/limits.md from the constants and comments of protocol/src/limits.rs."""
+"""Prints docs/limits.md from the constants and comments of each limits.rs."""
 
 import re
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parent.parent / "protocol" / "src" / "limits.rs"
+ROOT = Path(__file__).resolve().parent.parent
+HOST_FOLDERS = ("net", "session", "auth", "storage", "admin", "services")
+MODULES = {
+    "tidehost_protocol": "protocol/src",
+    **{f"tidehost_host::{name}": f"server/host/src/{name}" for name in HOST_FOLDERS},
+    "tidehost_tools": "server/tools/src",
+}
 TICKS_PER_S = 100
 ITEM = re.compile(
     r"^// (?P<heading>.+)|(?P<comment>(?:^/// .+\n)+)"
@@ -14,7 +20,8 @@ ITEM = re.compile(
 INTRODUCTION = """# Limits
 
 Past a limit, Tidehost refuses at once and names the cause, unless the row says otherwise. Each is a
-constant of `tidehost_protocol::limits`, from which `scripts/limits.py` makes this page."""
+constant in the `limits` module of the code that enforces it, from which `scripts/limits.py` makes
+this page."""
 
 
 def in_largest_unit(value: float, units: dict[str, float]) -> str:
@@ -41,12 +48,17 @@ def evaluate(name: str, expressions: dict[str, str]) -> float:
 
 
 def main() -> None:
-    items = list(ITEM.finditer(SOURCE.read_text(encoding="utf-8")))
-    expressions = {"TICKS_PER_S": str(TICKS_PER_S)} | {it["name"]: it["value"] for it in items}
+    items = [
+        (module, item)
+        for module, folder in MODULES.items()
+        for item in ITEM.finditer((ROOT / folder / "limits.rs").read_text(encoding="utf-8"))
+    ]
+    expressions = {"TICKS_PER_S": str(TICKS_PER_S)} | {it["name"]: it["value"] for _, it in items}
     print(INTRODUCTION)
-    for item in items:
+    for module, item in items:
         if item["heading"]:
-            print(f"\n## {item['heading']}\n\n| limit | on | constant |\n|---:|---|---|")
+            print(f"\n## {item['heading']}\n\n| limit | on | in `{module}::limits` |")
+            print("|---:|---|---|")
             continue
         value = shown(item["name"], item["type"], evaluate(item["name"], expressions))
         comment = " ".join(item["comment"].replace("///", "").split())

@@ -8,5 +8,5 @@ tools=$PWD/target/release-tools
 git ls-files -z '*.md' | xargs -0 "$tools/bin/lychee" --offline --include-fragments --no-progress
 
 packed=$(cargo package --workspace --exclude tidehost-tests --locked --allow-dirty --no-metadata --list)
-grep -qx web/src/index.html <<<"$packed"
+grep -qx src/index.html <<<"$packed"
 if grep node_modules <<<"$packed"; then exit 1; fi

@@ -14,7 +14,7 @@ use tidehost_sim::{Push, Terrain};
 
 use crate::avatar::Avatar;
 use crate::clock::Clock;
-use crate::mail::{Mail, Relayed};
+use crate::messages::{Messages, Relayed};
 use crate::outbox::Outbox;
 use crate::playback::Playback;
 use crate::recent::Recent;
@@ -49,7 +49,7 @@ pub struct Client {
     pub(crate) clock: Clock,
     pub(crate) avatar: Avatar,
     pub(crate) outbox: Outbox,
-    pub(crate) mail: Mail,
+    pub(crate) messages: Messages,
     pub(crate) encounters: Encounters,
     pub(crate) next_swing_id: u16,
 }
@@ -71,7 +71,7 @@ impl Client {
             views_received: 0,
             events: Recent::default(),
             outbox: Outbox::new(now),
-            mail: Mail::new(),
+            messages: Messages::new(),
             encounters: Encounters::default(),
             next_swing_id: 0,
         })
@@ -81,7 +81,7 @@ impl Client {
     pub fn rejoin(&mut self, welcome: Welcome, now: Instant) -> Result<(), DecodeError> {
         let placed = welcome.you.map(|(player, placement)| Event::Placed { player, placement });
         let earlier = std::mem::replace(self, Self::new(welcome, now)?);
-        (self.events, self.mail) = (earlier.events, earlier.mail);
+        (self.events, self.messages) = (earlier.events, earlier.messages);
         self.encounters.unread = earlier.encounters.unread;
         placed.into_iter().for_each(|event| self.queue(TimedEvent { tick: self.tick(), event }));
         Ok(())
@@ -133,7 +133,7 @@ impl Client {
                 self.terrains = new.lands.iter().map(Terrain::new).collect();
                 self.rulebook = new;
             }
-            Control::Relayed { from, payload } => self.mail.receive(Relayed { from, payload }),
+            Control::Relayed { from, payload } => self.messages.receive(Relayed { from, payload }),
             Control::Tactics(dispatch) => self.encounters.receive(dispatch),
         }
         Ok(())
@@ -153,7 +153,7 @@ impl Client {
 
     /// Whether the host has acknowledged every action, and no message waits to be written.
     pub fn is_flushed(&self) -> bool {
-        self.outbox.is_empty() && !self.mail.has_unsent()
+        self.outbox.is_empty() && !self.messages.has_unsent()
     }
 
     /// The oldest event that has not been read.

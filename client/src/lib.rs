@@ -23,8 +23,8 @@
 //! # Ok(()) }
 //! # tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
 //! #     let rules = tidehost_config::Config::from_toml("", "game.toml".as_ref()).unwrap().rules;
-//! #     let (keys, sessions) = (tidehost::Keys::generate(), vec![tidehost::Session::new(rules.into())]);
-//! #     let host = tidehost::Host::bind(([127, 0, 0, 1], 0).into(), &keys, sessions).unwrap();
+//! #     let (keys, sessions) = (tidehost_host::auth::Keys::generate(), vec![tidehost_host::session::Session::new(rules.into())]);
+//! #     let host = tidehost_host::Host::bind(([127, 0, 0, 1], 0).into(), &keys, sessions).unwrap();
 //! #     play(&host.invites()[0].to_string()).await.unwrap();
 //! # });
 //! ```
@@ -36,7 +36,7 @@ pub mod bot;
 mod client;
 mod clock;
 mod controls;
-mod mail;
+mod messages;
 mod outbox;
 mod playback;
 mod player_file;
@@ -44,19 +44,18 @@ mod profile;
 pub mod quic;
 mod recent;
 mod scene;
-pub mod secret_file;
 mod tactics;
 #[cfg(test)]
 mod tests;
 mod unchecked;
-pub mod web;
 
 pub use avatar::Me;
 pub use client::{Client, Confirmed};
 pub use controls::Swing;
-pub use mail::{Relayed, SendError};
+pub use messages::{Relayed, SendError};
 pub use playback::{BUFFER_TICKS, Shown};
 pub use profile::Profile;
 pub use quic::{Connection, ConnectionError, Status, Traffic};
 pub use tidehost_protocol as protocol;
+pub use tidehost_quic::secret_file::DataError;
 pub use unchecked::Unchecked;

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::Profile;
-use crate::secret_file::{DataError, create_folder, keep_private, read, secret_json};
+use tidehost_quic::secret_file::{DataError, create_folder, keep_private, read, secret_json};
 
 const FILE_NAME: &str = "player.json";
 const FORMAT_VERSION: u32 = 1;

@@ -1,11 +1,7 @@
 //! The authoritative host for co-op melee games.
 //!
-//! ```text
-//! edge (Tokio, QUIC) --Request--> sim thread: each Session, 100 Hz --Report--> edge --> frames
-//! ```
-//!
-//! A [`Host`] joins the two with bounded queues. A [`Session`] and its [`edge::Audience`] have no
-//! I/O of their own, so the same code runs over UDP, on a virtual clock, or with no link at all.
+//! These are the main names of [`tidehost_host`]. A game that embeds a host can depend on that
+//! crate alone, and so leave out the command line and its tools.
 //!
 //! ```
 //! use tidehost::console::Reply;
@@ -26,38 +22,7 @@
 //! # Ok(()) }
 //! ```
 
-#![warn(unreachable_pub)]
-
-mod bench;
-mod bulkhead;
-pub mod commands;
-pub mod console;
-mod data_dir;
-pub mod edge;
-pub mod embedded;
-mod host;
-pub mod http;
-mod invites;
-mod keys;
-pub mod link;
-mod lobby;
-pub mod operating;
-pub mod page;
-pub mod recording;
-pub mod replay;
-pub mod router;
-pub mod save;
-pub mod scenario;
-mod secrets;
-pub mod session;
-mod sim_thread;
-mod socket;
-pub mod squad;
-mod suspend;
-pub mod vitals;
-
-pub use data_dir::{DataDir, DataError};
-pub use host::{Host, Setup};
-pub use invites::Invites;
-pub use keys::Keys;
-pub use session::Session;
+pub use tidehost_host::auth::{Invites, Keys};
+pub use tidehost_host::session::Session;
+pub use tidehost_host::storage::{DataDir, DataError};
+pub use tidehost_host::{Host, Setup, admin as console, embedded};

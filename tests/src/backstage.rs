@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use tidehost::session::Director;
+use tidehost_host::session::SessionHooks;
 use tidehost_protocol::{TimedEvent, View};
 use tidehost_sim::World;
 
@@ -30,7 +30,7 @@ impl Backstage {
     }
 }
 
-impl Director for Backstage {
+impl SessionHooks for Backstage {
     fn before_tick(&mut self, world: &mut World) {
         self.notes().cues.drain(..).for_each(|cue| cue(world));
     }

@@ -22,10 +22,10 @@ pub mod tidal;
 use std::path::Path;
 use std::time::Duration;
 
-use tidehost::link::Link;
 use tidehost_config::Config;
 use tidehost_protocol::Vec2;
 use tidehost_sim::Rules;
+use tidehost_tools::link::Link;
 
 pub use auditor::{Auditor, Verdict};
 pub use player::Player;

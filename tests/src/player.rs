@@ -2,9 +2,9 @@
 
 use std::ops::Deref;
 
-use tidehost::link::SimulatedLink;
 use tidehost_client::{Confirmed, Connection, ConnectionError, Profile, Status};
 use tidehost_protocol::{Event, PlayerId};
+use tidehost_tools::link::SimulatedLink;
 
 use crate::pass;
 

@@ -4,14 +4,16 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tidehost::link::{Link, SimulatedLink, Wires};
-use tidehost::save::Save;
-use tidehost::squad::{Outcome, Squad};
-use tidehost::{Host, Keys, Session, Setup};
-use tidehost_client::quic::now;
 use tidehost_client::{Connection, ConnectionError, Profile};
+use tidehost_host::auth::Keys;
+use tidehost_host::session::Session;
+use tidehost_host::storage::save::Save;
+use tidehost_host::{Host, Setup};
 use tidehost_protocol::{EnemyId, Invite, KindId, LandId, TICK, Tick, TimedEvent, Vec2, View};
+use tidehost_quic::now;
 use tidehost_sim::{Rules, World};
+use tidehost_tools::bots::{BotPool, Outcome};
+use tidehost_tools::link::{Link, MemoryNetwork, SimulatedLink};
 use tokio::sync::oneshot;
 
 use crate::backstage::Backstage;
@@ -22,7 +24,7 @@ pub struct Rig {
     /// The host.
     pub host: Host,
     /// The network that it is on.
-    pub wires: Wires,
+    pub network: MemoryNetwork,
     keys: Keys,
     backstage: Backstage,
     links_made: Cell<u64>,
@@ -52,11 +54,11 @@ impl Rig {
     }
 
     fn start(keys: Keys, mut setup: Setup) -> Self {
-        let (wires, backstage) = (Wires::default(), Backstage::default());
-        let first = setup.sessions.remove(0).directed_by(backstage.clone());
+        let (network, backstage) = (MemoryNetwork::default(), Backstage::default());
+        let first = setup.sessions.remove(0).with_hooks(backstage.clone());
         setup.sessions.insert(0, first);
-        let host = Host::simulated(&wires, &keys, setup).expect("wires never fail");
-        Self { host, wires, keys, backstage, links_made: Cell::new(0) }
+        let host = network.host(&keys, setup).expect("wires never fail");
+        Self { host, network, keys, backstage, links_made: Cell::new(0) }
     }
 
     /// The invite.
@@ -67,7 +69,7 @@ impl Rig {
     /// A new link to the host, with a seed of its own.
     pub fn link(&self, link: Link) -> SimulatedLink {
         self.links_made.update(|made| made + 1);
-        SimulatedLink::new(Some(&self.wires), link, self.links_made.get())
+        SimulatedLink::new(Some(&self.network), link, self.links_made.get())
     }
 
     /// Joins as `profile`, and returns with the first view.
@@ -90,9 +92,9 @@ impl Rig {
     }
 
     /// Lets `squad` play to its end, dealt out among the sessions.
-    pub async fn play(&self, squad: Squad) -> Vec<Outcome> {
-        let squad = Squad { wires: Some(self.wires.clone()), ..squad };
-        squad.play(self.host.invites(), std::future::pending()).await
+    pub async fn play(&self, pool: BotPool) -> Vec<Outcome> {
+        let pool = BotPool { network: Some(self.network.clone()), ..pool };
+        pool.play(self.host.invites(), std::future::pending()).await
     }
 
     /// Reads or changes the world just before the next tick, and returns after that tick.

@@ -2,8 +2,8 @@
 
 use std::ffi::c_char;
 
-use tidehost::console::{Amount, Command, NotACommand, Reason, Refusal, Where, Who, Within};
 use tidehost_client::protocol::PlayerId;
+use tidehost_host::admin::{Amount, Command, NotACommand, Reason, Refusal, Where, Who, Within};
 
 use crate::boundary::{Fault, TidehostResult, guard, lend, list, output, parsed};
 use crate::host::TidehostHost;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use tidehost::embedded::{EmbeddedHost, EmbeddedOptions};
+use tidehost_host::embedded::{EmbeddedHost, EmbeddedOptions};
 
 use crate::boundary::{Fault, TidehostResult, guard, input, lend, output, parsed, parsed_if_any};
 use crate::handles::Handles;

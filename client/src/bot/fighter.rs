@@ -6,7 +6,7 @@ use tidehost_sim::shape;
 
 use super::Tally;
 use super::errand::{self, Errand, Taste};
-use super::legs::{Legs, is_by_a_gate};
+use super::navigator::{Navigator, is_by_a_gate};
 use super::threats::{Escape, Threats};
 use crate::{Client, Me};
 
@@ -24,7 +24,7 @@ const WINDUP_STRIDE: f64 = 0.6;
 pub(super) struct Fighter {
     /// None for a bot that never dodges.
     threats: Option<Threats>,
-    legs: Legs,
+    navigator: Navigator,
     rng: Rng,
     taste: Taste,
     /// When it first sets out.
@@ -37,8 +37,8 @@ pub(super) struct Fighter {
 impl Fighter {
     pub(super) fn new(dodges: bool, mut rng: Rng) -> Self {
         let threats = dodges.then(Threats::default);
-        let (legs, taste) = (Legs::default(), Taste(rng.u64(..)));
-        Self { threats, legs, rng, taste, wakes: None, side: 1.0, asked_to_revive: 0 }
+        let (navigator, taste) = (Navigator::default(), Taste(rng.u64(..)));
+        Self { threats, navigator, rng, taste, wakes: None, side: 1.0, asked_to_revive: 0 }
     }
 
     pub(super) fn play(&mut self, client: &mut Client, tally: &mut Tally) {
@@ -89,7 +89,7 @@ impl Fighter {
     }
 
     fn approach(&mut self, client: &mut Client, goal: Vec2) -> Option<Vec2> {
-        self.legs.toward(client, goal).inspect(|&way| client.face(way))
+        self.navigator.toward(client, goal).inspect(|&way| client.face(way))
     }
 
     /// Swings when `target` is within `lead` of its reach, and circles at the tip of the blade.

@@ -3,7 +3,7 @@
 mod counts;
 mod errand;
 mod fighter;
-mod legs;
+mod navigator;
 mod tactician;
 mod tally;
 mod threats;

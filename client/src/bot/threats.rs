@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use tidehost_protocol::{Area, AreaShape, EnemyId, EnemyPhase, Point, Tick, Vec2};
 use tidehost_sim::{shape, timeline};
 
-use super::legs::is_by_a_gate;
+use super::navigator::is_by_a_gate;
 use crate::Client;
 
 /// What a person needs to see a telegraph and press a key.

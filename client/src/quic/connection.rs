@@ -169,7 +169,7 @@ impl Drop for ClientGuard<'_> {
             self.state.send_input();
             self.shared.rescheduled.notify_one();
         }
-        if self.mail.has_unsent() {
+        if self.messages.has_unsent() {
             self.shared.posted.notify_one();
         }
     }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::io;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,20 +28,9 @@ pub trait Network: Send + Sync + 'static {
 /// The real network.
 pub struct Udp;
 
-impl Udp {
-    /// A socket on a free port that can reach `host`, and no wider than that needs.
-    pub fn socket_toward(host: SocketAddr) -> io::Result<UdpSocket> {
-        match host.ip() {
-            ip if ip.is_loopback() => UdpSocket::bind((ip, 0)),
-            ip if ip.is_ipv4() => UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)),
-            _ => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0)),
-        }
-    }
-}
-
 impl Network for Udp {
     fn endpoint(&self, config: EndpointConfig, host: SocketAddr) -> io::Result<Endpoint> {
-        Endpoint::new(config, None, Self::socket_toward(host)?, Arc::new(TokioRuntime))
+        Endpoint::new(config, None, tidehost_quic::socket_toward(host)?, Arc::new(TokioRuntime))
     }
 }
 

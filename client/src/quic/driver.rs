@@ -39,7 +39,7 @@ pub(super) async fn run(
         error = stay_in(&shared, &dialer, &mut line, &is_leaving) => error,
         deadline = leaving => {
             // Last words, too, have to be in before the close.
-            if shared.lock().client.mail.has_posted && line.messages.finish().is_ok() {
+            if shared.lock().client.messages.has_posted && line.messages.finish().is_ok() {
                 let _ = timeout_at(deadline, line.messages.stopped()).await;
             }
             CloseReason::Left.into()

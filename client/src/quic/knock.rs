@@ -10,11 +10,11 @@ use tidehost_protocol::{CloseReason, Hello, Invite, KNOCK_ALPN, Message};
 use super::{ConnectionError, Network, dial};
 
 /// A connection to a host that has proved its key. The session's players know nothing of it.
-pub struct Doorstep {
+pub struct Preflight {
     connection: quinn::Connection,
 }
 
-impl Doorstep {
+impl Preflight {
     /// Shakes hands with the invite's host.
     pub async fn reach(
         network: Arc<dyn Network>,

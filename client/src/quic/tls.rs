@@ -4,30 +4,16 @@
 use std::sync::Arc;
 
 use quinn::crypto::rustls::QuicClientConfig;
-use ring::digest::{SHA256, digest};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, WebPkiSupportedAlgorithms, verify_tls13_signature};
+use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{AlertDescription, CertificateError, DigitallySignedStruct, Error, SignatureScheme};
 use tidehost_protocol::{ALPN, KeyPin};
+use tidehost_quic::{crypto_provider, key_pin};
 
 /// What rustls sends for the error that [`Pinned`] gives a wrong key.
 pub(super) const WRONG_KEY_ALERT: AlertDescription = AlertDescription::AccessDenied;
-
-/// The ciphers of both ends.
-#[expect(
-    deprecated,
-    reason = "only for lacking post-quantum key exchange, which needs a C library"
-)]
-pub fn crypto_provider() -> Arc<CryptoProvider> {
-    Arc::new(rustls::crypto::ring::default_provider())
-}
-
-/// The pin of a public key, given as a DER `SubjectPublicKeyInfo`.
-pub fn key_pin(public_key: &[u8]) -> KeyPin {
-    KeyPin(digest(&SHA256, public_key).as_ref().try_into().expect("SHA-256 gives 32 bytes"))
-}
 
 /// QUIC settings that accept only a host which holds the pinned key.
 pub fn pinned_config(pin: KeyPin) -> quinn::ClientConfig {

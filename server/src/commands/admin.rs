@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use tidehost_protocol::limits::ADMIN_TIMEOUT;
+use tidehost_host::admin::limits::ADMIN_TIMEOUT;
+use tidehost_host::admin::{Command, Reply, local};
+use tidehost_host::storage::DataDir;
 
 use super::hosting::DataDirOption;
 use super::{Failure, Output};
-use crate::DataDir;
-use crate::console::{Command, Reply, local};
 
 const EXIT_POLL: Duration = Duration::from_millis(20);
 

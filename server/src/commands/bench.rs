@@ -8,15 +8,14 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 use tidehost_config::Config;
 use tidehost_protocol::LandMap;
-use tidehost_protocol::limits::{
-    MAX_BENCH_BOTS, MAX_BENCH_TIME, MAX_ENEMIES, MAX_PLAYERS, MAX_SESSIONS,
-};
+use tidehost_protocol::limits::{MAX_ENEMIES, MAX_PLAYERS, MAX_SESSIONS};
+use tidehost_tools::bench::{Arena, Bots, HostLine, HostProcess, Phase, Report, Size, Stopwatch};
+use tidehost_tools::bots::BotPool;
+use tidehost_tools::limits::{MAX_BENCH_BOTS, MAX_BENCH_TIME};
 
 use super::link_options::{LinkOptions, duration};
 use super::progress_bar::ProgressBar;
 use super::{Failure, Output, runtime, signals};
-use crate::bench::{Arena, Bots, HostLine, HostProcess, Phase, Report, Size, Stopwatch};
-use crate::squad::Squad;
 
 /// Measure what a fight costs the host, with the host and the bots in separate processes
 ///
@@ -149,9 +148,12 @@ impl Bench {
 
         let invites: Result<Vec<_>, _> = invites.iter().map(|invite| invite.parse()).collect();
         let link = self.link.link().unwrap_or_default();
-        let squad =
-            Squad { link, seed: self.seed, ..Squad::of(size.sessions * size.clients, duration) };
-        let mut bots = Bots::start(&squad, &invites.map_err(Failure::run)?);
+        let pool = BotPool {
+            link,
+            seed: self.seed,
+            ..BotPool::of(size.sessions * size.clients, duration)
+        };
+        let mut bots = Bots::start(&pool, &invites.map_err(Failure::run)?);
         let lost = |error| Failure::run(format!("a bot was refused or lost its session: {error}"));
 
         let mut bar = ProgressBar::new(output, warm_up + duration);

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use clap::Args;
 use tidehost_protocol::TICK_MS;
+use tidehost_tools::bench::{HostLine, Meter, Plan, Trace, attach_probes};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::time::{sleep, timeout};
 
 use super::bench::MeasureOptions;
 use super::hosting::HostOptions;
 use super::{Failure, Output, runtime};
-use crate::bench::{HostLine, Meter, Plan, Trace, attach_probes};
 
 /// `bench` ends this process. Should `bench` be killed, it lasts only this much longer than planned.
 const GRACE: Duration = Duration::from_secs(60);
@@ -35,12 +35,13 @@ impl BenchHost {
         runtime()?.block_on(async {
             let (sender, notes) = unbounded_channel();
             let probe = |sessions| attach_probes(sessions, plan, sender);
-            let hosting = self.options.start_with(None, output, probe)?;
-            let (vitals, sessions) = (hosting.host.vitals().clone(), hosting.host.invites().len());
+            let started = self.options.start_with(None, output, probe)?;
+            let (metrics, sessions) =
+                (started.host().metrics().clone(), started.host().invites().len());
             let trace = trace.map(|path| Trace::create(&path, sessions)).transpose()?;
-            hosting.announce([]);
+            started.announce([]);
 
-            let meter = Meter { vitals: &vitals, plan, sessions, notes, trace };
+            let meter = Meter { metrics: &metrics, plan, sessions, notes, trace };
             let tell = |line| output.tagged(&line);
             let measure = async {
                 let fail = |message| tell(HostLine::Error { message });
@@ -51,7 +52,7 @@ impl BenchHost {
                 }
                 sleep(GRACE).await;
             };
-            hosting.run_until(measure).await
+            started.run_until(measure).await
         })
     }
 }

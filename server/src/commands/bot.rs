@@ -9,13 +9,13 @@ use serde_json::json;
 use tidehost_client::Profile;
 use tidehost_client::bot::Behavior;
 use tidehost_protocol::{Invite, TICK, Tick};
+use tidehost_tools::bots::{BotPool, Outcome, Summary};
+use tidehost_tools::scenario::junit::Case;
+use tidehost_tools::scenario::{Script, play_live};
 
 use super::link_options::{LinkOptions, duration};
 use super::scenario::show;
 use super::{Failure, Output, runtime, signals};
-use crate::scenario::junit::Case;
-use crate::scenario::{Script, play_live};
-use crate::squad::{Outcome, Squad, Summary};
 
 /// Each bot has a socket of its own.
 const MAX_BOTS: i64 = 1000;
@@ -27,7 +27,7 @@ pub(super) struct Bot {
     /// The tidehost:// line that the host printed
     invite: String,
     #[command(flatten)]
-    squad: SquadOptions,
+    pool: PoolOptions,
     /// Play the steps of this file, and check what it expects
     #[arg(long, value_name = "FILE", conflicts_with = "behavior")]
     script: Option<PathBuf>,
@@ -43,7 +43,7 @@ pub(super) struct Bot {
 
 /// What `bot` and `demo` share.
 #[derive(Args)]
-pub(super) struct SquadOptions {
+pub(super) struct PoolOptions {
     /// How long to play [default: 20s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     duration: Option<Duration>,
@@ -67,19 +67,19 @@ enum BehaviorName {
     Idle,
 }
 
-impl SquadOptions {
-    pub(super) fn squad(&self, count: usize, link: &LinkOptions) -> Squad {
+impl PoolOptions {
+    pub(super) fn pool(&self, count: usize, link: &LinkOptions) -> BotPool {
         let behaviors = self.behavior.iter().map(|name| match name {
             BehaviorName::Fighter => Behavior::Fighter,
             BehaviorName::Brawler => Behavior::Brawler,
             BehaviorName::Wander => Behavior::Wander,
             BehaviorName::Idle => Behavior::Idle,
         });
-        Squad {
+        BotPool {
             behaviors: behaviors.cycle().take(count).collect(),
             link: link.link().unwrap_or_default(),
             seed: self.seed,
-            ..Squad::of(count, self.duration.unwrap_or(DEFAULT_DURATION))
+            ..BotPool::of(count, self.duration.unwrap_or(DEFAULT_DURATION))
         }
     }
 }
@@ -89,13 +89,12 @@ impl Bot {
         // Parsed here, since clap would repeat a bad one, secret and all.
         let invite: Invite = self.invite.parse().map_err(Failure::input)?;
         let count = self.count.unwrap_or(1).into();
-        let squad =
-            Squad { identity: self.identity.clone(), ..self.squad.squad(count, &self.link) };
+        let pool = BotPool { identity: self.identity.clone(), ..self.pool.pool(count, &self.link) };
         if let Some(path) = &self.script {
-            return self.play_script(path, &squad, &invite, output);
+            return self.play_script(path, &pool, &invite, output);
         }
         let outcomes = runtime()?.block_on(async {
-            Ok::<_, Failure>(squad.play(&[invite], signals::stop_requested()?).await)
+            Ok::<_, Failure>(pool.play(&[invite], signals::stop_requested()?).await)
         })?;
         sum_up(&outcomes, output)
     }
@@ -103,13 +102,13 @@ impl Bot {
     fn play_script(
         &self,
         path: &Path,
-        squad: &Squad,
+        pool: &BotPool,
         invite: &Invite,
         output: Output,
     ) -> Result<(), Failure> {
         let mut script =
             Script::load(path).map_err(|faults| Failure::input(format!("bad input:\n{faults}")))?;
-        let at_least = self.squad.duration.unwrap_or_default().div_duration_f64(TICK) as Tick;
+        let at_least = self.pool.duration.unwrap_or_default().div_duration_f64(TICK) as Tick;
         script.last_tick = script.last_tick.max(at_least);
         let players = script.parts.len();
         let count = self.count.map_or(players, usize::from);
@@ -118,9 +117,8 @@ impl Bot {
             return Err(Failure::input(rule));
         }
 
-        let profile = |number, name| Profile { name, ..squad.profile(number) };
-        let playing =
-            play_live(&script, count / players, invite, (squad.link, squad.seed), profile);
+        let profile = |number, name| Profile { name, ..pool.profile(number) };
+        let playing = play_live(&script, count / players, invite, (pool.link, pool.seed), profile);
         let (verdicts, outcomes) = runtime()?.block_on(async {
             tokio::select! {
                 played = playing => Ok(played),

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use tempfile::TempPath;
 use tidehost_client::Profile;
+use tidehost_host::services::page::Fragment;
 use tidehost_protocol::{JoinSecret, Name};
 
 use super::{Failure, Output};
-use crate::page::Fragment;
 
 #[derive(Args)]
 pub(super) struct BrowserOptions {

@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use clap::Args;
 use tidehost_config::Config;
+use tidehost_host::auth::Keys;
+use tidehost_host::session::Session;
+use tidehost_host::storage::recording::Recorder;
+use tidehost_host::{Host, Setup};
 use tidehost_protocol::limits::MAX_PLAYERS;
+use tidehost_tools::link::{MemoryNetwork, virtual_runtime};
 
-use super::bot::{SquadOptions, sum_up};
+use super::bot::{PoolOptions, sum_up};
 use super::link_options::LinkOptions;
 use super::{Failure, Output, narration, runtime, signals};
-use crate::link::{Wires, virtual_runtime};
-use crate::recording::Recorder;
-use crate::{Host, Keys, Session, Setup};
 
 /// Watch bots fight in a real session on loopback, then see hits, latency and bytes
 ///
@@ -28,7 +30,7 @@ pub(super) struct Demo {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
     count: u8,
     #[command(flatten)]
-    squad: SquadOptions,
+    pool: PoolOptions,
     /// Run in memory on a virtual clock: an hour takes seconds, and a seed repeats exactly
     #[arg(long)]
     virtual_clock: bool,
@@ -44,7 +46,7 @@ pub(super) struct Demo {
 
 impl Demo {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
-        let mut squad = self.squad.squad(self.count.into(), &self.link);
+        let mut pool = self.pool.pool(self.count.into(), &self.link);
         let config = match &self.config {
             Some(file) => Config::load(Some(file)),
             None => Config::from_toml(include_str!("demo.toml"), Path::new("demo.toml")),
@@ -53,23 +55,23 @@ impl Demo {
         let recorder = self.record.map(|file| Recorder::to_file(&file, config.game_toml()));
         let recorder = recorder.transpose().map_err(Failure::input)?;
         if !self.quiet {
-            squad.watcher = Some(narration::watcher(output));
+            pool.watcher = Some(narration::watcher(output));
         }
-        squad.wires = self.virtual_clock.then(Wires::default);
+        pool.network = self.virtual_clock.then(MemoryNetwork::default);
 
         let runtime = if self.virtual_clock { virtual_runtime() } else { runtime() }?;
         runtime.block_on(async {
             let keys = Keys::generate();
-            let sessions = vec![Session::new(Arc::new(config.rules)).seeded(squad.seed)];
+            let sessions = vec![Session::new(Arc::new(config.rules)).seeded(pool.seed)];
             let setup = Setup { recorder: recorder.clone(), ..sessions.into() };
-            let host = match &squad.wires {
-                Some(wires) => Host::simulated(wires, &keys, setup),
+            let host = match &pool.network {
+                Some(network) => network.host(&keys, setup),
                 None => Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &keys, setup),
             }?;
             if !self.quiet {
-                output.words(narration::opening(&squad, host.addr()));
+                output.words(narration::opening(&pool, host.addr()));
             }
-            let outcomes = squad.play(host.invites(), signals::stop_requested()?).await;
+            let outcomes = pool.play(host.invites(), signals::stop_requested()?).await;
             host.stop().await;
             recorder.iter().for_each(Recorder::flush);
             if !self.quiet {

@@ -9,14 +9,14 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 use tidehost_client::Profile;
-use tidehost_client::quic::{Doorstep, Udp};
+use tidehost_client::quic::{Preflight, Udp};
+use tidehost_host::admin::{Command, Reply, Within, local};
+use tidehost_host::auth::from_here;
 use tidehost_protocol::{Hello, Invite};
 
 use super::finding::{Finding, who_can_reach};
 use super::hosting::DataDirOption;
 use super::{Failure, Output, runtime};
-use crate::console::{Command, Reply, Within, local};
-use crate::invites::from_here;
 
 /// Say why a session cannot be reached, without joining it
 ///
@@ -55,10 +55,10 @@ impl Doctor {
 fn examine(invite: &Invite, output: Output) -> Result<Duration, Finding> {
     output.words(format_args!("Calling {}...", invite.address));
     let call = async {
-        let doorstep = Doorstep::reach(Arc::new(Udp), invite).await?;
-        let rtt = doorstep.rtt();
+        let preflight = Preflight::reach(Arc::new(Udp), invite).await?;
+        let rtt = preflight.rtt();
         output.words(format_args!("It answers in {} ms, with the right key.", rtt.as_millis()));
-        doorstep.knock(&stranger(invite)).await.map(|()| rtt)
+        preflight.knock(&stranger(invite)).await.map(|()| rtt)
     };
     let runtime = runtime().map_err(|error| Finding::new("refused", error, []))?;
     runtime.block_on(call).map_err(|error| Finding::of(&error, invite))

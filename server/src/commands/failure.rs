@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use serde_json::json;
 use tidehost_config::Faults;
+use tidehost_host::admin::{Reason, Refusal};
 
 use super::{Output, logging};
-use crate::console::{Reason, Refusal};
 
 pub(super) enum Failure {
     /// An expectation failed, or a session was lost or refused.

@@ -4,9 +4,8 @@ use std::net::SocketAddr;
 
 use serde::Serialize;
 use tidehost_client::ConnectionError;
+use tidehost_host::services::port_mapping::Scope;
 use tidehost_protocol::{CloseReason, Invite};
-
-use crate::router::Scope;
 
 const NO_ANSWER: &str = "no_answer";
 

@@ -6,16 +6,15 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 use tidehost_config::Config;
+use tidehost_host::auth::{Access, Role, from_here};
+use tidehost_host::services::page::{LocalPage, OwnHost};
+use tidehost_host::session::Session;
 use tidehost_protocol::Invite;
+use tidehost_tools::bots::BotPool;
 
 use super::browser::BrowserOptions;
 use super::hosting::HostOptions;
 use super::{Failure, Output, runtime};
-use crate::Session;
-use crate::edge::{Door, Role};
-use crate::invites::from_here;
-use crate::page::{Destination, LocalPage};
-use crate::squad::Squad;
 
 /// Host a session and play in it: prints the invite and opens the game in your browser
 ///
@@ -37,31 +36,32 @@ impl Listen {
         self.check_room()?;
         let data_dir = self.options.data_dir.path()?;
         runtime()?.block_on(async {
-            let hosting = self.options.start_with(Some(1), output, |sessions| {
+            let started = self.options.start_with(Some(1), output, |sessions| {
                 sessions.into_iter().map(Session::keeping_owners_place).collect()
             })?;
-            let (host, addr) = (&hosting.host, from_here(hosting.host.addr()));
+            let (host, addr) = (started.host(), from_here(started.host().addr()));
             let friend = Invite { address: addr.to_string(), ..host.invites()[0].clone() };
-            let secret = host.doors().open_anew(Door { session: 0, role: Role::Owner });
+            let secret = host.tokens().open_anew(Access { session: 0, role: Role::Owner });
             let owner = Invite { secret, ..friend.clone() };
 
-            let page = LocalPage::serve(Destination::Own(addr, host.certificates().clone()))?;
+            let certificates = host.certificates().clone();
+            let page = LocalPage::serve(OwnHost { addr: Some(addr), certificates })?;
             let fragment = self.browser.fragment(secret, &data_dir)?;
             let link = page.link(&fragment);
-            hosting.announce([("owner_invite", json!(owner.to_string())), ("page", json!(link))]);
+            started.announce([("owner_invite", json!(owner.to_string())), ("page", json!(link))]);
             let _redirect = self.browser.show(&link, &data_dir, output);
 
             // The same bots come each time, so that the save does not fill with them.
             let identity = fragment.player.map(hex::encode);
-            let bots = Squad { identity, ..Squad::of(self.bots, Duration::MAX) };
+            let bots = BotPool { identity, ..BotPool::of(self.bots, Duration::MAX) };
             tokio::spawn(async move { bots.play(&[friend], pending()).await });
 
-            let owner_gone = host.doors().owner_gone();
+            let owner_gone = host.tokens().owner_gone();
             let ending = async {
                 owner_gone.await;
                 output.say("owner_left", &json!({}), "You left the game, so the session is over.");
             };
-            hosting.run_until(ending).await
+            started.run_until(ending).await
         })
     }
 

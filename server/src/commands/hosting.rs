@@ -1,25 +1,20 @@
 //! What `serve` and `host` share: their options, the start, the ready line and the run.
 
-use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::pin::Pin;
-use std::sync::Arc;
 
 use clap::Args;
 use directories::ProjectDirs;
 use serde_json::{Value, json};
-use tidehost_config::Config;
+use tidehost_host::admin::{PartyPolicy, local};
+use tidehost_host::auth::{Access, Role};
+use tidehost_host::session::Session;
+use tidehost_host::{Host, HostError, Hosting, HostingOptions, Recording};
 use tidehost_protocol::Invite;
 
 use super::reach::{Reach, ReachOptions};
-use super::record_options::RecordOptions;
 use super::{Failure, Output, signals, terminal};
-use crate::console::{ConfigFile, PartyPolicy, local};
-use crate::edge::{Door, Role};
-use crate::recording::Recorder;
-use crate::save::SaveFile;
-use crate::{DataDir, Host, Keys, Session, Setup};
 
 #[derive(Args)]
 pub(super) struct DataDirOption {
@@ -51,28 +46,29 @@ pub(super) struct HostOptions {
     pub public_addr: Option<String>,
     #[command(flatten)]
     reach: ReachOptions,
-    #[command(flatten)]
-    record: RecordOptions,
+    /// Record the whole session to this new file, with no cap [default: to `recordings` in the
+    /// data folder, while anyone plays]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Record nothing
+    #[arg(long, conflicts_with = "record")]
+    no_record: bool,
     #[arg(skip)]
     pub parties: PartyPolicy,
 }
 
 /// A host that accepts players, and has not said so yet.
-pub(super) struct Hosting {
-    pub host: Host,
+pub(super) struct Started {
+    pub hosting: Hosting,
     output: Output,
     pub signal: Pin<Box<dyn Future<Output = ()>>>,
-    pub save: SaveFile,
-    recorder: Option<Recorder>,
     reach: Reach,
     _admin: Option<local::Listener>,
-    /// It comes last, so that it is held until all else is done with the folder.
-    _folder: DataDir,
 }
 
 impl HostOptions {
     /// Call it on the runtime. `sessions` overrides the config's count.
-    pub(super) fn start(self, sessions: Option<usize>, output: Output) -> Result<Hosting, Failure> {
+    pub(super) fn start(self, sessions: Option<usize>, output: Output) -> Result<Started, Failure> {
         self.start_with(sessions, output, |sessions| sessions)
     }
 
@@ -82,58 +78,50 @@ impl HostOptions {
         sessions: Option<usize>,
         output: Output,
         prepare: impl FnOnce(Vec<Session>) -> Vec<Session>,
-    ) -> Result<Hosting, Failure> {
-        let loaded = Config::load(self.config.as_deref())?;
-        let folder = DataDir::lock(&self.data_dir.path()?).map_err(Failure::input)?;
-        let save = SaveFile::open(&folder).map_err(Failure::input)?;
-        let keys = Keys::load_or_create(folder.path()).map_err(Failure::input)?;
-        let recorder = self.record.recorder(&loaded, &folder).map_err(Failure::input)?;
-        let Config { rules, host: settings, .. } = loaded;
-        let sessions = Session::many(Arc::new(rules), sessions.unwrap_or(settings.sessions));
-        let sessions = prepare(sessions);
-        let bind = self.reach.settle_port(self.bind.unwrap_or(settings.bind));
-        let config = self.config.map(|path| ConfigFile { path, settings: settings.clone() });
-        let guest_certificate = self.reach.guest_certificate();
-        let setup = Setup {
+    ) -> Result<Started, Failure> {
+        let options = HostingOptions {
+            data_dir: self.data_dir.path()?,
+            config: self.config,
+            bind: self.bind,
+            needs_tcp_port: self.reach.guest_link,
+            public_addr: self.public_addr,
             sessions,
-            save: save.save().clone(),
-            config,
-            guest_certificate,
-            recorder: recorder.clone(),
+            recording: match self.record {
+                Some(file) => Recording::File(file),
+                None if self.no_record => Recording::Off,
+                None => Recording::DataDir,
+            },
+            guest_certificate: self.reach.guest_certificate(),
             parties: self.parties,
         };
-
         let signal = Box::pin(signals::stop_requested()?);
-        let host = Host::bind(bind, &keys, setup).map_err(|error| match error.kind() {
-            ErrorKind::AddrInUse => Failure::input(format!(
-                "UDP port {} is taken; choose another with --bind",
-                bind.port()
-            )),
-            _ => Failure::input(format!("cannot listen on {bind}: {error}")),
+        let hosting = Hosting::start(options, prepare).map_err(|error| match error {
+            HostError::Config(faults) => faults.into(),
+            HostError::PortTaken(port) => {
+                Failure::input(format!("UDP port {port} is taken; choose another with --bind"))
+            }
+            error => Failure::input(error),
         })?;
-        let reach = self.reach.open(&host, self.public_addr.or(settings.public_addr), output)?;
-        let admin = local::Listener::start(&folder, host.console().clone())
+        let reach =
+            self.reach.open(hosting.host(), hosting.public_addr().map(Into::into), output)?;
+        let admin = local::Listener::start(hosting.folder(), hosting.host().console().clone())
             .inspect_err(|error| tracing::warn!("`tidehost admin` will not work: {error}"));
-        Ok(Hosting {
-            host,
-            output,
-            signal,
-            save,
-            recorder,
-            reach,
-            _admin: admin.ok(),
-            _folder: folder,
-        })
+        Ok(Started { hosting, output, signal, reach, _admin: admin.ok() })
     }
 }
 
-impl Hosting {
+impl Started {
+    pub(super) fn host(&self) -> &Host {
+        self.hosting.host()
+    }
+
     /// Prints the ready line. With `--json` it also has the fields of `more`.
     pub(super) fn announce(&self, more: impl IntoIterator<Item = (&'static str, Value)>) {
-        let invite = |session| self.host.live_invites().to(Door { session, role: Role::Friend });
+        let invite =
+            |session| self.host().live_invites().to(Access { session, role: Role::Friend });
         let invites: Vec<_> =
-            (0..self.host.invites().len()).map(|n| invite(n).to_string()).collect();
-        let addr = self.host.addr();
+            (0..self.host().invites().len()).map(|n| invite(n).to_string()).collect();
+        let addr = self.host().addr();
         let mut data = json!({ "addr": addr, "invite": invites.first(), "invites": invites });
         for (field, value) in more {
             data[field] = value;
@@ -146,23 +134,20 @@ impl Hosting {
         let mut words = format!("Listening on UDP {addr}. {share}");
         words +=
             &if invites.is_empty() { ".".into() } else { format!(":\n{}", invites.join("\n")) };
-        self.reach.describe(&self.host, &mut data, &mut words);
+        self.reach.describe(self.host(), &mut data, &mut words);
         self.output.say("ready", &data, words);
     }
 
     /// Runs until `done`, a signal or the console's `stop`, and then stops the host.
-    pub(super) async fn run_until(mut self, done: impl Future<Output = ()>) -> Result<(), Failure> {
-        terminal::attend(self.host.console().clone(), self.output)?;
-        let outcome = tokio::select! {
-            () = self.host.stop_requested() => Ok(()),
-            () = done => Ok(()),
-            () = self.signal => Ok(()),
-            () = self.host.failed() => Err(Failure::run("the host stopped because of a bug; see its log")),
+    pub(super) async fn run_until(self, done: impl Future<Output = ()>) -> Result<(), Failure> {
+        terminal::attend(self.host().console().clone(), self.output)?;
+        let ending = async {
+            tokio::select! {
+                () = done => {}
+                () = self.signal => {}
+            }
         };
-        self.host.stop().await;
-        let saved = self.save.close();
-        self.recorder.iter().for_each(Recorder::flush);
-        saved.map_err(Failure::run).and(outcome)
+        self.hosting.run_until(ending).await.map_err(Failure::run)
     }
 }
 

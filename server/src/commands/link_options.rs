@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-
-use crate::link::{Link, Stall};
+use tidehost_tools::link::{Link, Stall};
 
 /// Anything longer is a mistake, and could overflow a clock.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);

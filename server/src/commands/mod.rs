@@ -22,7 +22,6 @@ mod play;
 mod probe;
 mod progress_bar;
 mod reach;
-mod record_options;
 mod replay;
 mod scenario;
 mod serve;
@@ -89,7 +88,7 @@ enum Command {
 }
 
 /// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let Cli { command, json, log, log_format } = Cli::parse();
     let is_host = matches!(command, Command::Serve(_));
     let level = log.unwrap_or(if is_host { LevelFilter::INFO } else { LevelFilter::WARN });

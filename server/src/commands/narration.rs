@@ -7,27 +7,27 @@ use serde_json::json;
 use tidehost_client::Client;
 use tidehost_client::bot::Behavior;
 use tidehost_protocol::{EnemyId, EpochCause, Event, LandId, PlayerId, TICK_MS};
+use tidehost_tools::bots::{BotPool, Watcher, bot_name};
 
 use super::Output;
-use crate::squad::{Squad, Watcher, bot_name};
 
 /// Too frequent for a person to read.
 const FOR_PROGRAMS_ONLY: [&str; 2] = ["telegraph", "staggered"];
 
 /// Where the session is, and who plays how.
-pub(super) fn opening(squad: &Squad, host: SocketAddr) -> String {
-    let place = match squad.wires {
+pub(super) fn opening(pool: &BotPool, host: SocketAddr) -> String {
+    let place = match pool.network {
         Some(_) => "in memory, on a virtual clock".into(),
         None => format!("at {host}"),
     };
-    let mut words = format!("A session over QUIC {place}, with {}.\n", squad.link);
+    let mut words = format!("A session over QUIC {place}, with {}.\n", pool.link);
     for (behavior, habit) in [
         (Behavior::Fighter, "Dodging, with a 250 ms reaction"),
         (Behavior::Brawler, "Never dodging"),
         (Behavior::Wander, "Wandering"),
         (Behavior::Idle, "Standing still"),
     ] {
-        let bots = (0..squad.behaviors.len()).filter(|&bot| squad.behaviors[bot] == behavior);
+        let bots = (0..pool.behaviors.len()).filter(|&bot| pool.behaviors[bot] == behavior);
         let names: Vec<_> = bots.map(bot_name).collect();
         if !names.is_empty() {
             words += &format!("  {habit}: {}\n", names.join(", "));

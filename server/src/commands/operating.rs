@@ -7,12 +7,12 @@ use std::sync::Arc;
 use clap::Args;
 use rustls::sign::SingleCertAndKey;
 use serde_json::{Value, json};
+use tidehost_host::Hosting;
+use tidehost_host::net::tls_config;
+use tidehost_host::services::http::{Listener, PemFiles, Server};
+use tidehost_host::services::{AdminApi, Monitor, Token};
 
 use super::Failure;
-use super::hosting::Hosting;
-use crate::edge::tls_config;
-use crate::http::{Listener, PemFiles, Server};
-use crate::operating::{AdminApi, Monitor, Token};
 
 /// Lets an image set one address for both the host and its probe.
 const METRICS_VARIABLE: &str = "TIDEHOST_METRICS";
@@ -69,9 +69,9 @@ impl OperatingOptions {
 impl Ports {
     /// The servers, and their addresses for the ready line.
     pub(super) fn serve(self, hosting: &Hosting) -> (Vec<Server>, Vec<(&'static str, Value)>) {
-        let (host, save) = (&hosting.host, hosting.save.save().clone());
+        let (host, save) = (hosting.host(), hosting.save().clone());
         let metrics = self.metrics.map(|listener| {
-            ("metrics", listener.serve(None, Monitor { vitals: host.vitals().clone(), save }))
+            ("metrics", listener.serve(None, Monitor { metrics: host.metrics().clone(), save }))
         });
         let admin = self.admin.map(|(listener, token, tls)| {
             ("admin", listener.serve(tls, AdminApi { console: host.console().clone(), token }))

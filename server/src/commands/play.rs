@@ -5,14 +5,15 @@ use std::sync::Arc;
 use clap::Args;
 use serde_json::json;
 use tidehost_client::ConnectionError;
-use tidehost_client::quic::{Doorstep, Udp};
+use tidehost_client::quic::{Preflight, Udp};
+use tidehost_host::services::page::LocalPage;
 use tidehost_protocol::{CloseReason, Invite};
+use tidehost_tools::remote_page::RemoteHost;
 
 use super::browser::BrowserOptions;
 use super::doctor::stranger;
 use super::hosting::DataDirOption;
 use super::{Failure, Output, runtime, signals};
-use crate::page::{Destination, LocalPage};
 
 /// Join a friend's session in your browser
 ///
@@ -40,7 +41,7 @@ impl Play {
                 return Err(Failure::run(format!("{refusal}\n`tidehost doctor INVITE` says more")));
             }
             let stop = signals::stop_requested()?;
-            let page = LocalPage::serve(Destination::Invited(invite))?;
+            let page = LocalPage::serve(RemoteHost(invite))?;
             let link = page.link(&fragment);
             output.data("ready", &json!({ "page": link }));
             let _redirect = self.browser.show(&link, &data_dir, output);
@@ -53,7 +54,7 @@ impl Play {
 
 /// A full session is left to the page: this player may be in it already, or may only watch.
 async fn call(invite: &Invite) -> Result<(), ConnectionError> {
-    match Doorstep::reach(Arc::new(Udp), invite).await?.knock(&stranger(invite)).await {
+    match Preflight::reach(Arc::new(Udp), invite).await?.knock(&stranger(invite)).await {
         Err(ConnectionError::Closed(CloseReason::Full)) => Ok(()),
         answer => answer,
     }

@@ -4,11 +4,11 @@ use std::net::SocketAddr;
 
 use clap::Args;
 use serde_json::json;
+use tidehost_host::auth::from_here;
+use tidehost_host::services::probe;
 
 use super::operating::metrics_addr;
 use super::{Failure, Output};
-use crate::invites::from_here;
-use crate::operating::probe;
 
 /// Exit with 0 if a host is healthy and 1 if not, for an image that has no curl
 #[derive(Args)]

@@ -1,18 +1,18 @@
 //! The ways in that are closed unless they are asked for: the guest link and the router's port.
 
-use std::net::{IpAddr, SocketAddr, TcpListener, UdpSocket};
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value, json};
+use tidehost_host::Host;
+use tidehost_host::auth::{Access, Invites, Role};
+use tidehost_host::services::http::PemFiles;
+use tidehost_host::services::port_mapping::{ANY_ROUTER, Mapping, RouterError};
 
 use super::{Failure, Output};
-use crate::edge::{Door, Role};
-use crate::http::PemFiles;
-use crate::router::{ANY_ROUTER, Mapping, RouterError};
-use crate::{Host, Invites};
 
-const FIRST_DOOR: Door = Door { session: 0, role: Role::Friend };
+const FIRST_SESSION: Access = Access { session: 0, role: Role::Friend };
 
 #[derive(Args)]
 pub(super) struct ReachOptions {
@@ -24,7 +24,7 @@ pub(super) struct ReachOptions {
     router: Option<SocketAddr>,
     /// Serve the game over HTTPS on the same port number, and print a link that needs no install
     #[arg(long)]
-    guest_link: bool,
+    pub guest_link: bool,
     /// A PEM certificate chain for the guest link [default: self-signed, so browsers warn]
     #[arg(long, value_name = "FILE", requires = "guest_key")]
     guest_cert: Option<PathBuf>,
@@ -45,17 +45,6 @@ impl ReachOptions {
         Some(PemFiles { certificate: self.guest_cert.clone()?, key: self.guest_key.clone()? })
     }
 
-    /// `bind`, with port 0 made one that is free for the guest link's TCP too.
-    pub(super) fn settle_port(&self, bind: SocketAddr) -> SocketAddr {
-        const TRIES: usize = 16;
-        let free_for_both = |_| {
-            let addr = TcpListener::bind(bind).ok()?.local_addr().ok()?;
-            UdpSocket::bind(addr).is_ok().then_some(addr)
-        };
-        let tries = if self.guest_link && bind.port() == 0 { TRIES } else { 0 };
-        (0..tries).find_map(free_for_both).unwrap_or(bind)
-    }
-
     /// A router that will not help does not stop the host. Invites carry `public_addr` if there
     /// is one, and otherwise the router's address.
     pub(super) fn open(
@@ -69,7 +58,7 @@ impl ReachOptions {
             host.guests().open(session).map_err(Failure::input)?;
         }
         let invites = host.live_invites();
-        let lan_invite = invites.to(FIRST_DOOR).to_string();
+        let lan_invite = invites.to(FIRST_SESSION).to_string();
         let follower = public_addr.is_none().then(|| invites.clone());
         let moved =
             move |public| follower.iter().for_each(|invites| follow(invites, public, output));
@@ -117,7 +106,7 @@ impl Reach {
 
 fn follow(invites: &Invites, public: SocketAddr, output: Output) {
     invites.set_address(public.to_string());
-    let invite = invites.to(FIRST_DOOR).to_string();
+    let invite = invites.to(FIRST_SESSION).to_string();
     // From a thread of its own, so that a terminal that is paused holds up no player.
     std::thread::spawn(move || {
         let words = format_args!("Your internet address has changed. Share this invite:\n{invite}");

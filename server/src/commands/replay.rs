@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use serde_json::json;
-use tidehost_protocol::limits::MAX_WHAT_IF_REWIND;
+use tidehost_host::services::page::LocalPage;
+use tidehost_host::storage::recording::{ReadError, Reader};
 use tidehost_protocol::{TICK_MS, Tick};
+use tidehost_tools::limits::MAX_WHAT_IF_REWIND;
+use tidehost_tools::replay::{self, Attended, Outcome, Reel, Verdict};
 
 use super::browser::open_link;
 use super::link_options::duration;
 use super::{Failure, Output, runtime, signals};
-use crate::page::LocalPage;
-use crate::recording::{ReadError, Reader};
-use crate::replay::{self, Attended, Outcome, Reel, Verdict};
 
 /// Work on a recording: verify it, report on its fairness, export it or watch it
 ///
@@ -123,7 +123,9 @@ fn watch(file: &Path, no_open: bool, output: Output) -> Result<(), Failure> {
     let reel = open().map_err(|error| refuse(file, error))?;
     runtime()?.block_on(async {
         let stop = signals::stop_requested()?;
-        let (_page, link) = LocalPage::replay(reel)?;
+        let key = reel.key.clone();
+        let page = LocalPage::serve(reel)?;
+        let link = format!("http://{}/?replay={key}", page.addr());
         let words = format!("Watch it here, until Ctrl-C stops this:\n{link}");
         output.say("ready", &json!({ "page": link }), words);
         let _redirect = (!no_open).then(|| open_link(&link, &std::env::temp_dir()));

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
+use tidehost_tools::scenario::junit::{self, Case, CaseResult, Totals};
+use tidehost_tools::scenario::{self, printable};
 
 use super::link_options::LinkOptions;
 use super::{Failure, Output};
-use crate::scenario::junit::{self, Case, CaseResult, Totals};
-use crate::scenario::{self, printable};
 
 /// Run scenario files: exact to the tick, or over QUIC on a simulated link
 #[derive(Args)]

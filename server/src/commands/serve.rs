@@ -4,13 +4,14 @@ use std::future::pending;
 use std::time::Duration;
 
 use clap::Args;
-use tidehost_protocol::limits::{MAX_SESSIONS, PARTY_ABSENCE};
+use tidehost_host::admin::limits::PARTY_ABSENCE;
+use tidehost_host::admin::{Command, PartyPolicy};
+use tidehost_host::services::agones::Sidecar;
+use tidehost_protocol::limits::MAX_SESSIONS;
 
 use super::hosting::HostOptions;
 use super::operating::OperatingOptions;
 use super::{Failure, Output, runtime, signals};
-use crate::console::{Command, PartyPolicy};
-use crate::operating::agones::Sidecar;
 
 /// Run a dedicated session until it is stopped, and print its invite
 ///
@@ -59,15 +60,16 @@ impl Serve {
 
         // A host of parties needs one session, to take the rules from.
         let sessions = self.options.parties.room.map(|_| 1).or(self.sessions);
-        let mut hosting = self.options.start(sessions, output)?;
-        let (_servers, addresses) = ports.serve(&hosting);
-        hosting.announce(addresses);
-        let Some(sidecar) = sidecar else { return hosting.run_until(pending()).await };
+        let mut started = self.options.start(sessions, output)?;
+        let (_servers, addresses) = ports.serve(&started.hosting);
+        started.announce(addresses);
+        let Some(sidecar) = sidecar else { return started.run_until(pending()).await };
 
         // The pod's disk goes with it, so a first signal only starts a drain.
-        let signal = std::mem::replace(&mut hosting.signal, Box::pin(pending()));
-        let (console, vitals) = (hosting.host.console().clone(), hosting.host.vitals().clone());
-        let attending = tokio::spawn(sidecar.attend(console.clone(), vitals, absence));
+        let signal = std::mem::replace(&mut started.signal, Box::pin(pending()));
+        let (console, metrics) =
+            (started.host().console().clone(), started.host().metrics().clone());
+        let attending = tokio::spawn(sidecar.attend(console.clone(), metrics, absence));
         let within_s = Some(self.drain_time.as_secs().try_into().unwrap_or(u32::MAX));
         let second_signal = async {
             signal.await;
@@ -75,7 +77,7 @@ impl Serve {
             tokio::spawn(async move { console.run(Command::Drain { within_s }).await });
             again.await;
         };
-        let outcome = hosting.run_until(second_signal).await;
+        let outcome = started.run_until(second_signal).await;
         attending.abort();
         sidecar.shut_down().await;
         outcome

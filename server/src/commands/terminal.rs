@@ -4,10 +4,10 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::time::Duration;
 
 use serde_json::json;
-use tidehost_protocol::limits::MAX_COMMAND_BYTES;
+use tidehost_host::admin::limits::MAX_COMMAND_BYTES;
+use tidehost_host::admin::{Console, NotACommand, Reason, Refusal, local};
 
 use super::{Failure, Output};
-use crate::console::{Console, NotACommand, Reason, Refusal, local};
 
 /// How often a host in the background of a shell looks whether it has the terminal again.
 const BACKGROUND_POLL: Duration = Duration::from_secs(1);

@@ -86,5 +86,5 @@ fn a_data_folder_in_use_says_so_and_is_free_once_stop_returns() {
     run(&["serve", "--bind", "127.0.0.1:0", "--data-dir", data.path().to_str().unwrap()])
         .assert_failed(2, "already in use");
     admin(data.path(), &["stop"]).last();
-    assert!(!tidehost::DataDir::is_in_use(data.path()).unwrap());
+    assert!(!tidehost_host::storage::DataDir::is_in_use(data.path()).unwrap());
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::json;
 use tempfile::TempDir;
-use tidehost::save::Contents;
-use tidehost_protocol::limits::MAX_SAVE_BYTES;
+use tidehost_host::storage::limits::MAX_SAVE_BYTES;
+use tidehost_host::storage::save::Contents;
 
 use crate::console::admin;
 use crate::process::{run, serve};

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde_json::json;
 use tempfile::TempDir;
-use tidehost::Host;
-use tidehost::operating::agones::Sidecar;
+use tidehost_host::Host;
+use tidehost_host::services::agones::Sidecar;
 
 use crate::backend::{Backend, eventually, serve_command};
 use crate::mock_sidecar::MockSidecar;
@@ -132,14 +132,14 @@ fn health_pings_stop_with_the_ticks() {
     let agones = MockSidecar::with_room(1);
     let (port, _listening) = agones.listen(0);
     let attend = |host: &Host| {
-        let (console, vitals) = (host.console().clone(), host.vitals().clone());
-        tokio::spawn(Sidecar { port }.attend(console, vitals.clone(), Duration::MAX));
-        vitals
+        let (console, metrics) = (host.console().clone(), host.metrics().clone());
+        tokio::spawn(Sidecar { port }.attend(console, metrics.clone(), Duration::MAX));
+        metrics
     };
-    with_braked_host(attend, move |brake, vitals| {
+    with_braked_host(attend, move |brake, metrics| {
         eventually("a ping", || agones.count("/health") > 0);
         let stuck = brake.lock();
-        eventually("the ticks stop", || !vitals.is_ticking());
+        eventually("the ticks stop", || !metrics.is_ticking());
         // One ping may be under way. Only time can show that no more follow.
         let pings = agones.count("/health") + 1;
         std::thread::sleep(Duration::from_millis(1600));

@@ -6,8 +6,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::ServerCertVerifier;
 use rustls::pki_types::{CertificateDer, UnixTime};
-use tidehost::Keys;
-use tidehost_client::quic::{Doorstep, crypto_provider};
+use tidehost_client::quic::Preflight;
+use tidehost_host::auth::Keys;
+use tidehost_quic::crypto_provider;
 
 use crate::support::{Wired, session, trusting};
 
@@ -49,7 +50,7 @@ async fn an_invite_works_after_a_restart_and_15_days_later() {
     let now = SystemTime::now();
     let last_shown = wired.host.certificates().at(now - 15 * DAY).cert[0].clone();
     assert!(!is_valid(&last_shown, now));
-    let doorstep = Doorstep::reach(wired.network.clone(), &invite).await.unwrap();
-    assert!(is_valid(&doorstep.certificate(), now));
+    let preflight = Preflight::reach(wired.network.clone(), &invite).await.unwrap();
+    assert!(is_valid(&preflight.certificate(), now));
     wired.join(&invite).await.unwrap();
 }

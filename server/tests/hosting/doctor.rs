@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tempfile::tempdir;
-use tidehost_client::quic::{Doorstep, crypto_provider, key_pin};
+use tidehost_client::quic::Preflight;
 use tidehost_protocol::{CloseReason, Invite, JoinSecret, KNOCK_ALPN, KeyPin};
+use tidehost_quic::{crypto_provider, key_pin};
 use tokio::task::spawn_blocking;
 
 use crate::process::{Finished, run};
@@ -95,8 +96,8 @@ async fn players_notice_nothing_of_a_knock() {
     pass_a_second().await;
     while ana.client().poll_event().is_some() {}
 
-    let doorstep = Doorstep::reach(wired.network.clone(), &wired.invite).await.unwrap();
-    doorstep.knock(&profile().hello(&wired.invite)).await.unwrap();
+    let preflight = Preflight::reach(wired.network.clone(), &wired.invite).await.unwrap();
+    preflight.knock(&profile().hello(&wired.invite)).await.unwrap();
     pass_a_second().await;
     assert!(ana.client().poll_event().is_none());
     let next = wired.join(&wired.invite).await.unwrap();

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tempfile::tempdir;
-use tidehost::embedded::{EmbeddedHost, EmbeddedOptions};
-use tidehost::recording::Reader;
-use tidehost::replay::{self, Outcome};
 use tidehost_client::Connection;
 use tidehost_client::quic::Udp;
+use tidehost_host::embedded::{EmbeddedHost, EmbeddedOptions};
+use tidehost_host::storage::recording::Reader;
 use tidehost_protocol::CloseReason;
+use tidehost_tools::replay::{self, Outcome};
 
 use crate::support::{block_on, profile};
 

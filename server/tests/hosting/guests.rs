@@ -8,8 +8,8 @@ use base64::engine::general_purpose::STANDARD;
 use hex::FromHex;
 use serde_json::Value;
 use tempfile::tempdir;
-use tidehost::console::local;
-use tidehost_client::quic::{Doorstep, Udp};
+use tidehost_client::quic::{Preflight, Udp};
+use tidehost_host::admin::local;
 use tidehost_protocol::{Invite, JoinSecret};
 
 use crate::process::{Finished, run};
@@ -25,8 +25,8 @@ fn gets_in(ready: &Value, link: &Value) -> bool {
     let secret = JoinSecret(FromHex::from_hex(field(link, "secret").unwrap()).unwrap());
     let invite = Invite { secret, ..invite(&ready["invite"]) };
     block_on(async {
-        let doorstep = Doorstep::reach(std::sync::Arc::new(Udp), &invite).await.unwrap();
-        doorstep.knock(&profile().hello(&invite)).await.is_ok()
+        let preflight = Preflight::reach(std::sync::Arc::new(Udp), &invite).await.unwrap();
+        preflight.knock(&profile().hello(&invite)).await.is_ok()
     })
 }
 

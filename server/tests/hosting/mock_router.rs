@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use http_body_util::BodyExt;
-use tidehost::http::{Listener, Request, Response, Routes, StatusCode, response};
+use tidehost_host::services::http::{Listener, Request, Response, Routes, StatusCode, response};
 use tokio::net::UdpSocket;
 use tokio::sync::oneshot;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use http_body_util::BodyExt;
 use serde_json::{Map, Value, json};
-use tidehost::http::{Listener, Request, Response, Routes, StatusCode, response};
+use tidehost_host::services::http::{Listener, Request, Response, Routes, StatusCode, response};
 use tokio::sync::oneshot;
 
 use crate::support::{block_on, text};

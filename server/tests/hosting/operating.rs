@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use tidehost::http::Listener;
-use tidehost::operating::Monitor;
-use tidehost::session::Director;
-use tidehost::{Host, Keys};
+use tidehost_host::Host;
+use tidehost_host::auth::Keys;
+use tidehost_host::services::Monitor;
+use tidehost_host::services::http::Listener;
+use tidehost_host::session::SessionHooks;
 use tidehost_sim::World;
 
 use crate::backend::{Backend, TOKEN, eventually, serve_command};
@@ -16,7 +17,7 @@ use crate::support::{block_on, get, session, start, text};
 /// Holds up the sim thread for as long as the test holds the lock.
 struct Brake(Arc<Mutex<()>>);
 
-impl Director for Brake {
+impl SessionHooks for Brake {
     fn before_tick(&mut self, _: &mut World) {
         drop(self.0.lock());
     }
@@ -29,7 +30,7 @@ pub fn with_braked_host<T: Send + 'static>(
 ) {
     block_on(async {
         let brake = Arc::<Mutex<()>>::default();
-        let sessions = vec![session("").directed_by(Brake(brake.clone()))];
+        let sessions = vec![session("").with_hooks(Brake(brake.clone()))];
         let host = Host::bind(([127, 0, 0, 1], 0).into(), &Keys::generate(), sessions).unwrap();
         let attached = attach(&host);
         tokio::task::spawn_blocking(move || test(&brake, attached)).await.unwrap();
@@ -39,7 +40,7 @@ pub fn with_braked_host<T: Send + 'static>(
 #[test]
 fn health_fails_while_the_sim_thread_is_stuck_and_metrics_still_answer() {
     let monitor = |host: &Host| {
-        let routes = Monitor { vitals: host.vitals().clone(), save: Default::default() };
+        let routes = Monitor { metrics: host.metrics().clone(), save: Default::default() };
         Listener::bind(([127, 0, 0, 1], 0).into()).unwrap().serve(None, routes)
     };
     with_braked_host(monitor, |brake, server| {

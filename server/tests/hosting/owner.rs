@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use tidehost::edge::{Door, Role};
-use tidehost_client::quic::Doorstep;
-use tidehost_protocol::limits::OWNER_ABSENCE;
+use tidehost_client::quic::Preflight;
+use tidehost_host::auth::limits::OWNER_ABSENCE;
+use tidehost_host::auth::{Access, Role};
 use tidehost_protocol::{CloseReason, Invite};
 use tokio::time::timeout;
 
@@ -15,13 +15,13 @@ const SECOND: Duration = Duration::from_secs(1);
 
 fn listen_host() -> (Wired, Invite) {
     let wired = Wired::new(session(""));
-    let secret = wired.host.doors().open_anew(Door { session: 0, role: Role::Owner });
+    let secret = wired.host.tokens().open_anew(Access { session: 0, role: Role::Owner });
     let owner = Invite { secret, ..wired.invite.clone() };
     (wired, owner)
 }
 
 async fn ends_within(wired: &Wired, time: Duration) -> bool {
-    timeout(time, wired.host.doors().owner_gone()).await.is_ok()
+    timeout(time, wired.host.tokens().owner_gone()).await.is_ok()
 }
 
 async fn open_page(wired: &Wired, owner: &Invite) -> Browser {
@@ -34,8 +34,8 @@ async fn open_page(wired: &Wired, owner: &Invite) -> Browser {
 async fn it_waits_for_an_owner_who_has_yet_to_come() {
     let (wired, owner) = listen_host();
     wired.join(&wired.invite).await.unwrap().leave().await;
-    let doorstep = Doorstep::reach(wired.network.clone(), &owner).await.unwrap();
-    doorstep.knock(&profile().hello(&owner)).await.unwrap();
+    let preflight = Preflight::reach(wired.network.clone(), &owner).await.unwrap();
+    preflight.knock(&profile().hello(&owner)).await.unwrap();
     assert!(!ends_within(&wired, 2 * OWNER_ABSENCE).await);
 }
 
@@ -53,7 +53,7 @@ async fn quitting_ends_it_at_once() {
 #[tokio::test(start_paused = true)]
 async fn a_reload_does_not_end_it_and_a_minute_away_does() {
     let (wired, owner) = listen_host();
-    let mut gone = std::pin::pin!(wired.host.doors().owner_gone());
+    let mut gone = std::pin::pin!(wired.host.tokens().owner_gone());
     for _ in 0..2 {
         open_page(&wired, &owner).await.close(0).await;
         assert!(timeout(OWNER_ABSENCE - SECOND, &mut gone).await.is_err());
@@ -72,7 +72,7 @@ async fn it_lasts_while_any_of_the_owners_windows_is_open() {
 #[tokio::test(start_paused = true)]
 async fn a_suspend_does_not_use_up_the_owners_minute() {
     let (wired, owner) = listen_host();
-    let mut gone = std::pin::pin!(wired.host.doors().owner_gone());
+    let mut gone = std::pin::pin!(wired.host.tokens().owner_gone());
     open_page(&wired, &owner).await.close(0).await;
     assert!(timeout(5 * SECOND, &mut gone).await.is_err());
     tokio::time::advance(7200 * SECOND).await;
@@ -83,7 +83,7 @@ async fn a_suspend_does_not_use_up_the_owners_minute() {
 #[tokio::test(start_paused = true)]
 async fn friends_cannot_take_the_owners_place_between_visits() {
     let wired = Wired::new(session("session.max_players = 3").keeping_owners_place());
-    let secret = wired.host.doors().open_anew(Door { session: 0, role: Role::Owner });
+    let secret = wired.host.tokens().open_anew(Access { session: 0, role: Role::Owner });
     let (friend, owner) = (&wired.invite, &Invite { secret, ..wired.invite.clone() });
     let _first = wired.join(friend).await.unwrap();
     let inside = wired.join(owner).await.unwrap();

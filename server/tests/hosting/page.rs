@@ -7,9 +7,12 @@ use std::time::Duration;
 use ring::digest::{SHA256, digest};
 use serde_json::json;
 use tempfile::tempdir;
-use tidehost::page::{Destination, Fragment, LocalPage};
-use tidehost_protocol::limits::{HTTP_HEAD_TIMEOUT, MAX_HTTP_CONNECTIONS, MAX_HTTP_HEAD_BYTES};
+use tidehost_host::services::limits::{
+    HTTP_HEAD_TIMEOUT, MAX_HTTP_CONNECTIONS, MAX_HTTP_HEAD_BYTES,
+};
+use tidehost_host::services::page::{Fragment, LocalPage};
 use tidehost_protocol::{Invite, JoinSecret, KeyPin};
+use tidehost_tools::remote_page::RemoteHost;
 
 use crate::process::run;
 use crate::support::{address, certificate, field, get, get_as, host, invite, start, text};
@@ -118,7 +121,7 @@ fn room_is_bounded_and_the_oldest_connection_gives_way() {
 async fn a_silent_connection_is_closed() {
     let (pin, secret) = (KeyPin([0; 32]), JoinSecret([0; 16]));
     let never_called = Invite { address: "127.0.0.1:1".into(), pin, secret };
-    let page = LocalPage::serve(Destination::Invited(never_called)).unwrap();
+    let page = LocalPage::serve(RemoteHost(never_called)).unwrap();
     let link = json!(page.link(&Fragment::from(secret)));
     let mut stream = TcpStream::connect(address(&link)).unwrap();
     // Short steps keep the virtual clock from jumping before the connection is accepted.

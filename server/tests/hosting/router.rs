@@ -4,8 +4,8 @@ use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
 
 use tempfile::tempdir;
-use tidehost::router::{Mapping, RouterError};
-use tidehost_protocol::limits::PORT_LEASE;
+use tidehost_host::services::limits::PORT_LEASE;
+use tidehost_host::services::port_mapping::{Mapping, RouterError};
 use tokio::sync::{mpsc, watch};
 use tokio::time::sleep;
 

@@ -8,12 +8,15 @@ use std::sync::Arc;
 use rustls::pki_types::CertificateDer;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use serde_json::Value;
-use tidehost::link::{Link, SimulatedLink, Wires};
-use tidehost::{Host, Keys, Session};
-use tidehost_client::quic::{Doorstep, Network, Udp, crypto_provider};
+use tidehost_client::quic::{Network, Preflight, Udp};
 use tidehost_client::{Connection, ConnectionError, Profile};
 use tidehost_config::Config;
+use tidehost_host::Host;
+use tidehost_host::auth::Keys;
+use tidehost_host::session::Session;
 use tidehost_protocol::Invite;
+use tidehost_quic::crypto_provider;
+use tidehost_tools::link::{Link, MemoryNetwork, SimulatedLink};
 
 use crate::process::{Process, tidehost};
 
@@ -43,10 +46,10 @@ impl Wired {
     }
 
     pub fn with_keys(keys: &Keys, session: Session) -> Self {
-        let wires = Wires::default();
-        let host = Host::simulated(&wires, keys, vec![session]).unwrap();
+        let network = MemoryNetwork::default();
+        let host = network.host(keys, vec![session]).unwrap();
         let link = Link { rtt: std::time::Duration::from_millis(40), ..Link::default() };
-        let network = Arc::new(SimulatedLink::new(Some(&wires), link, 1));
+        let network = Arc::new(SimulatedLink::new(Some(&network), link, 1));
         Self { invite: host.invites()[0].clone(), host, network }
     }
 
@@ -92,7 +95,7 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
 
 /// What the host of `invite` shows in a QUIC handshake.
 pub fn certificate(invite: &Invite) -> CertificateDer<'static> {
-    block_on(async { Doorstep::reach(Arc::new(Udp), invite).await.unwrap().certificate() })
+    block_on(async { Preflight::reach(Arc::new(Udp), invite).await.unwrap().certificate() })
 }
 
 pub fn trusting(certificate: CertificateDer<'static>) -> RootCertStore {

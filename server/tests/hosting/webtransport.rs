@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use tidehost::session::Director;
 use tidehost_client::Client;
-use tidehost_client::quic::now;
-use tidehost_protocol::limits::{
-    CLOSE_TIMEOUT, HELLO_TIMEOUT, MAX_DATAGRAM_BYTES, MAX_PENDING_HANDSHAKES,
-};
+use tidehost_host::net::limits::{CLOSE_TIMEOUT, HELLO_TIMEOUT, MAX_PENDING_HANDSHAKES};
+use tidehost_host::session::SessionHooks;
+use tidehost_protocol::limits::MAX_DATAGRAM_BYTES;
 use tidehost_protocol::{CloseReason, Hello, Invite, JoinSecret, KindId, LandId, Message, Vec2};
+use tidehost_quic::now;
 use tidehost_sim::World;
 use tokio::time::{Instant, sleep};
 
@@ -88,7 +87,7 @@ async fn silent_browsers_give_way_to_a_friend() {
 /// Adds a crowd once somebody is there to be told of it.
 struct Crowd;
 
-impl Director for Crowd {
+impl SessionHooks for Crowd {
     fn before_tick(&mut self, world: &mut World) {
         if !world.view().players.is_empty() && world.view().enemies.is_empty() {
             for n in 0..900 {
@@ -101,7 +100,7 @@ impl Director for Crowd {
 
 #[tokio::test(start_paused = true)]
 async fn the_largest_datagram_fits_the_smallest_path() {
-    let wired = Wired::new(session("").directed_by(Crowd));
+    let wired = Wired::new(session("").with_hooks(Crowd));
     let browser = Browser::greet(&*wired.network, &wired.invite).await;
     let mut largest = 0;
     for _ in 0..10 {

@@ -1,6 +1,6 @@
 //! What people paste and what the host stores. Whatever reads must write back to the same thing.
 
-use tidehost::save::Contents;
+use tidehost_host::storage::save::Contents;
 use tidehost_protocol::Invite;
 
 use super::wire::goldens;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tidehost::edge::Outlet;
+use tidehost_host::net::Transport;
 use tidehost_protocol::frame::FrameReceiver;
 use tidehost_protocol::tactics::{Ask, Declaration, FighterId, Tactic, ZoneId};
 use tidehost_protocol::{
@@ -39,7 +39,7 @@ impl Line {
     }
 }
 
-impl Outlet for Line {
+impl Transport for Line {
     fn is_backed_up(&self) -> bool {
         false
     }

@@ -4,10 +4,10 @@
 use std::sync::LazyLock;
 use std::{fs, io};
 
-use tidehost::recording::{Kind, ReadError, Reader};
-use tidehost::replay;
+use tidehost_host::storage::recording::{Kind, ReadError, Reader};
 use tidehost_protocol::stored;
 use tidehost_sim::World;
+use tidehost_tools::replay;
 
 use super::files::refuse;
 use super::session;

@@ -8,11 +8,11 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use fastrand::Rng;
-use tidehost::Session;
-use tidehost::edge::Audience;
-use tidehost::recording::Recorder;
-use tidehost::session::{ConnectionId, Order, Request, Tuning};
 use tidehost_config::Config;
+use tidehost_host::net::Replicator;
+use tidehost_host::session::{ConnectionId, Request, Session};
+use tidehost_host::storage::recording::Recorder;
+use tidehost_host::storage::{Order, Tuning};
 use tidehost_protocol::{Identity, LandId, Message, TICK};
 use tidehost_sim::Rules;
 
@@ -60,7 +60,7 @@ pub(super) fn rules() -> Arc<Rules> {
 
 struct Table {
     session: Session,
-    audience: Audience<Line>,
+    replicator: Replicator<Line>,
     auditor: Auditor,
     lines: [(ConnectionId, Line); LINES],
     connections: u64,
@@ -82,7 +82,7 @@ pub(super) fn record(bytes: &[u8], path: &Path) {
 fn play_in(session: Session, bytes: &[u8]) -> bool {
     let mut table = Table {
         session: session.seeded(0),
-        audience: Audience::default(),
+        replicator: Replicator::default(),
         auditor: Auditor::default(),
         lines: std::array::from_fn(|_| (ConnectionId(0), Line::default())),
         connections: 0,
@@ -119,8 +119,8 @@ impl Table {
         self.session.step();
         self.auditor.after_tick(self.session.world()).unwrap_or_else(|foul| panic!("{foul}"));
         self.now += TICK;
-        let Some(report) = self.session.take_report() else { return };
-        self.audience.deliver(report, self.now);
+        let Some(report) = self.session.take_output() else { return };
+        self.replicator.deliver(report, self.now);
 
         let truth = self.session.world().view();
         for (_, line) in &self.lines {
@@ -131,9 +131,9 @@ impl Table {
     fn connect(&mut self, line: usize, choice: u8) {
         self.hang_up(line);
         self.connections += 1;
-        let (connection, outlet) = (ConnectionId(self.connections), Line::default());
-        self.audience.add(connection, outlet.clone(), self.now);
-        self.lines[line] = (connection, outlet);
+        let (connection, transport) = (ConnectionId(self.connections), Line::default());
+        self.replicator.add(connection, transport.clone(), self.now);
+        self.lines[line] = (connection, transport);
         let identity = Identity([choice % IDENTITIES; 32]);
         self.session.handle(match choice {
             0..224 => Request::Join { connection, identity, name: "Ana".parse().expect("a name") },
@@ -144,7 +144,7 @@ impl Table {
 
     fn hang_up(&mut self, line: usize) {
         let connection = self.lines[line].0;
-        self.audience.remove(connection);
+        self.replicator.remove(connection);
         self.session.handle(Request::Leave { connection });
     }
 
@@ -162,7 +162,7 @@ impl Table {
     fn send_input(&mut self, line: usize, tape: &mut Tape) {
         let (connection, line) = self.lines[line].clone();
         let datagram = line.input(self.session.world(), tape).encode();
-        if let Some(request) = self.audience.receive(connection, &datagram, self.now) {
+        if let Some(request) = self.replicator.receive(connection, &datagram, self.now) {
             self.session.handle(request);
         }
     }

@@ -1,9 +1,9 @@
 //! Gear and materials: in the world, at the console and in the save.
 
 use serde_json::json;
-use tidehost::console::Reason;
-use tidehost::save::{Contents, PlayerKey, Record, Save};
-use tidehost_protocol::limits::MAX_SAVED_PLAYERS;
+use tidehost_host::admin::Reason;
+use tidehost_host::storage::limits::MAX_SAVED_PLAYERS;
+use tidehost_host::storage::save::{Contents, PlayerKey, Record, Save};
 use tidehost_protocol::{CloseReason, Event, Identity};
 use tidehost_tests::{EAST, PERFECT, Player, Rig, arena, pass};
 
@@ -102,7 +102,7 @@ async fn a_full_save_refuses_strangers_drops_nobody_and_can_be_given_room() {
     let save = Save::new(contents);
     let rig = rig.restart(save.clone()).await;
 
-    assert_eq!(rig.turned_away(&rig.invite(), &bo).await, CloseReason::Full);
+    assert_eq!(rig.refused(&rig.invite(), &bo).await, CloseReason::Full);
     let _ana = rig.dial(&rig.invite(), &ana, PERFECT).await.unwrap();
     assert_eq!(rig.line("status").await["save"]["is_full"], true);
     assert_eq!(rig.refusal("forget Ana").await, Reason::Conflict);

@@ -1,9 +1,9 @@
 //! Typing at a rig's console.
 
 use serde_json::Value;
-use tidehost::console::{Reason, Refusal, Reply};
-use tidehost::save::PlayerKey;
 use tidehost_client::{ConnectionError, Profile};
+use tidehost_host::admin::{Reason, Refusal, Reply};
+use tidehost_host::storage::save::PlayerKey;
 use tidehost_protocol::{CloseReason, Invite};
 use tidehost_sim::Rules;
 use tidehost_tests::{PERFECT, Rig, arena};
@@ -23,7 +23,7 @@ pub trait Keeper {
     /// The reply as JSON, which must also read back.
     async fn line(&self, line: &str) -> Value;
     async fn refusal(&self, line: &str) -> Reason;
-    async fn turned_away(&self, invite: &Invite, profile: &Profile) -> CloseReason;
+    async fn refused(&self, invite: &Invite, profile: &Profile) -> CloseReason;
     fn key(&self, profile: &Profile) -> PlayerKey;
 }
 
@@ -43,7 +43,7 @@ impl Keeper for Rig {
         self.try_line(line).await.unwrap_err().reason
     }
 
-    async fn turned_away(&self, invite: &Invite, profile: &Profile) -> CloseReason {
+    async fn refused(&self, invite: &Invite, profile: &Profile) -> CloseReason {
         match self.dial(invite, profile, PERFECT).await.map(drop) {
             Err(ConnectionError::Closed(reason)) => reason,
             other => panic!("{other:?}"),

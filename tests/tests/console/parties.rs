@@ -1,15 +1,17 @@
 //! A backend's parties: who is who, what each leaves behind, and draining.
 
 use serde_json::{Value, json};
-use tidehost::console::{Command, Reason, Reply};
-use tidehost::link::Wires;
-use tidehost::save::Save;
-use tidehost::session::Director;
-use tidehost::{Host, Keys, Session, Setup};
-use tidehost_protocol::limits::{MAX_ONCE_KEYS, PARTY_ABSENCE};
+use tidehost_host::Setup;
+use tidehost_host::admin::limits::PARTY_ABSENCE;
+use tidehost_host::admin::{Command, Reason, Reply};
+use tidehost_host::auth::Keys;
+use tidehost_host::session::{Session, SessionHooks};
+use tidehost_host::storage::limits::MAX_ONCE_KEYS;
+use tidehost_host::storage::save::Save;
 use tidehost_protocol::{CloseReason, Invite};
 use tidehost_sim::World;
 use tidehost_tests::{PERFECT, Player, Rig, pass};
+use tidehost_tools::link::MemoryNetwork;
 use tokio::time::{Duration, timeout};
 
 use crate::keeper::{Keeper, invite_in, mine};
@@ -53,7 +55,7 @@ async fn a_personal_invite_makes_any_client_that_player_until_it_is_forgotten() 
 
     rig.line("kick Ana").await;
     rig.line("forget Ana").await;
-    assert_eq!(rig.turned_away(&invite, &first.profile).await, CloseReason::WrongSecret);
+    assert_eq!(rig.refused(&invite, &first.profile).await, CloseReason::WrongSecret);
 }
 
 #[tokio::test(start_paused = true)]
@@ -62,14 +64,14 @@ async fn the_next_party_has_none_of_the_last_ones_invites_or_belongings() {
     let red = rig.line("open --party red").await;
     let (personal, stranger) = (ana_in(&rig, "red").await, Player::profile("Ana"));
     rig.line("end --party red").await;
-    assert_eq!(rig.turned_away(&personal, &stranger).await, CloseReason::SessionEnded);
+    assert_eq!(rig.refused(&personal, &stranger).await, CloseReason::SessionEnded);
 
     assert_eq!(rig.line("open --party blue").await["session"], red["session"]);
     assert_eq!(rig.refusal("end --party red").await, Reason::Unknown);
     let again = rig.line("admit user-1 Ana --party blue").await;
     assert_eq!((&again["materials"], &again["weapon"]), (&json!({}), &json!("sword")));
     for old in [invite_in(&red), personal] {
-        assert_eq!(rig.turned_away(&old, &stranger).await, CloseReason::WrongSecret);
+        assert_eq!(rig.refused(&old, &stranger).await, CloseReason::WrongSecret);
     }
 }
 
@@ -165,7 +167,7 @@ async fn a_drain_ends_parties_at_its_deadline_and_stops_only_once_all_is_settled
 #[tokio::test(start_paused = true)]
 async fn a_bug_that_ends_the_last_party_leaves_its_parcels_and_the_host() {
     struct Bug;
-    impl Director for Bug {
+    impl SessionHooks for Bug {
         fn after_tick(&mut self, world: &World) {
             assert!(world.next_tick() < 100, "a bug in the rules");
         }
@@ -176,8 +178,8 @@ async fn a_bug_that_ends_the_last_party_leaves_its_parcels_and_the_host() {
     ana_in(&rig, "red").await;
     rig.host.stop().await;
 
-    let setup = Setup { save, ..vec![Session::new(mine().into()).directed_by(Bug)].into() };
-    let mut host = Host::simulated(&Wires::default(), &Keys::generate(), setup).unwrap();
+    let setup = Setup { save, ..vec![Session::new(mine().into()).with_hooks(Bug)].into() };
+    let mut host = MemoryNetwork::default().host(&Keys::generate(), setup).unwrap();
     assert!(timeout(Duration::from_secs(5), host.failed()).await.is_err());
     let parties = host.console().run(Command::Parties).await.unwrap();
     assert!(matches!(parties, Reply::Parties { parties, unsettled: 1, .. } if parties.is_empty()));

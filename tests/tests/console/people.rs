@@ -1,10 +1,10 @@
 //! Listing, kicking and banning.
 
-use tidehost::console::Reason;
-use tidehost::link::Link;
 use tidehost_client::Status;
+use tidehost_host::admin::Reason;
 use tidehost_protocol::CloseReason;
 use tidehost_tests::{PERFECT, Player, Rig, STEADY, arena, pass};
+use tidehost_tools::link::Link;
 
 use crate::keeper::{Keeper, invite_in};
 
@@ -54,7 +54,7 @@ async fn a_ban_holds_in_every_session_and_under_any_name_until_it_is_lifted() {
 
     let mut renamed = ana.profile.clone();
     renamed.name = "Zed".parse().unwrap();
-    assert_eq!(rig.turned_away(&rig.host.invites()[1], &renamed).await, CloseReason::Banned);
+    assert_eq!(rig.refused(&rig.host.invites()[1], &renamed).await, CloseReason::Banned);
     assert_eq!(rig.line("bans").await["bans"][0]["name"], "Ana");
     rig.line("unban Ana").await;
     assert!(rig.dial(&rig.invite(), &renamed, PERFECT).await.is_ok());
@@ -86,7 +86,7 @@ async fn a_new_invite_ends_the_old_one_of_its_session_only() {
     assert_eq!(rig.refusal("new-invite").await, Reason::Ambiguous);
     let new = invite_in(&rig.line("new-invite --session 0").await);
 
-    assert_eq!(rig.turned_away(&rig.invite(), &bo).await, CloseReason::WrongSecret);
+    assert_eq!(rig.refused(&rig.invite(), &bo).await, CloseReason::WrongSecret);
     assert_eq!(invite_in(&rig.line("invite -s 0").await), new);
     for invite in [&new, &rig.host.invites()[1]] {
         assert!(rig.dial(invite, &bo, PERFECT).await.is_ok());

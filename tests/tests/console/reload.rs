@@ -4,11 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use tidehost::console::{ConfigFile, Reason};
-use tidehost::session::Order;
-use tidehost::{Session, Setup};
 use tidehost_client::Status;
 use tidehost_config::Config;
+use tidehost_host::Setup;
+use tidehost_host::admin::{ConfigFile, Reason};
+use tidehost_host::session::Session;
+use tidehost_host::storage::Order;
 use tidehost_protocol::{ArmorId, LandId, PlayerId, WeaponId};
 use tidehost_sim::{Input, World};
 use tidehost_tests::{PERFECT, Rig, STEADY, arena, pass};

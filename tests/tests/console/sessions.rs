@@ -1,7 +1,7 @@
 //! Opening and ending sessions.
 
-use tidehost::console::{Command, Reason};
 use tidehost_client::Status;
+use tidehost_host::admin::{Command, Reason};
 use tidehost_protocol::CloseReason;
 use tidehost_tests::{Player, Rig, STEADY, pass};
 
@@ -16,7 +16,7 @@ async fn an_ended_session_says_so_spares_the_others_and_reopens_with_its_gear() 
     assert_eq!(rig.refusal("end").await, Reason::Ambiguous);
     rig.line("end --session 0").await;
     assert_eq!(ana.ended().await, CloseReason::SessionEnded.into());
-    assert_eq!(rig.turned_away(&rig.invite(), &ana.profile).await, CloseReason::SessionEnded);
+    assert_eq!(rig.refused(&rig.invite(), &ana.profile).await, CloseReason::SessionEnded);
 
     assert_eq!(invite_in(&rig.line("open").await), rig.invite());
     let ana = rig.dial(&rig.invite(), &ana.profile, STEADY).await.unwrap();

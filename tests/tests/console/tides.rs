@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tidehost::console::Reason;
+use tidehost_host::admin::Reason;
 use tidehost_protocol::{Event, LandId, PlayerId};
 use tidehost_sim::{Input, Order, Rules, World};
 use tidehost_tests::{Rig, SPAWN, STEADY, arena, pass};

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
-use tidehost::link::Link;
-use tidehost::squad::{Squad, Summary};
 use tidehost_client::bot::Behavior::{self, Brawler, Fighter, Wander};
 use tidehost_client::bot::Counts;
 use tidehost_config::Config;
 use tidehost_sim::Rules;
 use tidehost_tests::{BAD, PERFECT, Rig, STEADY, party};
+use tidehost_tools::bots::{BotPool, Summary};
+use tidehost_tools::link::Link;
 
 async fn play(rules: Rules, behaviors: &[Behavior], link: Link, seconds: u64) -> Summary {
-    let squad = Squad::of(behaviors.len(), Duration::from_secs(seconds));
-    let outcomes = Rig::new(rules).play(Squad { behaviors: behaviors.into(), link, ..squad }).await;
+    let pool = BotPool::of(behaviors.len(), Duration::from_secs(seconds));
+    let outcomes =
+        Rig::new(rules).play(BotPool { behaviors: behaviors.into(), link, ..pool }).await;
     assert!(outcomes.iter().all(|outcome| outcome.error.is_none()), "{outcomes:?}");
     Summary::of(&outcomes)
 }

@@ -1,9 +1,9 @@
 //! What a player feels at a round trip of 140 ms.
 
-use tidehost::link::Link;
 use tidehost_client::bot::Tally;
 use tidehost_protocol::{Event, PlayerState, Tick};
 use tidehost_tests::{BAD, EAST, Player, Rig, SPAWN, STEADY, arena, ms, pass};
+use tidehost_tools::link::Link;
 use tokio::time::Instant;
 
 #[tokio::test(start_paused = true)]

@@ -1,9 +1,9 @@
 //! Drops, takeovers and endings.
 
-use tidehost::link::Link;
 use tidehost_client::{ConnectionError, Status};
 use tidehost_protocol::{CloseReason, EpochCause, Event, LandId};
 use tidehost_tests::{BAD, EAST, Player, Rig, SPAWN, STEADY, arena, pass};
+use tidehost_tools::link::Link;
 
 const CUT: Link = Link { loss: 1.0, ..STEADY };
 

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use quinn::{EndpointConfig, RecvStream, SendStream};
-use tidehost_client::quic::{Network, now, pinned_config, transport_config};
+use tidehost_client::quic::{Network, pinned_config};
 use tidehost_client::{ConnectionError, Relayed, SendError, Status};
-use tidehost_protocol::limits::{
-    CONTROL_QUEUE_DEPTH, MAX_CLIENT_MESSAGE_BURST, MAX_RELAY_BYTES, RELAY_BYTES_PER_S,
-    RELAY_OVERHEAD_BYTES,
-};
+use tidehost_host::net::limits::{CONTROL_QUEUE_DEPTH, RELAY_BYTES_PER_S, RELAY_OVERHEAD_BYTES};
+use tidehost_protocol::limits::{MAX_CLIENT_MESSAGE_BURST, MAX_RELAY_BYTES};
 use tidehost_protocol::{ClientMessage, CloseReason, Hello, InputPacket, Message, Pose};
+use tidehost_quic::{now, transport_config};
 use tidehost_tests::{BAD, PERFECT, Player, Rig, STEADY, arena, ms, pass};
 
 fn unread(player: &Player) -> Vec<Relayed> {

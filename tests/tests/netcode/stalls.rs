@@ -2,22 +2,22 @@
 
 use std::time::Duration;
 
-use tidehost::link::{Link, Stall};
-use tidehost::squad::{Squad, Summary};
 use tidehost_client::bot::Behavior::{Brawler, Fighter, Wander};
 use tidehost_protocol::{EpochCause, Event};
 use tidehost_tests::{BAD, Rig, STEADY, arena, ms, party, pass};
+use tidehost_tools::bots::{BotPool, Summary};
+use tidehost_tools::link::{Link, Stall};
 
-fn squad(link: Link) -> Squad {
+fn pool(link: Link) -> BotPool {
     let behaviors = vec![Fighter, Brawler, Wander, Wander];
-    Squad { behaviors, link, ..Squad::of(4, Duration::from_secs(30)) }
+    BotPool { behaviors, link, ..BotPool::of(4, Duration::from_secs(30)) }
 }
 
 #[tokio::test(start_paused = true)]
 async fn half_a_second_of_the_link() {
     let stall = Some(Stall { length: ms(500), every: ms(1700) });
     for link in [STEADY, BAD] {
-        let run = Summary::of(&Rig::new(party()).play(squad(Link { stall, ..link })).await);
+        let run = Summary::of(&Rig::new(party()).play(pool(Link { stall, ..link })).await);
         assert!(run.confirm_ms.max > Some(400.0) && run.dashes > 10, "{run:?}");
         assert_eq!(run.corrections, 0);
     }
@@ -26,7 +26,7 @@ async fn half_a_second_of_the_link() {
 #[tokio::test(start_paused = true)]
 async fn half_a_second_of_the_host() {
     let rig = Rig::new(party());
-    let (outcomes, ()) = tokio::join!(rig.play(squad(BAD)), async {
+    let (outcomes, ()) = tokio::join!(rig.play(pool(BAD)), async {
         for _ in 0..10 {
             pass(2300).await;
             tokio::time::advance(ms(500)).await;

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use tidehost::Session;
-use tidehost::scenario::{self, Scenario};
 use tidehost_client::bot::{Behavior, Bot};
 use tidehost_config::Config;
+use tidehost_host::session::Session;
 use tidehost_protocol::tactics::{Board, Dispatch, FighterId, Phase, Refusal, Tactic, Upshot};
 use tidehost_protocol::{LandId, Vec2};
 use tidehost_sim::Rules;
 use tidehost_tests::{BAD, Player, Rig, STEADY, pass};
+use tidehost_tools::scenario::{self, Scenario};
 
 const WARDEN: FighterId = FighterId::Foe(0);
 const BRIDGE: Tactic = Tactic::Disengage(tidehost_protocol::tactics::ZoneId(1));

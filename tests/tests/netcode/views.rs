@@ -1,9 +1,9 @@
 //! What a client decodes is what the host had, whatever the link does.
 
-use tidehost::link::Link;
 use tidehost_protocol::{EnemyId, KindId, LandId, Tick, TimedEvent, Vec2};
 use tidehost_sim::World;
 use tidehost_tests::{BAD, PERFECT, Player, Rig, arena, ms, pass};
+use tidehost_tools::link::Link;
 
 const HOSTILE: Link = Link { jitter: ms(40), duplication: 0.1, mtu: Some(1200), ..BAD };
 const ENEMIES: u32 = 512;

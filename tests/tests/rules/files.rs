@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use tidehost::link::Link;
-use tidehost::scenario::{self, Scenario};
 use tidehost_tests::{BAD, PERFECT, STEADY};
+use tidehost_tools::link::Link;
+use tidehost_tools::scenario::{self, Scenario};
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios")

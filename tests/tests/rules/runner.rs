@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use tidehost::scenario::{self, Scenario, Verdict};
 use tidehost_tests::BAD;
+use tidehost_tools::scenario::{self, Scenario, Verdict};
 
 const SCENE: &str = r#"
 [[player]]

@@ -1,6 +1,8 @@
 //! A client that sends nonsense, floods or stops reading harms only itself.
 
-use tidehost_protocol::limits::{MAX_ACK_AGE_TICKS, MAX_INPUT_BURST, MAX_UNACKED_ACTIONS};
+use tidehost_host::net::limits::MAX_INPUT_BURST;
+use tidehost_protocol::limits::MAX_ACK_AGE_TICKS;
+use tidehost_protocol::limits::MAX_UNACKED_ACTIONS;
 use tidehost_protocol::{
     Action, Angle, CloseReason, EpochCause, Event, FinePoint, InputPacket, NodeId, PlayerId, Pose,
     StampedAction, StrikeIntent, TICK_MS, Target, Tick, Vec2,

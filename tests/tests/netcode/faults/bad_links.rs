@@ -1,8 +1,8 @@
 //! A path that narrows, delivers out of order, or loses a close.
 
-use tidehost::link::Link;
 use tidehost_protocol::{CloseReason, EnemyPhase, Event, KindId, LandId, Message, Vec2};
 use tidehost_tests::{EAST, Player, Rig, SPAWN, STEADY, arena, ms, pass};
+use tidehost_tools::link::Link;
 
 use super::raw::{Raw, assert_plays_on};
 

@@ -4,15 +4,16 @@ use std::fs::File;
 use std::sync::{Arc, Mutex};
 
 use tempfile::{TempDir, tempdir};
-use tidehost::console::{Refusal, Reply};
-use tidehost::recording::{Reader, Recorder};
-use tidehost::replay::{Outcome, verify};
-use tidehost::session::{Director, Order, Request};
-use tidehost::{Session, Setup};
 use tidehost_config::Config;
+use tidehost_host::Setup;
+use tidehost_host::admin::{Refusal, Reply};
+use tidehost_host::session::{Request, Session, SessionHooks};
+use tidehost_host::storage::Order;
+use tidehost_host::storage::recording::{Reader, Recorder};
 use tidehost_protocol::CloseReason;
 use tidehost_sim::World;
 use tidehost_tests::{Player, Rig, STEADY, ms, pass};
+use tidehost_tools::replay::{Outcome, verify};
 use tokio::time::timeout;
 
 use super::log::Log;
@@ -33,7 +34,7 @@ impl Bug {
     }
 }
 
-impl Director for Bug {
+impl SessionHooks for Bug {
     fn on_request(&mut self, _: &Request) {
         self.pass("request");
     }
@@ -65,7 +66,7 @@ impl Scene {
         let recorder = Recorder::to_folder(folder.path(), 1 << 30, config.game_toml()).unwrap();
         let rules = Arc::new(config.rules);
         let sessions =
-            vec![Session::new(rules.clone()), Session::new(rules).directed_by(bug.clone())];
+            vec![Session::new(rules.clone()), Session::new(rules).with_hooks(bug.clone())];
         let rig = Rig::with_setup(Setup { recorder: Some(recorder.clone()), ..sessions.into() });
         let ana = rig.join("Ana", STEADY).await;
         let bo = rig.dial(&rig.host.invites()[1], &Player::profile("Bo"), STEADY).await.unwrap();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tidehost_client::ConnectionError;
-use tidehost_protocol::limits::{MAX_PENDING_HANDSHAKES, MAX_STRANGERS};
+use tidehost_host::net::limits::{MAX_PENDING_HANDSHAKES, MAX_STRANGERS};
 use tidehost_protocol::{CloseReason, JoinSecret, Message};
 use tidehost_tests::{Player, Rig, STEADY, arena, pass};
 use tokio::task::{JoinSet, LocalSet};

@@ -1,8 +1,8 @@
 //! Files that are cut, damaged or hostile.
 
-use tidehost::replay::Outcome;
-use tidehost_protocol::limits::MAX_RECORDING_BLOCK_BYTES;
+use tidehost_host::storage::limits::MAX_RECORDING_BLOCK_BYTES;
 use tidehost_tests::PERFECT;
+use tidehost_tools::replay::Outcome;
 
 use super::*;
 

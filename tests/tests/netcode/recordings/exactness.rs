@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tidehost::console::ConfigFile;
-use tidehost::recording::Recorder;
-use tidehost::replay::{Difference, Outcome};
-use tidehost::session::Director;
-use tidehost::{Session, Setup};
+use tidehost_host::Setup;
+use tidehost_host::admin::ConfigFile;
+use tidehost_host::session::{Session, SessionHooks};
+use tidehost_host::storage::recording::Recorder;
 use tidehost_protocol::{EnemyId, KindId, LandId, Tick, Vec2};
 use tidehost_sim::World;
 use tidehost_tests::{BAD, PERFECT, Rig, pass};
+use tidehost_tools::replay::{Difference, Outcome};
 
 use super::*;
 
@@ -63,7 +63,7 @@ async fn play_commands_and_a_reload_come_out_the_same_and_leave_no_secret() {
 /// Changes the world behind the recorder's back.
 struct Meddler(Tick, fn(&mut World));
 
-impl Director for Meddler {
+impl SessionHooks for Meddler {
     fn before_tick(&mut self, world: &mut World) {
         if world.next_tick() == self.0 {
             self.1(world);
@@ -75,7 +75,7 @@ impl Director for Meddler {
 fn meddled_with(meddler: Meddler) -> Vec<u8> {
     let (config, file) = (party(), tempfile::NamedTempFile::new().unwrap());
     let recorder = Recorder::to_file(file.path(), config.game_toml()).unwrap();
-    let mut session = Session::new(Arc::new(config.rules)).directed_by(meddler);
+    let mut session = Session::new(Arc::new(config.rules)).with_hooks(meddler);
     session.record_to(&recorder, 0);
     let _ = std::thread::spawn(move || (0..300).for_each(|_| session.step())).join();
     recorder.flush();

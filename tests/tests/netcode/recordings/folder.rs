@@ -1,7 +1,7 @@
 //! What a host keeps in its data folder.
 
-use tidehost::replay::Outcome;
 use tidehost_tests::{PERFECT, pass};
+use tidehost_tools::replay::Outcome;
 
 use super::*;
 

@@ -12,13 +12,14 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
-use tidehost::link::Link;
-use tidehost::recording::{ReadError, Reader, Recorder};
-use tidehost::replay::{self, Verdict};
-use tidehost::squad::Squad;
-use tidehost::{Session, Setup};
 use tidehost_config::Config;
+use tidehost_host::Setup;
+use tidehost_host::session::Session;
+use tidehost_host::storage::recording::{ReadError, Reader, Recorder};
 use tidehost_tests::Rig;
+use tidehost_tools::bots::BotPool;
+use tidehost_tools::link::Link;
+use tidehost_tools::replay::{self, Verdict};
 
 /// The magic and the version.
 const FRONT_BYTES: usize = 16;
@@ -28,8 +29,8 @@ fn party() -> Config {
     Config::from_toml(toml, Path::new("party.toml")).unwrap()
 }
 
-fn fighters(count: usize, seconds: u64, link: Link) -> Squad {
-    Squad { link, ..Squad::of(count, Duration::from_secs(seconds)) }
+fn fighters(count: usize, seconds: u64, link: Link) -> BotPool {
+    BotPool { link, ..BotPool::of(count, Duration::from_secs(seconds)) }
 }
 
 /// A host that records to a folder of its own.

@@ -1,9 +1,9 @@
 //! `replay report`, against scenes whose answers are known and against the clients' own figures.
 
-use tidehost::replay::{Miss, Reason, Report};
-use tidehost::squad::Summary;
 use tidehost_protocol::{Event, Tick, Vec2};
 use tidehost_tests::{EAST, PERFECT, Player, SPAWN, STEADY, ms, pass};
+use tidehost_tools::bots::Summary;
+use tidehost_tools::replay::{Miss, Reason, Report};
 
 use super::*;
 

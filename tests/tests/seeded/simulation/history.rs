@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tidehost::session::Director;
+use tidehost_host::session::SessionHooks;
 use tidehost_protocol::{EpochCause, Event, Tick, TimedEvent, View};
 use tidehost_sim::{Rules, World};
 use tidehost_tests::{Auditor, Verdict};
@@ -82,7 +82,7 @@ impl Historian {
     }
 }
 
-impl Director for Historian {
+impl SessionHooks for Historian {
     fn before_tick(&mut self, world: &mut World) {
         self.auditor.before_tick(world);
     }

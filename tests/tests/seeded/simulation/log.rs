@@ -1,10 +1,10 @@
 //! A voyage's recording: the same inputs must give the same state, bit for bit.
 
 use tempfile::NamedTempFile;
-use tidehost::recording::{Reader, Recorder};
-use tidehost::replay::{self, Outcome};
 use tidehost_config::Config;
+use tidehost_host::storage::recording::{Reader, Recorder};
 use tidehost_tests::{Verdict, demand};
+use tidehost_tools::replay::{self, Outcome};
 
 pub struct Log {
     pub recorder: Recorder,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use tidehost::link::SimulatedLink;
 use tidehost_client::bot::Bot;
 use tidehost_client::{Client, Confirmed, Connection, ConnectionError, Profile, Status};
 use tidehost_protocol::{
     CloseReason, EpochCause, Event, Invite, PlayerId, PlayerState, Tick, TimedEvent, Vec2,
 };
 use tidehost_tests::{Verdict, demand};
+use tidehost_tools::link::SimulatedLink;
 use tokio::sync::oneshot::{self, Receiver};
 use tokio::task::JoinSet;
 use tokio::time::Instant;

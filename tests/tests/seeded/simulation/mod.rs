@@ -14,14 +14,12 @@ mod voyage;
 mod weather;
 
 use std::cell::RefCell;
-use std::panic;
 use std::sync::{Mutex, Once};
-use std::thread;
-
-use tidehost::link::virtual_runtime;
-use tidehost_client::Client;
+use std::{panic, thread};
 
 use history::{Census, History};
+use tidehost_client::Client;
+use tidehost_tools::link::virtual_runtime;
 use voyage::Voyage;
 
 const SAMPLE_SEEDS: u64 = 200;

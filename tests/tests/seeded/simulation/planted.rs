@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use tidehost_client::Client;
-use tidehost_client::quic::now;
 use tidehost_config::Config;
 use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
 use tidehost_protocol::{Control, MaterialId, PlayerId};
+use tidehost_quic::now;
 use tidehost_sim::{Input, Stage, World};
 use tidehost_tests::Auditor;
 

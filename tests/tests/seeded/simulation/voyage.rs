@@ -6,16 +6,18 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tempfile::NamedTempFile;
-use tidehost::console::{ConfigFile, Reason};
-use tidehost::link::{Link, SimulatedLink, Wires};
-use tidehost::{Host, Keys, Session, Setup};
 use tidehost_client::Profile;
 use tidehost_client::bot::Behavior::{Brawler, Fighter, Wander};
 use tidehost_client::bot::Bot;
 use tidehost_config::Config;
+use tidehost_host::admin::{ConfigFile, Reason};
+use tidehost_host::auth::Keys;
+use tidehost_host::session::Session;
+use tidehost_host::{Host, Setup};
 use tidehost_protocol::limits::IDLE_TIMEOUT;
 use tidehost_protocol::{CloseReason, TICK};
 use tidehost_tests::{PERFECT, Verdict, demand, ms, tidal};
+use tidehost_tools::link::{Link, MemoryNetwork, SimulatedLink};
 use tokio::time::{Instant, advance, sleep};
 
 use super::Sabotage;
@@ -37,7 +39,7 @@ pub struct Voyage {
     lands: String,
     config: NamedTempFile,
     log: Log,
-    wires: Wires,
+    network: MemoryNetwork,
     host: Host,
     history: SharedHistory,
     members: Vec<Member>,
@@ -55,16 +57,16 @@ impl Voyage {
         let log = Log::start(&loaded);
         let Config { rules, host: settings, .. } = loaded;
 
-        let (wires, history) = (Wires::default(), SharedHistory::default());
+        let (network, history) = (MemoryNetwork::default(), SharedHistory::default());
         let historian = Historian::new(history.clone(), climate != Climate::Fair);
         let setup = Setup {
             config: Some(ConfigFile { path: config.path().into(), settings }),
             recorder: Some(log.recorder.clone()),
-            ..vec![Session::new(Arc::new(rules)).directed_by(historian)].into()
+            ..vec![Session::new(Arc::new(rules)).with_hooks(historian)].into()
         };
-        let host = Host::simulated(&wires, &Keys::generate(), setup).unwrap();
+        let host = network.host(&Keys::generate(), setup).unwrap();
         let (members, kicked) = Default::default();
-        Self { rng, climate, pace, lands, config, log, wires, host, history, members, kicked }
+        Self { rng, climate, pace, lands, config, log, network, host, history, members, kicked }
     }
 
     pub async fn sail(mut self, sabotage: Option<Sabotage>) -> Result<History, String> {
@@ -155,7 +157,7 @@ impl Voyage {
     /// A name is one identity, so this can be a first join, a return or a takeover.
     fn board(&mut self, name: &'static str, link: Link) {
         let profile = Profile { name: name.parse().unwrap(), secret: [name.as_bytes()[0]; 32] };
-        let link = SimulatedLink::new(Some(&self.wires), link, self.rng.u64(..));
+        let link = SimulatedLink::new(Some(&self.network), link, self.rng.u64(..));
         let behavior = [Fighter, Brawler, Brawler, Wander][self.rng.usize(..4)];
         let mut member = Member::new(profile, link, Bot::new(behavior, self.rng.u64(..)));
         if self.excuse(name, CloseReason::TakenOver) > 0 {

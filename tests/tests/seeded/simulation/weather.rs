@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use tidehost::link::{Link, Stall};
 use tidehost_tests::{BAD, ms};
+use tidehost_tools::link::{Link, Stall};
 
 const MAX_ONE_WAY_MS: f64 = 1000.0;
 const MAX_LOSS: f64 = 0.25;

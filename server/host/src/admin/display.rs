@@ -1,0 +1,161 @@
+//! Replies in words. A player's name cannot steer a terminal, and a config's names are escaped.
+
+use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
+
+use super::{
+    Belongings, LandStatus, PartyStatus, Person, PlayerStatus, Reply, SaveStatus, SessionStatus,
+};
+use crate::storage::save::Parcel;
+
+impl Display for Reply {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status { addr, sessions, save } => {
+                write!(
+                    f,
+                    "Listening on UDP {addr}.\n{}\n{save}",
+                    lines(sessions, "No session is open.")
+                )
+            }
+            Self::Players { players } if players.is_empty() => f.write_str("No players."),
+            Self::Players { players } => {
+                write!(
+                    f,
+                    "id        session     ping   hp  land        name\n{}",
+                    lines(players, "")
+                )
+            }
+            Self::Kicked { player } => write!(f, "Kicked {player}."),
+            Self::Banned { player, guest_links } => {
+                write!(
+                    f,
+                    "Banned {player}.\nAnyone who has the invite can come back as a new player. \
+                     `new-invite` makes another, and the old one stops working."
+                )?;
+                if !guest_links.is_empty() {
+                    f.write_str("\nA guest link is open too. `guest-link --renew` replaces it.")?;
+                }
+                Ok(())
+            }
+            Self::Admitted { belongings, invite } => {
+                write!(f, "{belongings} This invite is theirs alone:\n{invite}")
+            }
+            Self::Parcels { parcels, unsettled } => {
+                parcels.iter().try_for_each(|parcel| writeln!(f, "{parcel}"))?;
+                write!(f, "Parcels to settle: {unsettled}.")
+            }
+            Self::Parties { parties, free, unsettled, is_draining } => {
+                let (parties, draining) = (lines(parties, "No parties."), " The host is draining.");
+                write!(f, "{parties}\nRoom for {free} more. Parcels to settle: {unsettled}.")?;
+                f.write_str(if *is_draining { draining } else { "" })
+            }
+            Self::Unbanned { player } => write!(f, "Unbanned {player}."),
+            Self::Bans { bans } => f.write_str(&lines(bans, "Nobody is banned.")),
+            Self::Invite { invite, is_new: false, .. } => f.write_str(invite),
+            Self::Invite { invite, is_new: true, .. } => {
+                write!(f, "The old invite no longer works. Share this one:\n{invite}")
+            }
+            Self::GuestLink { link, .. } => {
+                f.write_str(link.as_deref().unwrap_or("The guest link no longer works."))
+            }
+            Self::Belongings(belongings) => belongings.fmt(f),
+            Self::Forgotten { player } => write!(f, "Deleted what {player} owned."),
+            Self::Tide { land, .. } => write!(f, "{land}."),
+            Self::Opened { session, invite } => {
+                write!(f, "Session {session} is open. Share this invite:\n{invite}")
+            }
+            Self::Ended { session } => write!(f, "Session {session} has ended."),
+            Self::Reloaded => f.write_str("The new tuning is running."),
+            Self::Stopping => f.write_str("Stopping."),
+        }
+    }
+}
+
+impl Display for Person {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name, self.id.short())
+    }
+}
+
+impl Display for SessionStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { session, age_ms, players, max_players, watchers, enemies, lands } = self;
+        write!(f, "Session {session}, open for {}: ", time(*age_ms))?;
+        write!(f, "{players} of {max_players} players, {watchers} watching, {enemies} enemies")?;
+        lands.iter().try_for_each(|land| write!(f, "\n  {land}"))
+    }
+}
+
+impl Display for PartyStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Session {}, with {} playing: {}", self.session, self.players, self.party)
+    }
+}
+
+impl Display for Parcel {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { id, player, name, materials, .. } = self;
+        write!(f, "{id}  {materials:?} from {}", Person { id: *player, name: name.clone() })
+    }
+}
+
+impl Display for LandStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let name = self.name.escape_debug();
+        match (self.turns_in_ms.map(time), self.is_docked) {
+            (None, _) => write!(f, "{name} is always docked"),
+            (Some(left), true) => write!(f, "{name} is docked, and closes in {left}"),
+            (Some(left), false) => write!(f, "{name} is away, and docks in {left}"),
+        }
+    }
+}
+
+impl Display for SaveStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Saved players: {}. Bans: {}.", self.players, self.bans)?;
+        if self.is_full {
+            f.write_str("\nThe save is full. New players are refused until `forget` makes room.")?;
+        }
+        self.fault.iter().try_for_each(|fault| write!(f, "\nThe save cannot be written: {fault}"))
+    }
+}
+
+/// The name comes last, so that it cannot pass for another column.
+impl Display for PlayerStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let [ping, hp, land] = match &self.presence {
+            Some(presence) => [
+                presence.ping_ms.map_or("?".into(), |ping| format!("{ping} ms")),
+                presence.hp.to_string(),
+                presence.land.escape_debug().to_string(),
+            ],
+            None => ["away", "", ""].map(String::from),
+        };
+        let Person { id, name } = &self.player;
+        write!(f, "{}  {:7}  {ping:>7}  {hp:>3}  {land:10}  {name}", id.short(), self.session)
+    }
+}
+
+impl Display for Belongings {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (weapon, armor) = (self.weapon.escape_debug(), self.armor.escape_debug());
+        write!(f, "{} has weapon {weapon}, armor {armor}", self.player)?;
+        if self.materials.is_empty() {
+            f.write_str(" and no materials")?;
+        }
+        for (material, amount) in &self.materials {
+            write!(f, ", {amount} {}", material.escape_debug())?;
+        }
+        f.write_str(".")
+    }
+}
+
+fn lines(rows: &[impl Display], if_none: &str) -> String {
+    let rows: Vec<_> = rows.iter().map(ToString::to_string).collect();
+    if rows.is_empty() { if_none.into() } else { rows.join("\n") }
+}
+
+fn time(ms: u64) -> impl Display {
+    humantime::format_duration(Duration::from_secs(ms.div_ceil(1000)))
+}

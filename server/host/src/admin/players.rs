@@ -1,0 +1,93 @@
+//! Listing players, and putting them out.
+
+use tidehost_protocol::CloseReason;
+
+use super::executor::CommandExecutor;
+use super::lookup::person;
+use super::{Person, PlayerStatus, Presence, Reason, Refusal, Reply, Who, Within};
+use crate::admin::limits::MAX_BANS;
+use crate::session::{ConnectionId, Sessions};
+
+impl CommandExecutor {
+    pub(super) async fn players(&self, all: bool, within: Within) -> Result<Reply, Refusal> {
+        let mut rows = self.on_sim(move |sessions| list(sessions, all, within)).await?;
+        for (row, connection) in &mut rows {
+            if let Some((presence, connection)) = row.presence.as_mut().zip(*connection) {
+                let ping = self.edge.round_trip(row.session, connection);
+                presence.ping_ms = ping.map(|ping| ping.as_millis() as u64);
+            }
+        }
+        let mut players: Vec<_> = rows.into_iter().map(|(row, _)| row).collect();
+        players.sort_by_cached_key(|row| (row.session, row.player.name.as_str().to_lowercase()));
+        Ok(Reply::Players { players })
+    }
+
+    pub(super) async fn ban(&self, who: Who) -> Result<Reply, Refusal> {
+        let player = self.on_sim(move |sessions| ban(&who, sessions)).await?;
+        self.save.edit(|contents| drop(contents.bans.insert(player.id, player.name.clone())));
+        Ok(Reply::Banned { player, guest_links: self.guests.sessions() })
+    }
+
+    pub(super) async fn unban(&self, typed: &str) -> Result<Reply, Refusal> {
+        let player = self.save.read(|contents| {
+            person(typed, contents.bans.iter().map(|(&id, name)| (id, name)), "banned; see `bans`")
+        })?;
+        let id = player.id;
+        self.on_sim(move |sessions| Ok(sessions.banned.remove(&id))).await?;
+        self.save.edit(|contents| drop(contents.bans.remove(&id)));
+        Ok(Reply::Unbanned { player })
+    }
+
+    pub(super) fn bans(&self) -> Reply {
+        let bans = self.save.read(|contents| contents.bans.clone());
+        Reply::Bans { bans: bans.into_iter().map(|(id, name)| Person { id, name }).collect() }
+    }
+}
+
+fn list(
+    sessions: &Sessions,
+    all: bool,
+    within: Within,
+) -> Result<Vec<(PlayerStatus, Option<ConnectionId>)>, Refusal> {
+    let rows = within.each(sessions)?.flat_map(|(number, session)| {
+        session.known().filter_map(move |(id, name)| {
+            let (connection, body) = session.seat_of(id).unzip();
+            let facts = body.and_then(|body| session.world().player(body));
+            let presence = facts.map(|facts| Presence {
+                ping_ms: None,
+                land: session.world().rules().land(facts.status.land).map.name.clone(),
+                hp: facts.status.hp,
+            });
+            (all || presence.is_some()).then(|| {
+                let player = Person { id, name: name.clone() };
+                let account = session.ledger.records().get(&id).and_then(|r| r.account.clone());
+                (PlayerStatus { player, account, session: number, presence }, connection)
+            })
+        })
+    });
+    Ok(rows.collect())
+}
+
+/// Only those who are playing count, so a namesake who is away causes no doubt.
+pub(super) fn kick(who: &Who, sessions: &mut Sessions) -> Result<Reply, Refusal> {
+    let within = who.within.each(sessions)?;
+    let playing = within
+        .clone()
+        .flat_map(|(_, session)| session.known().filter(|&(id, _)| session.seat_of(id).is_some()));
+    let player = person(&who.player, playing, "playing; see `players`")?;
+    let seated = within.filter(|(_, session)| session.seat_of(player.id).is_some());
+    for number in seated.map(|(number, _)| number).collect::<Vec<_>>() {
+        sessions.numbered(number).kick(player.id);
+    }
+    Ok(Reply::Kicked { player })
+}
+
+fn ban(who: &Who, sessions: &mut Sessions) -> Result<Person, Refusal> {
+    let (player, _) = who.find(sessions)?;
+    if sessions.banned.len() >= MAX_BANS {
+        return Err(Reason::Conflict.because(format!("there are {MAX_BANS} bans; lift one first")));
+    }
+    sessions.banned.insert(player.id);
+    sessions.each(|_, session| session.put_out(|key| key == player.id, CloseReason::Banned));
+    Ok(player)
+}

@@ -1,0 +1,91 @@
+//! A running host's invites: its address, its pin, and the secret that opens each door today.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tidehost_protocol::{Identity, Invite, Name};
+
+use crate::auth::{Access, JoinTokens, Keys, Role};
+use crate::storage::DataError;
+use crate::storage::save::{PlayerKey, Records, Tag};
+
+/// Makes and replaces a host's invites. Clones are the same.
+#[derive(Clone)]
+pub struct Invites {
+    keys: Keys,
+    tokens: JoinTokens,
+    address: Arc<Mutex<String>>,
+}
+
+impl Invites {
+    pub(crate) fn new(keys: Keys, tokens: JoinTokens, address: String) -> Self {
+        Self { keys, tokens, address: Arc::new(Mutex::new(address)) }
+    }
+
+    /// Today's invite to `door`, whether or not that is open.
+    pub fn to(&self, access: Access) -> Invite {
+        let address = self.address().clone();
+        Invite { address, pin: self.keys.pin(), secret: self.keys.secret(access) }
+    }
+
+    /// Makes the invite to `door` work.
+    pub fn open(&self, access: Access) -> Invite {
+        let invite = self.to(access);
+        self.tokens.open(access, invite.secret);
+        invite
+    }
+
+    /// Opens `door` to a new invite. The old one never works again. This waits for the disk.
+    pub fn renew(&self, access: Access) -> Result<Invite, DataError> {
+        self.keys.renew(access).map(|()| self.open(access))
+    }
+
+    /// Gives `door` a new invite for its next opening. This waits for the disk.
+    pub(crate) fn retire(&self, access: Access) -> Result<(), DataError> {
+        self.keys.renew(access)
+    }
+
+    pub(crate) fn identity(&self, account: &Tag) -> Identity {
+        self.keys.identity(account)
+    }
+
+    /// An invite whose holder is `account`, called `name`, whatever their client says.
+    pub(crate) fn open_pass(&self, session: usize, account: &Tag, name: Name) -> Invite {
+        let access = Access { session, role: Role::Friend };
+        let secret = self.keys.pass(access, account);
+        self.tokens.open_to(access, secret, self.identity(account), name);
+        Invite { secret, ..self.to(access) }
+    }
+
+    /// The same for all in `records` who have an account.
+    pub(crate) fn open_passes(&self, session: usize, records: &Records) {
+        for record in records.values() {
+            if let Some(account) = &record.account {
+                self.open_pass(session, account, record.name.clone());
+            }
+        }
+    }
+
+    pub(crate) fn shut_pass(&self, session: usize, player: PlayerKey) {
+        self.tokens.shut_to(session, |identity| PlayerKey::of(identity) == player);
+    }
+
+    /// Lets nobody else in through `door`.
+    pub fn shut(&self, access: Access) {
+        self.tokens.shut(access);
+    }
+
+    /// Sets the `HOST:PORT` that invites carry from now on.
+    pub fn set_address(&self, address: String) {
+        *self.address() = address;
+    }
+
+    fn address(&self) -> MutexGuard<'_, String> {
+        self.address.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Where this machine finds a socket that is bound to `addr`.
+pub fn from_here(addr: SocketAddr) -> SocketAddr {
+    if addr.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, addr.port()).into() } else { addr }
+}

@@ -1,0 +1,118 @@
+//! The console over HTTP, for a game's backend: `POST /v1/console` with a [`Command`] as JSON.
+
+use std::io::Read;
+use std::path::Path;
+
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::header::{AUTHORIZATION, CACHE_CONTROL, HeaderValue, WWW_AUTHENTICATE};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::admin::limits::MAX_COMMAND_BYTES;
+use crate::admin::{Command, Console, Reason, Refusal, local};
+use crate::secrets::is_same;
+use crate::services::http::{Method, Request, Response, Routes, StatusCode, response};
+use crate::services::limits::{MAX_TOKEN_BYTES, MIN_TOKEN_BYTES};
+
+const PATH: &str = "/v1/console";
+
+/// What a caller has to show. It cannot be printed.
+pub struct Token(String);
+
+/// Why there is no [`Token`]. It names no path, in case the token was given in place of one.
+#[derive(Debug, thiserror::Error)]
+pub enum TokenError {
+    #[error("the admin token's file cannot be read: {0}")]
+    File(#[from] std::io::Error),
+    #[error(
+        "the admin token's file must hold one word of {} to {} visible ASCII characters, in ASCII \
+         or UTF-8; `openssl rand -hex 32` makes one",
+        MIN_TOKEN_BYTES,
+        MAX_TOKEN_BYTES
+    )]
+    Unfit,
+}
+
+impl Token {
+    /// The one word in a file.
+    pub fn read(path: &Path) -> Result<Self, TokenError> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(2 * MAX_TOKEN_BYTES as u64).read_to_end(&mut bytes)?;
+        let text = str::from_utf8(&bytes).or(Err(TokenError::Unfit))?;
+        let word = text.trim_start_matches('\u{feff}').trim();
+        let fits = (MIN_TOKEN_BYTES..=MAX_TOKEN_BYTES).contains(&word.len())
+            && word.bytes().all(|b| b.is_ascii_graphic());
+        fits.then(|| Self(word.into())).ok_or(TokenError::Unfit)
+    }
+
+    fn is_shown_in(&self, request: &Request) -> bool {
+        let header = request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok());
+        header.and_then(|header| header.split_once(' ')).is_some_and(|(scheme, given)| {
+            scheme.eq_ignore_ascii_case("Bearer") && is_same(given.trim(), &self.0)
+        })
+    }
+}
+
+/// The routes of `--admin`.
+pub struct AdminApi {
+    /// The host's.
+    pub console: Console,
+    /// What callers must show.
+    pub token: Token,
+}
+
+impl Routes for AdminApi {
+    async fn respond(&self, request: Request) -> Response {
+        if !self.token.is_shown_in(&request) {
+            let message = "send the admin token as `Authorization: Bearer TOKEN`";
+            let refusal = json!({ "reason": "unauthorized", "message": message });
+            let mut answer = answer(StatusCode::UNAUTHORIZED, &refusal);
+            answer.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            return answer;
+        }
+        let outcome = async { self.console.run(read_command(request).await?).await };
+        match outcome.await {
+            Ok(reply) => answer(StatusCode::OK, &reply),
+            Err(refusal) => answer(status(refusal.reason), &refusal),
+        }
+    }
+}
+
+async fn read_command(request: Request) -> Result<Command, Refusal> {
+    if request.method() != Method::POST || request.uri().path() != PATH {
+        return Err(Reason::Invalid.because(format!("POST a command to {PATH}")));
+    }
+    let body = Limited::new(request.into_body(), MAX_COMMAND_BYTES).collect().await;
+    let body = body.map_err(|error| match error.is::<LengthLimitError>() {
+        true => local::too_long(),
+        false => Reason::Invalid.because(error),
+    })?;
+    parse(&body.to_bytes()).map_err(|why| Reason::Invalid.because(format!("not a command: {why}")))
+}
+
+/// Serde lets unknown fields pass beside flattened ones, and a mistyped `once` must not.
+fn parse(body: &[u8]) -> serde_json::Result<Command> {
+    let given: serde_json::Map<String, Value> = crate::storage::data_dir::json(body)?;
+    let command = serde::Deserialize::deserialize(&given)?;
+    let known = serde_json::to_value(&command)?;
+    match given.keys().find(|field| known.get(field).is_none()) {
+        Some(field) => Err(serde::de::Error::custom(format!("unknown field {field:?}"))),
+        None => Ok(command),
+    }
+}
+
+fn status(reason: Reason) -> StatusCode {
+    match reason {
+        Reason::Invalid | Reason::Ambiguous => StatusCode::BAD_REQUEST,
+        Reason::Unknown => StatusCode::NOT_FOUND,
+        Reason::NotEnough | Reason::Conflict => StatusCode::CONFLICT,
+        Reason::Unavailable | Reason::Unsaved => StatusCode::SERVICE_UNAVAILABLE,
+    }
+}
+
+fn answer(status: StatusCode, body: &impl Serialize) -> Response {
+    let body = serde_json::to_string(body).expect("replies are plain data") + "\n";
+    let mut answer = response(status, "application/json", body);
+    answer.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    answer
+}

@@ -1,0 +1,58 @@
+//! What a session's players own, by name. The world holds a copy, by id, of the part that it knows.
+
+use std::collections::BTreeSet;
+
+use tidehost_protocol::{ArmorId, PlayerId, WeaponId};
+use tidehost_sim::Rules;
+
+use crate::storage::Order;
+use crate::storage::save::{PlayerKey, Record, Records};
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    records: Records,
+    /// Those that the save has yet to hear of.
+    changed: BTreeSet<PlayerKey>,
+}
+
+impl Ledger {
+    pub(super) fn new(records: Records) -> Self {
+        Self { records, changed: BTreeSet::new() }
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        &self.records
+    }
+
+    pub(super) fn set(&mut self, key: PlayerKey, record: Record) {
+        let record = Some(record).filter(|record| !record.is_empty());
+        if record.as_ref() != self.records.get(&key) {
+            self.records.remove(&key);
+            self.records.extend(record.map(|record| (key, record)));
+            self.changed.insert(key);
+        }
+    }
+
+    pub(crate) fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// None for a player who now has nothing to keep.
+    pub(crate) fn take_changes(&mut self) -> impl Iterator<Item = (PlayerKey, Option<Record>)> {
+        let changed = std::mem::take(&mut self.changed);
+        changed.into_iter().map(|key| (key, self.records.get(&key).cloned()))
+    }
+}
+
+/// Gear that the rules do not name stays in the record, and the starting gear stands in for it.
+pub(super) fn outfit(player: PlayerId, record: &Record, rules: &Rules) -> Order {
+    let weapon = rules.weapons.iter().position(|known| Some(&known.name) == record.weapon.as_ref());
+    let armor = rules.armor.iter().position(|known| Some(&known.name) == record.armor.as_ref());
+    let amount = |material| record.materials.get(material).copied().unwrap_or(0);
+    Order::Outfit {
+        player,
+        weapon: weapon.map_or(rules.starting_gear.weapon, |at| WeaponId(at as u8)),
+        armor: armor.map_or(rules.starting_gear.armor, |at| ArmorId(at as u8)),
+        materials: rules.materials.iter().map(amount).collect(),
+    }
+}

@@ -1,0 +1,167 @@
+//! A session as the sim thread holds it: a world, who is in it, and what they have to be told.
+
+mod hooks;
+mod joining;
+mod ledger;
+pub mod limits;
+mod messages;
+mod orders;
+mod reporting;
+mod roster;
+mod sessions;
+mod sim_thread;
+mod tactics;
+mod urgency;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tidehost_protocol::{Event, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent};
+use tidehost_sim::{Input, Rules, World};
+
+pub use hooks::SessionHooks;
+use ledger::Ledger;
+pub use messages::{ConnectionId, Notice, Request, SessionOutput};
+pub(crate) use reporting::FRAME_INTERVAL_TICKS;
+use roster::Roster;
+pub(crate) use sessions::{Disconnects, Sessions};
+pub(crate) use sim_thread::{SimLoop, SimTask, TickOutput};
+
+use crate::storage::recording::{Recorder, Tap};
+use crate::storage::save::PlayerKey;
+
+/// One game. It is a value: a process can hold thousands.
+pub struct Session {
+    world: World,
+    rulebook: Arc<Rulebook>,
+    roster: Roster,
+    pub(crate) ledger: Ledger,
+    kicked_until: BTreeMap<PlayerKey, Tick>,
+    hooks: Option<Box<dyn SessionHooks>>,
+    tap: Option<Tap>,
+    /// For the next tick.
+    inputs: Vec<(PlayerId, Input)>,
+    /// Since the last report.
+    events: Vec<TimedEvent>,
+    notices: Vec<Notice>,
+    next_regular_frame: Tick,
+}
+
+impl Session {
+    /// A session before its first tick.
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self::sharing(&rules, &Arc::new(rules.rulebook()))
+    }
+
+    /// `count` sessions that share one copy of the rules and maps.
+    pub fn many(rules: Arc<Rules>, count: usize) -> Vec<Self> {
+        let rulebook = Arc::new(rules.rulebook());
+        (0..count).map(|_| Self::sharing(&rules, &rulebook)).collect()
+    }
+
+    fn sharing(rules: &Arc<Rules>, rulebook: &Arc<Rulebook>) -> Self {
+        let (roster, ledger, kicked_until, hooks, inputs, events, notices) = Default::default();
+        let (world, rulebook) = (World::new(rules.clone()), rulebook.clone());
+        Self {
+            world,
+            rulebook,
+            roster,
+            ledger,
+            kicked_until,
+            hooks,
+            tap: None,
+            inputs,
+            events,
+            notices,
+            next_regular_frame: 0,
+        }
+        .secretly_seeded()
+    }
+
+    /// Hands the session to a director.
+    pub fn with_hooks(self, hooks: impl SessionHooks + 'static) -> Self {
+        Self { hooks: Some(Box::new(hooks)), ..self }
+    }
+
+    /// Keeps one of the places for whoever has the owner's secret, whenever they are not in it.
+    pub fn keeping_owners_place(mut self) -> Self {
+        self.roster.keeps_owners_place = true;
+        self
+    }
+
+    /// Has the session recorded from its next tick on, under this number.
+    pub fn record_to(&mut self, recorder: &Recorder, number: usize) {
+        self.tap = Some(Tap::new(recorder, number));
+    }
+
+    /// Gives the next player id to someone who will join later.
+    pub fn reserve(&mut self, identity: Identity, name: Name) -> PlayerId {
+        self.roster.enrol(PlayerKey::of(identity), name)
+    }
+
+    /// The world after the last tick.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Takes a request, for the next tick.
+    pub fn handle(&mut self, request: Request) {
+        self.hooks.iter_mut().for_each(|hooks| hooks.on_request(&request));
+        match request {
+            Request::Join { connection, identity, name } => self.join(connection, identity, name),
+            Request::Watch { connection, identity } => self.watch(connection, identity),
+            Request::Knock { connection, identity } => self.knock(connection, identity),
+            Request::Owner { identity } => self.roster.owner = Some(PlayerKey::of(identity)),
+            Request::Play { connection, packet } => {
+                let Some(player) = self.roster.player_on(connection) else { return };
+                let actions = packet.actions.into_iter().map(Input::Act);
+                let inputs = actions.chain([Input::Pose(packet.pose), Input::Heard(packet.ack)]);
+                self.inputs.extend(inputs.map(|input| (player, input)));
+            }
+            Request::Tactics { connection, ask } => self.take_ask(connection, ask),
+            Request::Leave { connection } => {
+                self.inputs.extend(self.roster.disconnect(connection).map(|id| (id, Input::Leave)));
+            }
+        }
+    }
+
+    /// Tells the players that the host let ticks go.
+    pub fn note_stall(&mut self) {
+        let players = self.roster.seats().filter_map(|(_, seat)| seat.player);
+        self.inputs.extend(players.map(|player| (player, Input::Stall)));
+    }
+
+    /// Runs one tick.
+    pub fn step(&mut self) {
+        if let Some(hooks) = &mut self.hooks {
+            hooks.before_tick(&mut self.world);
+        }
+        if let Some(tap) = &mut self.tap {
+            tap.before_step(&self.world, &self.inputs);
+        }
+        self.world.step(self.inputs.drain(..));
+        if let Some(hooks) = &mut self.hooks {
+            hooks.after_tick(&self.world);
+        }
+        if let Some(tap) = &mut self.tap {
+            tap.after_step(&self.world, &self.rulebook, |player| self.roster.named(player));
+        }
+        self.note_events();
+        self.queue_events();
+        self.pass_on_dispatches();
+        self.welcome_joiners();
+    }
+
+    /// Keeps the roster and the ledger in step with the world.
+    fn note_events(&mut self) {
+        for at in 0..self.world.events().len() {
+            match self.world.events()[at] {
+                Event::Left { player } => self.roster.note_body_gone(player),
+                Event::Harvested { player, material, amount, .. } => {
+                    self.note_harvest(player, material, amount);
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A session's end of the recorder. It decides when a file begins and ends.
+
+use std::sync::Arc;
+
+use tidehost_protocol::{CloseReason, Control, Name, PlayerId, Rulebook, Tick};
+use tidehost_sim::{Input, World};
+
+use super::tape::Tape;
+use super::{Kind, Recorder};
+use crate::storage::Order;
+use crate::storage::limits::{RECORDING_IDLE_TICKS, RECORDING_RETRY_TICKS};
+
+pub(crate) struct Tap {
+    recorder: Recorder,
+    session: usize,
+    /// None while nobody plays, which then costs nothing.
+    tape: Option<Box<Tape>>,
+    last_played: Tick,
+    /// After a failure, the first tick on which to try again.
+    resumes: Tick,
+}
+
+impl Tap {
+    pub(crate) fn new(recorder: &Recorder, session: usize) -> Self {
+        Self { recorder: recorder.clone(), session, tape: None, last_played: 0, resumes: 0 }
+    }
+
+    /// The inputs go in first, so a recording holds the tick that panics.
+    pub(crate) fn before_step(&mut self, world: &World, inputs: &[(PlayerId, Input)]) {
+        let (tick, is_unbroken) = (world.next_tick(), self.recorder.is_unbroken);
+        let is_wanted = is_unbroken || !inputs.is_empty() || !world.view().players.is_empty();
+        if is_wanted {
+            self.last_played = tick;
+        }
+        if self.tape.take_if(|tape| tape.has_failed()).is_some() {
+            self.resumes = if is_unbroken { Tick::MAX } else { tick + RECORDING_RETRY_TICKS };
+        }
+        self.tape.take_if(|tape| tape.is_full() || tick - self.last_played > RECORDING_IDLE_TICKS);
+        if self.tape.is_none() && is_wanted && tick >= self.resumes && self.recorder.has_room() {
+            self.tape = Some(Box::new(Tape::begin(&self.recorder, self.session, world)));
+        }
+        if let Some(tape) = &mut self.tape {
+            tape.note_inputs(inputs);
+        }
+    }
+
+    pub(crate) fn after_step(
+        &mut self,
+        world: &World,
+        rulebook: &Arc<Rulebook>,
+        named: impl Fn(PlayerId) -> Option<(PlayerId, Name)>,
+    ) {
+        if let Some(tape) = &mut self.tape {
+            tape.note_outcome(world, rulebook, named);
+        }
+    }
+
+    pub(crate) fn note_order(&mut self, order: &Order) {
+        if let Order::Retune(tuning) = order {
+            self.recorder.retune(tuning);
+        }
+        self.note(Kind::Order, order);
+    }
+
+    /// Something that every spectator is told on the stream.
+    pub(crate) fn note_control(&mut self, control: &Control) {
+        self.note(Kind::Control, control);
+    }
+
+    pub(crate) fn note_put_out(&mut self, player: PlayerId, reason: CloseReason) {
+        self.note(Kind::PutOut, &(player, reason.to_string()));
+    }
+
+    fn note(&mut self, kind: Kind, value: &impl serde::Serialize) {
+        if let Some(tape) = &mut self.tape {
+            tape.block.put(kind, value);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The one thread that compresses and writes the blocks of every session.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, mpsc};
+use std::time::SystemTime;
+
+use zstd::bulk::Compressor;
+use zstd::zstd_safe::CParameter;
+
+use super::folder::Folder;
+use super::format::{EXTENSION, MAGIC};
+use super::{FORMAT_VERSION, Header};
+use crate::storage::data_dir::{self, private_file};
+use crate::storage::limits::MAX_RECORDING_BLOCK_BYTES;
+
+/// Blocks are small, so a small window and table lose little, and keep the context near 150 KiB.
+const COMPRESSION: [CParameter; 4] = [
+    CParameter::CompressionLevel(1),
+    CParameter::WindowLog(15),
+    CParameter::HashLog(12),
+    CParameter::ChecksumFlag(true),
+];
+
+pub(super) enum Place {
+    Folder { path: PathBuf, cap_bytes: u64 },
+    File(PathBuf),
+}
+
+/// The number is the tape's.
+pub(super) enum Job {
+    Begin(u64, Box<Header>, Arc<Signals>),
+    Block(u64, Vec<u8>),
+    Close(u64),
+    Flush(mpsc::Sender<()>),
+}
+
+impl Job {
+    pub(super) fn bytes(&self) -> usize {
+        if let Self::Block(_, block) = self { block.capacity() } else { 0 }
+    }
+}
+
+/// From the writer back to a tape.
+#[derive(Default)]
+pub(super) struct Signals {
+    pub has_failed: AtomicBool,
+    /// The session should go on in a new file, so that this one can be dropped when it is old.
+    pub is_full: AtomicBool,
+}
+
+/// It is opened for each block, so that thousands of sessions hold no descriptors.
+struct Growing {
+    path: PathBuf,
+    bytes: u64,
+    signals: Arc<Signals>,
+}
+
+pub(super) struct Writer {
+    /// The folder, or the file that was asked for.
+    path: PathBuf,
+    folder: Option<Folder>,
+    growing: BTreeMap<u64, Growing>,
+    /// Made for the first block.
+    compressor: Option<Compressor<'static>>,
+    /// Whether the file that was asked for has its session.
+    is_taken: bool,
+    /// A full disk fails every session again and again, and is worth one warning.
+    is_failing: bool,
+}
+
+impl Writer {
+    pub(super) fn new(place: Place) -> Self {
+        let (folder, path) = match place {
+            Place::Folder { path, cap_bytes } => (Some(Folder::survey(&path, cap_bytes)), path),
+            Place::File(path) => (None, path),
+        };
+        let (growing, compressor, is_taken, is_failing) = Default::default();
+        Self { path, folder, growing, compressor, is_taken, is_failing }
+    }
+
+    pub(super) fn run(mut self, queue: &mpsc::Receiver<Job>, queued_bytes: &AtomicUsize) {
+        for job in queue {
+            queued_bytes.fetch_sub(job.bytes(), Relaxed);
+            match job {
+                Job::Begin(tape, header, signals) => {
+                    if let Err(error) = self.begin(tape, *header, signals.clone()) {
+                        self.fail(tape, &signals, &error);
+                    }
+                }
+                Job::Block(tape, block) => {
+                    let Some(file) = self.growing.get(&tape) else { continue };
+                    let signals = file.signals.clone();
+                    match self.append(tape, &[], &block) {
+                        Ok(()) => self.is_failing = false,
+                        Err(error) => self.fail(tape, &signals, &error),
+                    }
+                }
+                Job::Close(tape) => self.close(tape),
+                Job::Flush(done) => drop(done.send(())),
+            }
+        }
+    }
+
+    fn begin(&mut self, tape: u64, header: Header, signals: Arc<Signals>) -> io::Result<()> {
+        // The formatter panics on a clock that is set before 1970.
+        let now = SystemTime::now().max(SystemTime::UNIX_EPOCH);
+        let header = Header { began: humantime::format_rfc3339_seconds(now).to_string(), ..header };
+        let path = self.create(&header)?;
+        tracing::debug!(session = header.session, ?path, "recording");
+        self.growing.insert(tape, Growing { path, bytes: 0, signals });
+        let front = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat();
+        self.append(tape, &front, &serde_json::to_vec(&header)?)
+    }
+
+    fn create(&mut self, Header { session, began, .. }: &Header) -> io::Result<PathBuf> {
+        if self.folder.is_some() {
+            data_dir::create_folder(&self.path)?;
+            let name = format!("{}-session-{session}.{EXTENSION}", began.replace(':', "-"));
+            return create_new(&self.path.join(name));
+        }
+        if *session == 0 && !std::mem::replace(&mut self.is_taken, true) {
+            return Ok(self.path.clone());
+        }
+        create_new(&with_suffix(&self.path, &format!("-session-{session}")))
+    }
+
+    fn append(&mut self, tape: u64, front: &[u8], block: &[u8]) -> io::Result<()> {
+        let packed = self.compress(block)?;
+        let bytes = [front, &(packed.len() as u32).to_le_bytes(), &packed].concat();
+        let files = self.growing.len();
+        let file = self.growing.get_mut(&tape).expect("the caller has found it");
+        if let Some(folder) = &mut self.folder {
+            folder.make_room(bytes.len() as u64)?;
+            file.bytes += bytes.len() as u64;
+            file.signals.is_full.store(file.bytes >= folder.share_of(files), Relaxed);
+        }
+        File::options().append(true).open(&file.path)?.write_all(&bytes)
+    }
+
+    fn compress(&mut self, block: &[u8]) -> io::Result<Vec<u8>> {
+        if block.len() > MAX_RECORDING_BLOCK_BYTES {
+            return Err(io::Error::other("a block is too large"));
+        }
+        let compressor = self.compressor.get_or_insert_default();
+        COMPRESSION.into_iter().try_for_each(|parameter| compressor.set_parameter(parameter))?;
+        compressor.compress(block)
+    }
+
+    fn close(&mut self, tape: u64) {
+        if let Some((file, folder)) = self.growing.remove(&tape).zip(self.folder.as_mut()) {
+            folder.shelve(file.path, file.bytes);
+        }
+    }
+
+    fn fail(&mut self, tape: u64, signals: &Signals, error: &io::Error) {
+        signals.has_failed.store(true, Relaxed);
+        if !std::mem::replace(&mut self.is_failing, true) {
+            tracing::warn!(path = ?self.path, "the recording has stopped, and the game goes on: {error}");
+        }
+        self.close(tape);
+    }
+}
+
+/// Makes `path`, or else the first of `path-2`, `path-3` and so on that is free.
+fn create_new(path: &Path) -> io::Result<PathBuf> {
+    let (mut candidate, mut count) = (path.to_owned(), 1);
+    loop {
+        match private_file().create_new(true).open(&candidate) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => count += 1,
+            outcome => return outcome.map(|_| candidate),
+        }
+        candidate = with_suffix(path, &format!("-{count}"));
+    }
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut stem = path.file_stem().unwrap_or_default().to_owned();
+    stem.push(suffix);
+    path.with_file_name(stem).with_added_extension(path.extension().unwrap_or_default())
+}

@@ -1,0 +1,111 @@
+//! The save as bytes. `docs/console.md` describes them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bans, Parcel, PlayerKey, Record, Records, Tag};
+use crate::storage::data_dir;
+use crate::storage::limits::MAX_SAVE_BYTES;
+
+const FORMAT_VERSION: u32 = 1;
+
+/// All that a save holds. A field that it does not know is refused, since a write would drop it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contents {
+    version: u32,
+    /// Who is kept out.
+    pub bans: Bans,
+    /// By session number, whether or not that session is open.
+    pub sessions: BTreeMap<usize, Records>,
+    /// The sessions that are open for a party, by number.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parties: BTreeMap<usize, Tag>,
+    /// Those that are not settled, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parcels: Vec<Parcel>,
+}
+
+/// Why some bytes are not a save, or why a save cannot become bytes.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each variant's message says it")]
+pub enum FormatError {
+    #[error("the save is damaged ({}); restore it from a backup or mend it, or move it away to start with no gear and no bans", .0.to_string().escape_debug())]
+    Damaged(#[from] serde_json::Error),
+    #[error(
+        "the save has format version {0}, and this Tidehost reads version {FORMAT_VERSION}; run the Tidehost that wrote it"
+    )]
+    Version(u32),
+    #[error("the save is over the limit of {} MiB", MAX_SAVE_BYTES >> 20)]
+    TooLarge,
+}
+
+impl Default for Contents {
+    fn default() -> Self {
+        let (bans, sessions, parties, parcels) = Default::default();
+        Self { version: FORMAT_VERSION, bans, sessions, parties, parcels }
+    }
+}
+
+impl Contents {
+    /// Reads a whole file.
+    pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        check_size(bytes)?;
+        match data_dir::json::<Header>(bytes)?.version {
+            FORMAT_VERSION => Ok(data_dir::json(bytes)?),
+            other => Err(FormatError::Version(other)),
+        }
+    }
+
+    /// It never makes a file that [`Self::decode`] would refuse.
+    pub fn encode(&self) -> Result<Vec<u8>, FormatError> {
+        let mut bytes = serde_json::to_vec_pretty(self)?;
+        bytes.push(b'\n');
+        check_size(&bytes).map(|()| bytes)
+    }
+
+    /// How many records it holds.
+    pub fn players(&self) -> usize {
+        self.sessions.values().map(Records::len).sum()
+    }
+
+    /// Takes a session's last changes. Of a party's session, only parcels are kept.
+    pub(crate) fn end(
+        &mut self,
+        session: usize,
+        changes: impl Iterator<Item = (PlayerKey, Option<Record>)>,
+    ) {
+        self.update(session, changes);
+        let Some(party) = self.parties.remove(&session) else { return };
+        for (key, mut record) in self.sessions.remove(&session).unwrap_or_default() {
+            self.parcels.extend(Parcel::pack(key, &mut record, Some(&party)));
+        }
+    }
+
+    /// None drops a record.
+    pub(crate) fn update(
+        &mut self,
+        session: usize,
+        changes: impl Iterator<Item = (PlayerKey, Option<Record>)>,
+    ) {
+        let records = self.sessions.entry(session).or_default();
+        for (key, record) in changes {
+            match record {
+                Some(record) => records.insert(key, record),
+                None => records.remove(&key),
+            };
+        }
+        if records.is_empty() {
+            self.sessions.remove(&session);
+        }
+    }
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), FormatError> {
+    if bytes.len() > MAX_SAVE_BYTES { Err(FormatError::TooLarge) } else { Ok(()) }
+}

@@ -1,0 +1,134 @@
+//! What outlasts the process: each player's gear and materials, the bans, parties and parcels.
+//!
+//! ```text
+//! sim thread --changed records, if the lock is free--> Save --every 3 s, or when awaited--> SaveFile
+//! ```
+
+mod file;
+mod format;
+mod parcel;
+mod record;
+mod tag;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, TryLockError};
+
+use tokio::sync::oneshot;
+
+use crate::storage::limits::{MAX_SAVE_BYTES, MAX_SAVED_PLAYERS};
+
+pub use file::SaveFile;
+pub use format::{Contents, FormatError};
+pub use parcel::Parcel;
+pub use record::{Bans, PlayerKey, Record, Records};
+pub use tag::{Tag, TagError};
+
+/// The save in memory. Clones are the same save. It reaches a disk only through a [`SaveFile`].
+#[derive(Clone, Default)]
+pub struct Save(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    /// The state has become unwritten, or is closing.
+    changed: Condvar,
+    is_full: AtomicBool,
+}
+
+#[derive(Default)]
+struct State {
+    contents: Contents,
+    is_unwritten: bool,
+    is_being_written: bool,
+    /// Whether a [`SaveFile`] will write it.
+    has_writer: bool,
+    is_closing: bool,
+    /// Those who wait for the next write, to hear why it failed, if it did.
+    waiters: Vec<oneshot::Sender<Option<String>>>,
+    /// The size of the file as last read or written.
+    bytes: usize,
+    /// Why the last write failed.
+    fault: Option<String>,
+}
+
+impl Save {
+    /// A save that starts with `contents`.
+    pub fn new(contents: Contents) -> Self {
+        Self::of_size(contents, 0)
+    }
+
+    fn of_size(contents: Contents, bytes: usize) -> Self {
+        let save = Self::default();
+        *save.lock() = State { contents, bytes, ..State::default() };
+        save.weigh(&save.lock());
+        save
+    }
+
+    /// Looks at what it holds. This can wait while the file's bytes are made.
+    pub fn read<T>(&self, look: impl FnOnce(&Contents) -> T) -> T {
+        look(&self.lock().contents)
+    }
+
+    /// Whether new players have to be turned away, so that those it holds have room to grow.
+    pub fn is_full(&self) -> bool {
+        self.0.is_full.load(Ordering::Relaxed)
+    }
+
+    /// Why the file is behind, if its last write failed.
+    pub fn fault(&self) -> Option<String> {
+        self.lock().fault.clone()
+    }
+
+    /// Ready when all that it holds now is on disk, or with the reason why it is not.
+    pub(crate) async fn written(&self) -> Result<(), String> {
+        let (waiter, fault) = oneshot::channel();
+        {
+            let mut state = self.lock();
+            if !state.has_writer || !(state.is_unwritten || state.is_being_written) {
+                return state.fault.clone().map_or(Ok(()), Err);
+            }
+            state.is_unwritten = true;
+            state.waiters.push(waiter);
+            self.0.changed.notify_one();
+        }
+        fault.await.unwrap_or_else(|_| Some("the host has stopped".into())).map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn records(&self, session: usize) -> Records {
+        self.read(|contents| contents.sessions.get(&session).cloned().unwrap_or_default())
+    }
+
+    pub(crate) fn edit(&self, change: impl FnOnce(&mut Contents)) {
+        self.change(self.lock(), change);
+    }
+
+    /// Does nothing if it would have to wait.
+    pub(crate) fn try_edit(&self, change: impl FnOnce(&mut Contents)) {
+        match self.0.state.try_lock() {
+            Ok(state) => self.change(state, change),
+            Err(TryLockError::Poisoned(state)) => self.change(state.into_inner(), change),
+            Err(TryLockError::WouldBlock) => {}
+        }
+    }
+
+    fn change(&self, mut state: MutexGuard<State>, change: impl FnOnce(&mut Contents)) {
+        change(&mut state.contents);
+        self.weigh(&state);
+        if !std::mem::replace(&mut state.is_unwritten, true) {
+            self.0.changed.notify_one();
+        }
+    }
+
+    fn weigh(&self, state: &State) {
+        let is_full = state.contents.players() + state.contents.parcels.len() >= MAX_SAVED_PLAYERS
+            || state.bytes >= MAX_SAVE_BYTES / 2;
+        if !self.0.is_full.swap(is_full, Ordering::Relaxed) && is_full {
+            tracing::warn!("the save is full; new players are refused until `forget` makes room");
+        }
+    }
+
+    /// Each record is replaced whole, so a panic elsewhere leaves the contents fit to write.
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,115 @@
+//! What is kept of a player, and the key that it is kept under.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use ring::digest::{SHA256, digest};
+use serde::{Deserialize, Serialize};
+use tidehost_protocol::{Identity, Name};
+
+use super::Tag;
+use crate::storage::limits::MAX_ONCE_KEYS;
+
+/// The digits of a [`PlayerKey`] that the console shows, and the fewest that it accepts.
+const SHORT_DIGITS: usize = 8;
+
+/// A player's public id: a hash of the identity, so it lets nobody pose as the player.
+///
+/// Its 40 hex digits are more than a name can hold, so no name can pass for one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct PlayerKey([u8; 20]);
+
+impl PlayerKey {
+    /// The key of the player who joins with `identity`.
+    pub fn of(identity: Identity) -> Self {
+        Self(*digest(&SHA256, &identity.0).as_ref().first_chunk().expect("SHA-256 gives 32 bytes"))
+    }
+
+    /// Enough of it for a person.
+    pub fn short(self) -> String {
+        self.digits().take(SHORT_DIGITS).collect()
+    }
+
+    /// Whether `typed` is its [`short`](Self::short) form or more of it.
+    pub(crate) fn starts_with(self, typed: &str) -> bool {
+        let lowered = typed.chars().map(|digit| digit.to_ascii_lowercase());
+        typed.len() >= SHORT_DIGITS && self.digits().take(typed.len()).eq(lowered)
+    }
+
+    fn digits(self) -> impl Iterator<Item = char> {
+        let nibbles = self.0.into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16))
+    }
+}
+
+impl fmt::Display for PlayerKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from(*self))
+    }
+}
+
+impl From<PlayerKey> for String {
+    fn from(key: PlayerKey) -> Self {
+        hex::encode(key.0)
+    }
+}
+
+impl TryFrom<String> for PlayerKey {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        hex::FromHex::from_hex(text).map(Self).or(Err("a player's id is 40 hex digits"))
+    }
+}
+
+/// What one player owns in one session. All is by name, so it outlasts any change of config.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    /// What the player was last called.
+    pub name: Name,
+    /// What the backend that admitted the player calls them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account: Option<Tag>,
+    /// None for the config's starting weapon.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weapon: Option<String>,
+    /// None for the config's starting armor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub armor: Option<String>,
+    /// How much of each.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub materials: BTreeMap<String, u32>,
+    /// Hashes of the newest `--once` keys, oldest first. Being here, they are saved with their trades.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub once: Vec<String>,
+}
+
+impl Record {
+    /// That of a player who owns nothing.
+    pub fn new(name: Name) -> Self {
+        let (account, weapon, armor, materials, once) = Default::default();
+        Self { name, account, weapon, armor, materials, once }
+    }
+
+    /// Whether there is nothing to keep.
+    pub fn is_empty(&self) -> bool {
+        let has_gear = self.weapon.is_some() || self.armor.is_some();
+        !has_gear && self.materials.is_empty() && self.account.is_none() && self.once.is_empty()
+    }
+
+    /// Notes `key`, and says whether it is new.
+    pub(crate) fn note_once(&mut self, key: &Tag) -> bool {
+        let hash = hex::encode(&digest(&SHA256, key.as_str().as_bytes()).as_ref()[..8]);
+        let is_new = !self.once.contains(&hash);
+        self.once.extend(is_new.then_some(hash));
+        self.once.drain(..self.once.len().saturating_sub(MAX_ONCE_KEYS));
+        is_new
+    }
+}
+
+/// Those of one session.
+pub type Records = BTreeMap<PlayerKey, Record>;
+/// Who is banned from every session, and what each was called.
+pub type Bans = BTreeMap<PlayerKey, Name>;

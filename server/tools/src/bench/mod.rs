@@ -1,0 +1,44 @@
+//! The instruments behind `tidehost bench`: an endless fight, measured at both ends.
+//!
+//! ```text
+//! tidehost bench                         tidehost bench-host, its child
+//!   arena -- config file ------------->    started as `serve` starts
+//!   bots <-- QUIC on loopback -------->    sessions, each under a probe --> trace
+//!   report <-- JSON Lines -------------    meter
+//! ```
+
+mod arena;
+mod bots;
+mod census;
+mod child;
+mod conditions;
+mod meter;
+mod probe;
+mod proof;
+mod report;
+mod trace;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::Serialize;
+
+pub use arena::Arena;
+pub use bots::{Bots, Phase};
+pub use child::{HostLine, HostProcess};
+pub use meter::{Meter, Stopwatch};
+pub use probe::{Plan, attach_probes};
+pub use report::Report;
+pub use trace::Trace;
+
+/// How large a fight is. Clients and enemies are for each session.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Size {
+    pub sessions: usize,
+    pub clients: usize,
+    pub enemies: usize,
+}
+
+/// The one clock that two processes share.
+fn wall_clock_us() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64
+}

@@ -1,0 +1,183 @@
+//! Was that fair? A rerun, watched for what each player's link cost them.
+
+mod judge;
+mod link;
+mod page;
+mod plot;
+mod swings;
+mod text;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use link::Link;
+use serde::Serialize;
+use swings::Swings;
+use tidehost_host::storage::recording::{ReadError, Reader};
+use tidehost_protocol::{EnemyId, EpochCause, Event, Name, PlayerId, TICK_MS, Tick};
+use tidehost_sim::{Input, World};
+
+use super::{Observer, Verdict, rerun};
+use crate::bots::{Lows, Spread};
+
+/// What a recording says about fairness. `docs/recordings.md` defines each figure.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// When the recording began, in RFC 3339.
+    pub began: String,
+    /// How far the rerun held. The figures cover those ticks.
+    pub verdict: Verdict,
+    /// By id.
+    pub players: Vec<PlayerReport>,
+    /// Every swing that hit nothing, in order.
+    pub misses: Vec<Miss>,
+    /// If it was asked for.
+    pub what_if_rewind: Option<WhatIf>,
+}
+
+/// One player's figures.
+#[derive(Debug, Default, Serialize)]
+pub struct PlayerReport {
+    pub player: PlayerId,
+    pub name: String,
+    pub round_trip_ms: Spread,
+    pub input_delay_ms: Spread,
+    pub warning_left_ms: Lows,
+    pub swings: u32,
+    pub misses: u32,
+    pub hits_taken: u32,
+    pub corrections: usize,
+    pub late_dash_hits: usize,
+    pub judged_otherwise: Option<u32>,
+    #[serde(skip)]
+    link: Link,
+}
+
+/// A swing that hit nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Miss {
+    /// When the host judged it.
+    pub tick: Tick,
+    /// Whose it was.
+    pub player: PlayerId,
+    /// Why.
+    pub reason: Reason,
+    /// The enemy that it came nearest to.
+    pub enemy: Option<EnemyId>,
+    /// How far outside the weapon's shape, tolerance included, its target was.
+    pub margin_u: Option<f64>,
+    /// How much too late it was.
+    pub margin_ms: Option<u64>,
+}
+
+/// Why a swing hit nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    OutOfReach,
+    TooClose,
+    OffAim,
+    BehindWall,
+    AlreadyDead,
+    NodeEmpty,
+    NoTarget,
+    Dashed,
+    Downed,
+    LeftLand,
+    Stale,
+    EndedEpoch,
+    Refused,
+}
+
+/// How a host that rewinds to what each attacker saw would have judged the same swings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct WhatIf {
+    /// The furthest that it rewinds.
+    pub limit_ms: u64,
+    /// The swings at enemies that came to be judged by position.
+    pub swings: u32,
+    /// The sum of the next three.
+    pub judged_otherwise: u32,
+    /// It would have hit.
+    pub miss_to_hit: u32,
+    /// It would have missed.
+    pub hit_to_miss: u32,
+    /// It would have hit other enemies.
+    pub other_targets: u32,
+}
+
+/// Reruns a recording for its report. `rewind_ticks` asks for a [`WhatIf`].
+pub fn report(reader: Reader<impl Read>, rewind_ticks: Option<Tick>) -> Result<Report, ReadError> {
+    let began = reader.header().began.clone();
+    let mut inquiry = Inquiry { players: Players::default(), swings: Swings::new(rewind_ticks) };
+    let verdict = rerun(reader, &mut inquiry)?;
+    let (mut misses, what_if_rewind) = inquiry.swings.findings();
+    misses.sort_by_key(|miss| miss.tick);
+    let players = inquiry.players.0.into_values().map(|player| PlayerReport {
+        round_trip_ms: Spread::of(player.link.round_trips_ms.iter().map(|&(_, ms)| ms)),
+        input_delay_ms: Spread::of(player.link.delays.iter().map(|&ticks| ms(ticks.into()))),
+        warning_left_ms: Lows::of(player.link.warnings_left_ms.iter().map(|&(_, ms)| ms)),
+        corrections: player.link.corrections.len(),
+        late_dash_hits: player.link.late_dash_hits.len(),
+        judged_otherwise: rewind_ticks.map(|_| player.judged_otherwise.unwrap_or(0)),
+        ..player
+    });
+    Ok(Report { began, verdict, players: players.collect(), misses, what_if_rewind })
+}
+
+fn ms(ticks: f64) -> f64 {
+    ticks * TICK_MS as f64
+}
+
+#[derive(Default)]
+struct Players(BTreeMap<PlayerId, PlayerReport>);
+
+impl Players {
+    fn of(&mut self, player: PlayerId) -> &mut PlayerReport {
+        let unnamed = || format!("player {}", player.0);
+        let new = || PlayerReport { player, name: unnamed(), ..PlayerReport::default() };
+        self.0.entry(player).or_insert_with(new)
+    }
+}
+
+struct Inquiry {
+    players: Players,
+    swings: Swings,
+}
+
+impl Observer for Inquiry {
+    fn named(&mut self, player: PlayerId, name: Name) {
+        self.players.of(player).name = name.as_str().into();
+    }
+
+    fn stepped(&mut self, world: &World, inputs: &[(PlayerId, Input)]) {
+        let (tick, players) = (world.view().tick, &mut self.players);
+        for (player, input) in inputs.iter().filter(|(_, input)| !matches!(input, Input::Forget)) {
+            players.of(*player).link.note_input(tick, input);
+        }
+        for event in world.events() {
+            match *event {
+                Event::Telegraph { target, warning_ticks, .. } => {
+                    players.of(target).link.note_telegraph(tick, warning_ticks);
+                }
+                Event::Placed { player, placement } => {
+                    let link = &mut players.of(player).link;
+                    link.epoch = Some(placement.epoch);
+                    link.corrections
+                        .extend((placement.cause == EpochCause::Correction).then_some(tick));
+                }
+                Event::LateDashHit { player } => players.of(player).link.late_dash_hits.push(tick),
+                Event::PlayerHit { player, .. } => players.of(player).hits_taken += 1,
+                _ => {}
+            }
+        }
+        self.swings.follow(world, inputs, players);
+    }
+}
+
+impl Report {
+    fn name(&self, player: PlayerId) -> &str {
+        let at = self.players.binary_search_by_key(&player, |report| report.player);
+        at.map_or("", |at| &self.players[at].name)
+    }
+}

@@ -1,0 +1,38 @@
+//! Runs scenario files: straight on the sim, over QUIC on a virtual clock, or against a live host.
+//!
+//! Each player is an `Actor` on a real client. The scene is set by a [`SessionHooks`], which only this
+//! process can give to a session.
+//!
+//! [`SessionHooks`]: tidehost_host::session::SessionHooks
+
+mod actor;
+mod direct;
+mod facts;
+pub mod junit;
+mod line;
+mod linked;
+mod observer;
+mod performance;
+mod remote;
+mod staging;
+mod tactics;
+mod trail;
+mod verdict;
+
+use std::io;
+
+pub use linked::play_live;
+pub use tidehost_config::scenario::{Scenario, Script};
+pub use verdict::printable;
+pub use verdict::{Miss, Verdict};
+
+use crate::link::Link;
+
+/// Runs `scenario` exact to the tick, or else over QUIC on `link`. The `seed` fixes the
+/// link and the rolls of any encounter, so a run repeats.
+pub fn run(scenario: &Scenario, link: Option<Link>, seed: u64) -> io::Result<Verdict> {
+    match link {
+        None => Ok(direct::run(scenario, seed)),
+        Some(link) => linked::run(scenario, link, seed),
+    }
+}

@@ -1,0 +1,136 @@
+//! An actor on a QUIC connection. It keeps time by its client's clock, as a game does.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tidehost_client::{Connection, ConnectionError, Profile};
+use tidehost_config::scenario::{Deed, Step};
+use tidehost_protocol::{Invite, TICK, Tick};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep};
+
+use super::actor::Actor;
+use crate::bots::Outcome;
+use crate::link::SimulatedLink;
+
+pub(super) struct RemoteActor {
+    actor: Actor,
+    invite: Invite,
+    profile: Profile,
+    link: SimulatedLink,
+    connection: Option<Connection>,
+    /// Connections that are closing, which the script does not wait for.
+    leaving: JoinSet<()>,
+    outcome: Outcome,
+}
+
+impl RemoteActor {
+    pub(super) fn new(actor: Actor, invite: Invite, profile: Profile, link: SimulatedLink) -> Self {
+        let (connection, leaving, outcome) = Default::default();
+        Self { actor, invite, profile, link, connection, leaving, outcome }
+    }
+
+    /// Joins, unless the script does that later.
+    pub(super) async fn arrive(mut self) -> Self {
+        if !self.actor.is_late() {
+            self.dial(0).await;
+        }
+        self
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.outcome.error.is_some()
+    }
+
+    /// Runs the script, whose time 0 is at about `start`.
+    pub(super) async fn play(mut self, start: Instant) -> Self {
+        let last_tick = self.actor.performance.script.last_tick;
+        loop {
+            let clock = self.clock(start);
+            if clock >= 0.0 {
+                let time = (clock as Tick).min(last_tick);
+                self.check_connection(time);
+                while let Some(step) = self.actor.next_step(time, self.connection.is_some()) {
+                    self.take(step, start).await;
+                }
+                match &self.connection {
+                    Some(connection) => self.actor.watch(time, &mut connection.client()),
+                    None => self.actor.observer.skip_to(time + 1),
+                }
+                if time == last_tick {
+                    self.outcome.played = start.elapsed();
+                    return self;
+                }
+            }
+            let rest = 1.0 - self.clock(start).rem_euclid(1.0);
+            sleep(TICK.mul_f64(rest).max(Duration::from_micros(1))).await;
+        }
+    }
+
+    pub(super) async fn leave(mut self) -> Outcome {
+        self.hang_up();
+        self.leaving.join_all().await;
+        Outcome { tally: self.actor.tally, ..self.outcome }
+    }
+
+    /// The script's time in ticks, with its fraction.
+    fn clock(&self, start: Instant) -> f64 {
+        let now = Instant::now();
+        let local = (now - start).div_duration_f64(TICK) - (start - now).div_duration_f64(TICK);
+        let Some(connection) = &self.connection else { return local };
+        let clock = connection.client().clock();
+        clock - *self.actor.performance.zero.get_or_init(|| (clock - local).ceil() as Tick) as f64
+    }
+
+    async fn take(&mut self, Step { at, delay, deed }: Step, start: Instant) {
+        if delay > 0 {
+            self.link.hold_upstream(Instant::now() + TICK * delay as u32);
+        }
+        match (deed, &self.connection) {
+            (Deed::Join, _) => {
+                self.dial(at).await;
+                self.actor.observer.skip_to(self.clock(start) as Tick);
+            }
+            (Deed::Disconnect, _) => self.hang_up(),
+            (_, Some(connection)) => self.actor.act(deed, &mut connection.client()),
+            (_, None) => {}
+        }
+    }
+
+    /// A connection that is still open stays so until the new one has taken over.
+    async fn dial(&mut self, time: Tick) {
+        let (network, dialled) = (Arc::new(self.link.clone()), Instant::now());
+        match Connection::open_on(network, &self.invite, self.profile.clone()).await {
+            Ok(connection) => {
+                self.hang_up();
+                self.outcome.first_view.get_or_insert(dialled.elapsed());
+                self.actor.performance.ids[self.actor.part]
+                    .get_or_init(|| connection.client().id());
+                self.connection = Some(connection);
+            }
+            Err(error) => self.fail(time, error),
+        }
+    }
+
+    fn hang_up(&mut self) {
+        if let Some(connection) = self.connection.take() {
+            self.outcome.traffic = self.outcome.traffic + connection.traffic();
+            self.leaving.spawn(connection.leave());
+        }
+    }
+
+    fn check_connection(&mut self, time: Tick) {
+        if let Some(error) = self.connection.as_ref().and_then(|open| open.status().error()) {
+            self.hang_up();
+            self.fail(time, error);
+        }
+    }
+
+    fn fail(&mut self, time: Tick, error: ConnectionError) {
+        match error {
+            ConnectionError::Closed(reason) => self.actor.be_dismissed(time, reason),
+            _ => self.actor.lose_session(time, &error, false),
+        }
+        self.outcome.error = Some(error);
+    }
+}
