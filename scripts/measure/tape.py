@@ -19,7 +19,8 @@ from measure.process import Line, MeasureError
 
 TRACE = {"format": "tidehost-trace", "version": 1, "steps_per_s": 30}
 HEADER = struct.Struct("<II")
-# Slot, x, y, facing, kind, state, the low bits of the tick on which that ends, and of HP.
+# Slot, x, y, facing, kind, state, the tick on which that ends, and HP. The wide ones keep their
+# low 16 bits, x and y too: only walls stop a bolt, so one can fly over the land's edge to below 0.
 CHANGE = struct.Struct("<HHHBBBHH")
 GONE = 255
 
@@ -40,7 +41,8 @@ class Session:
                 slot, old_row = before.pop(body) if body in before else (self._take_slot(), [])
                 self._bodies[body] = slot, row
                 if row != old_row:
-                    changes.append(CHANGE.pack(slot, *row[1:6], row[6] & 0xFFFF, row[7] & 0xFFFF))
+                    x, y, ends, hp = (row[at] & 0xFFFF for at in (1, 2, 6, 7))
+                    changes.append(CHANGE.pack(slot, x, y, *row[3:6], ends, hp))
         for slot, _ in before.values():
             changes.append(CHANGE.pack(slot, 0, 0, 0, 0, GONE, 0, 0))
             self._free_slots.append(slot)

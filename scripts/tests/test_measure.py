@@ -58,6 +58,10 @@ class Tape(unittest.TestCase):
             ],
         )
 
+    def test_a_bolt_past_the_edge_of_its_land_is_packed(self):
+        [(changes, _)] = replay([{"bolts": [row(0, -3)]}])
+        self.assertEqual(changes, [change(0, 0x1_0000 - 3)])
+
     def test_an_event_is_a_byte_for_its_name_and_varints(self):
         [(_, events)] = replay([{"events": [{"EnemyHit": {"enemy": 300, "by": 3}}]}])
         self.assertEqual(events[1:], bytes([0xAC, 0x02, 3]))

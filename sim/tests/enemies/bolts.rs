@@ -1,5 +1,6 @@
-use tidehost_protocol::{Action, AreaShape, EnemyId, EnemyPhase, PlayerId, Vec2};
+use tidehost_protocol::{Action, AreaShape, EnemyId, EnemyPhase, PlayerId, Rect, Vec2};
 
+use crate::arena::{ARENA, Fight, rules};
 use crate::scene::{Scene, Telegraph};
 
 /// A shooter at (30, 15) that has begun to aim at a player 8 u to its left.
@@ -114,4 +115,23 @@ fn a_shooter_passes_nearer_than_it_likes_to_get_a_line() {
     let distances = scene.watch(900, |scene| scene.pos(shooter).distance(Vec2::new(19.5, 13.0)));
     assert!(distances.iter().any(|&distance| distance < 5.0));
     assert!(!scene.hits(player).is_empty());
+}
+
+#[test]
+fn in_a_fight_at_the_edge_only_bolts_leave_the_land() {
+    let rules = rules(
+        "player.max_hp = 1_000_000\nlands.arena.camps = [{ pos = [6, 6], refill_ms = 0, \
+         kinds = ['shooter', 'shooter', 'elite_shooter', 'crawler', 'bulwark'] }]",
+    );
+    let land = Rect::spanning(Vec2::ZERO, rules.land(ARENA).map.size);
+    let mut fight = Fight::new(rules, &[Vec2::new(1.0, 1.0); 3], 23);
+    let mut has_bolt_left = false;
+    for _ in 0..6000 {
+        fight.run(1);
+        let view = fight.world.view();
+        assert!(view.players.iter().all(|body| land.contains(body.pos.to_vec2())));
+        assert!(view.enemies.iter().all(|body| land.contains(body.pos.to_vec2())));
+        has_bolt_left |= view.bolts.iter().any(|body| body.pos.x.min(body.pos.y) < 0);
+    }
+    assert!(has_bolt_left);
 }
