@@ -8,6 +8,8 @@ ROOT = Path(__file__).resolve().parent.parent
 HOST_FOLDERS = ("net", "session", "auth", "storage", "admin", "services")
 MODULES = {
     "tidehost_protocol": "protocol/src",
+    "tidehost_sim": "sim/src",
+    "tidehost_config": "config/src",
     **{f"tidehost_host::{name}": f"server/host/src/{name}" for name in HOST_FOLDERS},
     "tidehost_tools": "server/tools/src",
 }

@@ -79,6 +79,9 @@ CASES = [
     config("walls, filling a file", ITEMS, lambda: LAND + listed("walls", "[1,1,2,2]", 1_600_000)),
     config("numbers, filling a file", ITEMS, lambda: LAND + listed("walls", "1", 8_000_000)),
     config("tables, filling a file", ITEMS, lambda: numbered("[#]\n", 1_600_000)),
+    config("dotted keys", ITEMS, lambda: numbered("k#" + ".a" * 63 + "=1\n", 16_000)),
+    config("dotted keys that fit", "unknown", lambda: numbered("k#" + ".a" * 63 + "=1\n", 1600)),
+    config("keys that fit", "unknown", lambda: numbered("k#=1\n", 500_000)),
     config("nesting", "not valid TOML", lambda: "a = " + "[" * 100_000),
     config("gates", "256", lambda: LAND + listed("gates", "{to='a',area=[1,1,2,2]}", 257)),
     config("nodes", "4096", lambda: LAND + listed("nodes", "{pos=[9,9],material='a'}", 4097)),
@@ -92,7 +95,7 @@ CASES = [
     scenario(
         "a script's steps",
         "65536",
-        lambda: "duration_ms = 10\n" + ANA + listed("script", "{at_ms=0,dash=[1,0]}", 65_537),
+        lambda: "duration_ms = 10\n" + ANA + listed("script", "{at_ms=0}", 65_537),
     ),
     Case("the save", "32 MiB", SERVE, lambda: {"save.json": " " * (32 * MIB + 1)}),
     Case("the keys", "16 MiB", SERVE, lambda: {"keys.json": " " * (16 * MIB + 1)}),

@@ -3,13 +3,16 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use toml::{Table, Value};
+use toml::Value;
 
-use crate::Fault;
+use crate::fault::{Fault, shortened};
 use crate::key::Key;
 use crate::layers::Layers;
-use crate::section::Section;
-use crate::value::{Parse, expected};
+use crate::limits::MAX_FAULTS;
+use crate::value::Parse;
+
+/// Room for a rule that lists every name of a sort.
+const MAX_RULE_CHARS: usize = 4096;
 
 /// The faults found so far.
 pub(crate) struct Audit<'a> {
@@ -28,53 +31,37 @@ impl<'a> Audit<'a> {
         }
     }
 
-    /// Reads the top table, and writes into it each default that is used.
-    pub(crate) fn read<T>(&self, root: &mut Table, read: impl FnOnce(&mut Section) -> T) -> T {
-        self.read_table(Key::default(), root, read)
-    }
-
     pub(crate) fn into_faults(self) -> Vec<Fault> {
         self.faults.into_inner()
     }
 
-    pub(crate) fn read_value<T>(
-        &self,
-        key: Key,
-        value: &mut Value,
-        read: impl FnOnce(&mut Section) -> T,
-    ) -> T {
-        let Value::Table(table) = value else {
-            self.reject(&key, expected("a table", value));
-            return self.read_table(key, &mut Table::new(), read);
-        };
-        self.read_table(key, table, read)
-    }
-
-    fn read_table<T>(
-        &self,
-        key: Key,
-        table: &mut Table,
-        read: impl FnOnce(&mut Section) -> T,
-    ) -> T {
-        let mut section = Section::new(self, key, table);
-        let result = read(&mut section);
-        section.reject_unknown_keys();
-        result
+    /// A file that is all mistakes must not cost more to refuse than a sound one does to read.
+    pub(crate) fn is_full(&self) -> bool {
+        self.faults.borrow().len() >= MAX_FAULTS
     }
 
     pub(crate) fn parse<T>(&self, key: &Key, value: &Value, parse: &impl Parse<T>) -> Option<T> {
+        if self.is_full() {
+            return None;
+        }
         parse(value).map_err(|rule| self.reject(key, rule)).ok()
     }
 
     pub(crate) fn reject(&self, key: &Key, rule: String) {
-        self.refuse(std::slice::from_ref(key), rule);
-        self.unusable.borrow_mut().insert(key.clone());
+        if !self.is_full() {
+            self.refuse(std::slice::from_ref(key), rule);
+            self.unusable.borrow_mut().insert(key.clone());
+        }
     }
 
     pub(crate) fn refuse(&self, keys: &[Key], rule: String) {
         let unusable = self.unusable.borrow();
-        if !keys.iter().flat_map(Key::ancestors).any(|key| unusable.contains(&key)) {
-            self.faults.borrow_mut().push(self.layers.blame(keys, rule));
+        if !self.is_full()
+            && !keys.iter().flat_map(Key::ancestors).any(|key| unusable.contains(&key))
+        {
+            self.faults
+                .borrow_mut()
+                .push(self.layers.blame(keys, shortened(&rule, MAX_RULE_CHARS)));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::Fault;
+use crate::fault::Fault;
 
 /// What faults show as the folder of these files.
 pub(crate) const FOLDER: &str = "(built-in)";

@@ -96,3 +96,11 @@ pub(crate) fn suggestion(typed: &str, known: &[impl AsRef<str>]) -> String {
         None => "none is expected here".into(),
     }
 }
+
+/// `text`, or its first `most_chars` and an ellipsis.
+pub(crate) fn shortened(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth(most_chars) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text.into(),
+    }
+}

@@ -2,7 +2,16 @@
 
 use std::fmt;
 
+use tidehost_protocol::limits::MAX_NAME_BYTES;
 use toml::{Table, Value};
+
+use crate::fault::shortened;
+
+/// The land where players start.
+pub(crate) const HOME: &str = "home";
+
+/// A broken rule, and the keys that could be at fault.
+pub(crate) type Finding = (Vec<Key>, String);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
@@ -10,16 +19,23 @@ enum Step {
     Index(usize),
 }
 
+impl Step {
+    /// Every key under this one copies the name, so one that is far too long is cut.
+    fn name(name: &str) -> Self {
+        Self::Name(shortened(name, 8 * MAX_NAME_BYTES))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key(Vec<Step>);
 
 impl Key {
     pub(crate) fn of(names: &[&str]) -> Self {
-        Self(names.iter().map(|&name| Step::Name(name.into())).collect())
+        Self(names.iter().map(|&name| Step::name(name)).collect())
     }
 
     pub(crate) fn child(&self, name: &str) -> Self {
-        Self([&self.0[..], &[Step::Name(name.into())]].concat())
+        Self([&self.0[..], &[Step::name(name)]].concat())
     }
 
     pub(crate) fn item(&self, index: usize) -> Self {

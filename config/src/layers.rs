@@ -9,11 +9,19 @@ use figment::providers::Serialized;
 use tidehost_protocol::limits::MAX_LANDS;
 use toml::{Table, Value};
 
+use crate::fault::Fault;
 use crate::file::{self, ReadFile};
-use crate::key::{Key, nest};
-use crate::keys::{ATTACK_STYLE_KEYS, HOME, SHAPE_KEYS};
+use crate::key::{HOME, Key, nest};
+use crate::limits::MAX_TOML_ITEMS;
 use crate::tmx::{self, Drawing};
-use crate::{Fault, builtin, variable};
+use crate::{builtin, variable};
+
+/// The keys that only some shapes have.
+pub(crate) const SHAPE_KEYS: &[&str] =
+    &["arc_deg", "radius", "half_width", "inner", "from_deg", "to_deg"];
+/// The keys that only some kinds of attack have.
+pub(crate) const ATTACK_STYLE_KEYS: &[&str] =
+    &["arc_deg", "radius", "speed", "lunge_range", "lunge_distance", "lunge_cooldown_ms"];
 
 #[derive(Clone, Debug)]
 struct Layer {
@@ -39,6 +47,8 @@ pub(crate) struct Layers {
     pub(crate) faults: Vec<Fault>,
     /// The lands that those maps would have drawn.
     pub(crate) broken: BTreeSet<Key>,
+    /// The keys and values that maps have given. Many lands can name one large map.
+    map_items: usize,
 }
 
 impl Layers {
@@ -117,7 +127,11 @@ impl Layers {
 
     /// A map is a layer just under the one that names it, so both are held to the same rules.
     fn add_map(&mut self, name: &str, path: &Path, read: ReadFile) {
-        match tmx::load(name, path, read) {
+        if self.map_items > MAX_TOML_ITEMS {
+            self.broken.insert(Key::of(&["lands", name]));
+            return;
+        }
+        match tmx::load(name, path, read, &mut self.map_items) {
             Ok(Drawing { land, labels }) => {
                 let table = nest("lands", nest(name, land));
                 self.stack.push(Layer { labels, ..Layer::new(path.display(), table) });

@@ -22,6 +22,8 @@ mod file;
 mod key;
 mod keys;
 mod layers;
+pub mod limits;
+mod playable;
 mod print;
 mod reach;
 pub mod scenario;
@@ -33,7 +35,6 @@ mod variable;
 mod walkable;
 
 use std::ffi::OsString;
-use std::net::SocketAddr;
 use std::path::Path;
 
 use tidehost_sim::Rules;
@@ -42,8 +43,10 @@ use toml::Table;
 use audit::Audit;
 pub use balance::{Balance, HitsToKill, MistakesToFall, Stagger, StaggerReach};
 pub use fault::{Fault, Faults};
+pub use keys::HostSettings;
 use keys::Purpose;
 use layers::Layers;
+use section::Section;
 pub use tactics::{Blows, Matchup};
 
 /// Everything that a host is told, checked.
@@ -56,19 +59,6 @@ pub struct Config {
     /// Every key that was read, with its default where no layer gave it.
     merged: Table,
     layers: Layers,
-}
-
-/// Where and how much a process hosts.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HostSettings {
-    /// The UDP address to listen on.
-    pub bind: SocketAddr,
-    /// The address that invites carry, if the host is not reached at its own.
-    pub public_addr: Option<String>,
-    /// How many sessions the process holds.
-    pub sessions: usize,
-    /// The cap on the recordings in the data folder.
-    pub recordings_mib: u64,
 }
 
 impl Config {
@@ -97,9 +87,13 @@ impl Config {
 
     /// The defaults, then `text`. Faults name `origin`, and maps are found from its folder.
     pub fn from_toml(text: &str, origin: &Path) -> Result<Self, Faults> {
-        let mut layers = Layers::builtin();
-        layers.add_file(file::parse(text, origin)?, origin);
-        Self::read(layers, Purpose::Play)
+        Self::read_text(text, origin, Purpose::Play)
+    }
+
+    /// The [`Self::game_toml`] that a recording holds. It is not held to the rules that keep a
+    /// config playable, since an earlier release may have run it without them.
+    pub fn from_recording(text: &str, origin: &Path) -> Result<Self, Faults> {
+        Self::read_text(text, origin, Purpose::Replay)
     }
 
     /// The default tuning on two open 30 × 30 lands, `home` and `arena`, then a scenario's
@@ -132,11 +126,27 @@ impl Config {
         faults.map(|(keys, rule)| self.layers.blame(&keys, rule)).collect()
     }
 
+    /// Holds a count of sessions that a flag gives to the same rule as `host.sessions`.
+    pub fn check_sessions(&self, sessions: usize) -> Result<(), String> {
+        playable::check_sessions(&self.rules, sessions)
+    }
+
+    fn read_text(text: &str, origin: &Path, purpose: Purpose) -> Result<Self, Faults> {
+        let mut layers = Layers::builtin();
+        layers.add_file(file::parse(text, origin)?, origin);
+        Self::read(layers, purpose)
+    }
+
     fn read(layers: Layers, purpose: Purpose) -> Result<Self, Faults> {
         let mut merged = layers.merged();
         let audit = Audit::new(&layers);
-        let (host, rules) = audit.read(&mut merged, |root| keys::read(root, purpose));
+        let (host, rules) =
+            Section::read_root(&audit, &mut merged, |root| keys::read(root, purpose));
         Faults::check(audit.into_faults())?;
+        if purpose == Purpose::Play {
+            let findings = playable::findings(&rules, host.sessions).into_iter();
+            Faults::check(findings.map(|(keys, rule)| layers.blame(&keys, rule)).collect())?;
+        }
         Ok(Self { rules, host, merged, layers })
     }
 }

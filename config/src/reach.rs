@@ -5,12 +5,9 @@ use std::f64::consts::SQRT_2;
 use tidehost_protocol::LandId;
 use tidehost_sim::{Land, Rules, shape};
 
-use crate::key::Key;
-use crate::keys::{HOME, show};
+use crate::key::{Finding, HOME, Key};
+use crate::value::show;
 use crate::walkable::{ROW_STEP, Walkable};
-
-/// The keys that could be at fault, and the rule.
-type Finding = (Vec<Key>, String);
 
 pub(crate) fn unreachable(rules: &Rules) -> Vec<Finding> {
     let gates = &rules.land(LandId::HOME).map.gates;

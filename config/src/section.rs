@@ -18,14 +18,13 @@ pub(crate) struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    pub(crate) fn new(audit: &'a Audit, key: Key, table: &'a mut Table) -> Self {
-        Self { audit, key, table, known: Vec::new() }
-    }
-
-    pub(crate) fn reject_unknown_keys(self) {
-        for name in self.table.keys().filter(|name| !self.known.contains(&name.as_str())) {
-            self.reject(name, format!("unknown key; {}", suggestion(name, &self.known)));
-        }
+    /// Reads the top table, and writes into it each default that is used.
+    pub(crate) fn read_root<T>(
+        audit: &Audit,
+        root: &mut Table,
+        read: impl FnOnce(&mut Section) -> T,
+    ) -> T {
+        read_table(audit, Key::default(), root, read)
     }
 
     pub(crate) fn key(&self, name: &str) -> Key {
@@ -98,7 +97,7 @@ impl<'a> Section<'a> {
         mut read: impl FnMut(&mut Section) -> T,
     ) -> Vec<T> {
         let audit = self.audit;
-        self.items(name, most).map(|(key, item)| audit.read_value(key, item, &mut read)).collect()
+        self.items(name, most).map(|(key, item)| read_value(audit, key, item, &mut read)).collect()
     }
 
     fn items(
@@ -122,7 +121,7 @@ impl<'a> Section<'a> {
         read: impl FnOnce(&mut Section) -> T,
     ) -> Option<T> {
         self.known.push(name);
-        Some(self.audit.read_value(self.key(name), self.table.get_mut(name)?, read))
+        Some(read_value(self.audit, self.key(name), self.table.get_mut(name)?, read))
     }
 
     pub(crate) fn table<T>(
@@ -132,7 +131,7 @@ impl<'a> Section<'a> {
     ) -> T {
         self.known.push(name);
         let key = self.key(name);
-        self.audit.read_value(key, self.table.entry(name).or_insert(Table::new().into()), read)
+        read_value(self.audit, key, self.table.entry(name).or_insert(Table::new().into()), read)
     }
 
     /// The names in the table `name`, in order. There can be `most`.
@@ -165,7 +164,7 @@ impl<'a> Section<'a> {
                 audit.refuse(&[key.child(name)], rule);
             }
             let value = table.entry(name).or_insert(Table::new().into());
-            audit.read_value(key.child(name), value, |section| read(name, section))
+            read_value(audit, key.child(name), value, |section| read(name, section))
         };
         names.iter().map(entry).collect()
     }
@@ -191,6 +190,34 @@ impl<'a> Section<'a> {
     pub(crate) fn refuse(&self, keys: &[Key], rule: impl Into<String>) {
         self.audit.refuse(keys, rule.into());
     }
+}
+
+fn read_value<T>(
+    audit: &Audit,
+    key: Key,
+    value: &mut Value,
+    read: impl FnOnce(&mut Section) -> T,
+) -> T {
+    let Value::Table(table) = value else {
+        audit.reject(&key, expected("a table", value));
+        return read_table(audit, key, &mut Table::new(), read);
+    };
+    read_table(audit, key, table, read)
+}
+
+fn read_table<T>(
+    audit: &Audit,
+    key: Key,
+    table: &mut Table,
+    read: impl FnOnce(&mut Section) -> T,
+) -> T {
+    let mut section = Section { audit, key, table, known: Vec::new() };
+    let result = read(&mut section);
+    let unknown = section.table.keys().filter(|name| !section.known.contains(&name.as_str()));
+    for name in unknown.take_while(|_| !audit.is_full()) {
+        section.reject(name, format!("unknown key; {}", suggestion(name, &section.known)));
+    }
+    result
 }
 
 /// Names reach clients and terminals.

@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use tidehost_protocol::limits::{MAX_DISTANCE, MAX_DURATION_TICKS, MAX_SPEED, MIN_RADIUS};
+use tidehost_protocol::limits::{MAX_DISTANCE, MAX_DURATION_TICKS, MAX_SPEED};
 use tidehost_protocol::{Rect, TICK_MS, Tick, Vec2};
 use tidehost_sim::Decimal;
 use toml::Value;
 
-use crate::fault::suggestion;
+use crate::fault::{shortened, suggestion};
+use crate::limits::MIN_RADIUS;
 
 /// A value, or the rule that it breaks.
 pub(crate) type Parsed<T> = Result<T, String>;
@@ -16,12 +17,7 @@ pub(crate) trait Parse<T>: Fn(&Value) -> Parsed<T> {}
 impl<T, F: Fn(&Value) -> Parsed<T>> Parse<T> for F {}
 
 pub(crate) fn expected(what: &str, found: &Value) -> String {
-    const MOST_CHARS: usize = 60;
-    let mut found = found.to_string();
-    if let Some((cut, _)) = found.char_indices().nth(MOST_CHARS) {
-        found.replace_range(cut.., "...");
-    }
-    format!("must be {what}, not {found}")
+    format!("must be {what}, not {}", shortened(&found.to_string(), 60))
 }
 
 fn finite(value: &Value) -> Parsed<f64> {
@@ -148,4 +144,8 @@ pub(crate) fn point(value: &Value) -> Parsed<Vec2> {
 pub(crate) fn area(value: &Value) -> Parsed<Rect> {
     let [x0, y0, x1, y1] = numbers(value, "[x0, y0, x1, y1]", -MAX_DISTANCE)?;
     Ok(Rect::spanning(Vec2::new(x0, y0), Vec2::new(x1, y1)))
+}
+
+pub(crate) fn show(pos: Vec2) -> String {
+    format!("({}, {})", pos.x, pos.y)
 }

@@ -39,7 +39,7 @@ impl Rulebook {
     fn check_land(&self, land: &LandMap) -> Result<(), DecodeError> {
         let gates = land.gates.iter().map(|gate| &gate.area);
         let corners =
-            land.walls.iter().chain(&land.water).chain(gates).flat_map(|r| [r.min, r.max]);
+            land.walls.iter().chain(land.water.iter()).chain(gates).flat_map(|r| [r.min, r.max]);
         within(MAX_DISTANCE, corners.chain([land.spawn]).flat_map(|p| [p.x.abs(), p.y.abs()]))?;
         within(MAX_DISTANCE, [land.size.x, land.size.y])?;
         require(land.gates.iter().all(|gate| self.has_land(gate.to)), "a gate leads nowhere")?;

@@ -16,8 +16,6 @@ pub const MAX_ENEMIES: usize = 8192;
 pub const MAX_BOLTS: usize = 8192;
 /// Harvest nodes in one session.
 pub const MAX_NODES: usize = 4096;
-/// Enemies that one swing can hit.
-pub const MAX_TARGETS: usize = 8;
 /// Sessions in one process.
 pub const MAX_SESSIONS: usize = 4096;
 
@@ -37,26 +35,8 @@ pub const MAX_DURATION_TICKS: Tick = 30 * 24 * 3600 * TICKS_PER_S;
 pub const MAX_HP: u32 = 1_000_000;
 /// Rectangles of wall and water in one world.
 pub const MAX_OBSTACLES: usize = 65_536;
-/// The gates of home, or the shores of another land.
-pub const MAX_GATES: usize = 256;
-/// The smallest body or bolt, in units.
-pub const MIN_RADIUS: f64 = 0.01;
-/// A node's charges or yield, a kind's cost, or any other count in a config.
-pub const MAX_COUNT: u32 = 1_000_000;
 /// A config, scenario, map, tileset or key file.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
-/// The keys and values of a TOML file, counted as its `,`, `.`, `=`, `[` and `{`.
-pub const MAX_TOML_ITEMS: usize = 1 << 20;
-/// A Tiled map with its tilesets and templates, counting a template each time that it is used.
-pub const MAX_MAP_BYTES: u64 = 4 * MAX_FILE_BYTES;
-/// The cells of all the tile layers of one Tiled map.
-pub const MAX_MAP_CELLS: u64 = 8 << 20;
-/// The tiles of all the tilesets of one Tiled map.
-pub const MAX_TILESET_TILES: u64 = 1 << 18;
-/// How deep the XML of a Tiled file can nest.
-pub const MAX_XML_DEPTH: usize = 32;
-/// The attributes of one element of a Tiled file.
-pub const MAX_XML_ATTRIBUTES: usize = 64;
 
 // An encounter
 
@@ -64,25 +44,10 @@ pub const MAX_XML_ATTRIBUTES: usize = 64;
 pub const MAX_ZONES: usize = 16;
 /// Foes on one tactics land.
 pub const MAX_FOES: usize = 64;
-/// Hooks of one fighter.
-pub const MAX_HOOKS: usize = 4;
 /// A fighter's stamina.
 pub const MAX_STAMINA: u8 = 5;
-/// A fighter's `hit`, `eva`, `spd` or `resolve`, or the size of a pack's bias.
-pub const MAX_RATING: u32 = 1000;
 /// Rounds and answers that a client keeps for a game that does not read them. It loses the oldest.
 pub const MAX_UNREAD_DISPATCHES: usize = 256;
-/// The shortest round.
-pub const MIN_TURN_MS: u32 = 100;
-/// The least time between two boards of one land, unless a round resolves.
-pub const BOARD_INTERVAL_TICKS: Tick = 10;
-
-// A scenario
-
-/// How long a scenario or a script can run: an hour.
-pub const MAX_SCENARIO_TICKS: Tick = 3600 * TICKS_PER_S;
-/// The steps of one script, or the expectations of one file.
-pub const MAX_SCRIPT_ITEMS: usize = 65_536;
 
 // The wire
 
@@ -119,13 +84,6 @@ pub const MAX_CLIENT_MESSAGES_PER_S: u32 = 20;
 pub const MAX_CLIENT_MESSAGE_BURST: u32 = 40;
 /// How far ahead of the host's tick an input can be stamped and still wait for its turn.
 pub const MAX_EARLY_TICKS: Tick = TICKS_PER_S;
-/// Poses and actions that can wait for their tick, for each player.
-pub const MAX_WAITING_INPUTS: usize = 256;
-
-// Recordings
-
-/// The most that `host.recordings_mib` can be: a tebibyte.
-pub const MAX_RECORDINGS_MIB: usize = 1 << 20;
 
 // The sim thread
 

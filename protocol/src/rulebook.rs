@@ -1,5 +1,7 @@
 //! The part of a config that clients are told, so that neither end is set by hand to match.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{LandId, Rect, Span, Tick, Vec2};
@@ -99,7 +101,7 @@ pub struct KindInfo {
     pub active_ticks: Option<Tick>,
 }
 
-/// A land: its own plane from (0, 0) to `size`.
+/// A land: its own plane from (0, 0) to `size`. A clone shares the walls and the water.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs)]
 pub struct LandMap {
@@ -108,9 +110,9 @@ pub struct LandMap {
     /// Where players arrive.
     pub spawn: Vec2,
     /// These stop bodies, sight, blades and bolts.
-    pub walls: Vec<Rect>,
+    pub walls: Arc<[Rect]>,
     /// These stop bodies only.
-    pub water: Vec<Rect>,
+    pub water: Arc<[Rect]>,
     /// The ways off this land: home's gates, or another land's shore, which leads home.
     pub gates: Vec<Gate>,
     /// When it is docked; always, if none.

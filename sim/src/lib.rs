@@ -26,6 +26,7 @@ mod enemy;
 mod facts;
 mod harvest;
 mod knockback;
+pub mod limits;
 mod order;
 mod player;
 mod publish;

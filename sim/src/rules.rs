@@ -196,6 +196,14 @@ pub struct Reinforcements {
     pub kinds: Vec<KindId>,
 }
 
+impl Land {
+    /// The most enemies that live here with this many players in the session.
+    pub fn most_enemies(&self, players: usize) -> usize {
+        let camped: usize = self.camps.iter().map(|camp| camp.heads(players)).sum();
+        camped + self.reinforcements.as_ref().map_or(0, |bought| bought.max_enemies)
+    }
+}
+
 impl Rules {
     pub fn land(&self, id: LandId) -> &Land {
         &self.lands[id.index()]

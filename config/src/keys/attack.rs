@@ -5,12 +5,9 @@ use tidehost_sim::{Attack, AttackStyle};
 
 use super::gear::knockback;
 use crate::key::Key;
+use crate::layers::ATTACK_STYLE_KEYS;
 use crate::section::Section;
 use crate::value::{arc, distance, millis, number, radius, ticks, to_ticks, whole};
-
-/// The keys that only some kinds of attack have.
-pub(crate) const ATTACK_STYLE_KEYS: &[&str] =
-    &["arc_deg", "radius", "speed", "lunge_range", "lunge_distance", "lunge_cooldown_ms"];
 
 const MIN_TELEGRAPH_AND_ACTIVE_MS: f64 = 500.0;
 /// Lets decimal lengths that add up to exactly the view radius pass, despite binary rounding.

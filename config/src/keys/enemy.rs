@@ -1,9 +1,10 @@
 //! `[enemies.NAME]` and `[stagger]`.
 
-use tidehost_protocol::limits::{MAX_COUNT, MAX_HP};
+use tidehost_protocol::limits::MAX_HP;
 use tidehost_sim::{Decimal, EnemyKind, Senses, StaggerRules};
 
 use super::attack::attack;
+use crate::limits::MAX_COUNT;
 use crate::section::Section;
 use crate::value::{arc, decimal, distance, flag, number, positive, radius, speed, ticks, whole};
 

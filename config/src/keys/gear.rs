@@ -1,15 +1,13 @@
 //! `[weapons.NAME]` and `[armor.NAME]`.
 
 use tidehost_protocol::Shape;
-use tidehost_protocol::limits::{MAX_HP, MAX_TARGETS};
+use tidehost_protocol::limits::MAX_HP;
 use tidehost_sim::{Armor, Decimal, Knockback, Weapon};
 
+use crate::layers::SHAPE_KEYS;
+use crate::limits::MAX_TARGETS;
 use crate::section::Section;
 use crate::value::{arc, below_one, count, decimal, distance, number, positive, ticks, whole};
-
-/// The keys that only some shapes have.
-pub(crate) const SHAPE_KEYS: &[&str] =
-    &["arc_deg", "radius", "half_width", "inner", "from_deg", "to_deg"];
 
 pub(super) fn weapon(name: &str, section: &mut Section) -> Weapon {
     Weapon {

@@ -1,11 +1,12 @@
 //! Whether a place on a land can be stood on.
 
-use tidehost_protocol::limits::MIN_RADIUS;
 use tidehost_protocol::{LandMap, Rect, Vec2};
 use tidehost_sim::Terrain;
 
 use crate::key::Key;
+use crate::limits::MIN_RADIUS;
 use crate::section::Section;
+use crate::value::show;
 
 /// The spacing of the places that are tried in an area.
 const SAMPLE_STEP: f64 = 0.5;
@@ -18,8 +19,8 @@ pub(super) struct Ground {
 }
 
 impl Ground {
-    pub(super) fn new(map: LandMap) -> Self {
-        Self { terrain: Terrain::new(&map), key: Key::of(&["lands", &map.name]), map }
+    pub(super) fn new(map: LandMap, terrain: Terrain) -> Self {
+        Self { terrain, key: Key::of(&["lands", &map.name]), map }
     }
 
     fn bounds(&self) -> Rect {
@@ -96,8 +97,4 @@ fn samples(area: Rect) -> impl Iterator<Item = Vec2> {
     };
     along(area.min.y, area.max.y)
         .flat_map(move |y| along(area.min.x, area.max.x).map(move |x| Vec2::new(x, y)))
-}
-
-pub(crate) fn show(pos: Vec2) -> String {
-    format!("({}, {})", pos.x, pos.y)
 }

@@ -1,53 +1,53 @@
 //! `[lands.NAME]`.
 
 use tidehost_protocol::limits::{
-    MAX_ENEMIES, MAX_GATES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES, MAX_OBSTACLES,
+    MAX_ENEMIES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES, MAX_OBSTACLES,
 };
-use tidehost_protocol::{Gate, LandId, LandMap, PlayerRules, Tide, Vec2};
-use tidehost_sim::{EnemyKind, Land, SessionRules};
+use tidehost_protocol::{Gate, LandId, LandMap, Tide, Vec2};
+use tidehost_sim::{Land, Terrain};
 use toml::Value;
 
-use super::ground::{Ground, show};
+use super::context::{LandContext, Purpose};
+use super::ground::Ground;
 use super::site::{camp, node, reinforcements};
-use super::{HOME, Purpose};
+use crate::key::HOME;
 use crate::layers::map_path;
+use crate::limits::{MAX_GATES, MAX_TERRAIN_BYTES};
 use crate::section::Section;
-use crate::tactics::{Ruleset, battlefield};
-use crate::value::{area, expected, millis, one_of, point, size, ticks, to_ticks};
+use crate::tactics::battlefield;
+use crate::value::{area, expected, millis, one_of, point, show, size, ticks, to_ticks};
 
 const SCENARIO_SPAWN: Vec2 = Vec2::new(15.0, 15.0);
 
-/// What the lands depend on.
-pub(super) struct Cast<'a> {
-    pub(super) kinds: &'a [EnemyKind],
-    pub(super) kind_names: &'a [String],
-    pub(super) tactics: &'a Ruleset,
-    pub(super) player: PlayerRules,
-    pub(super) session: SessionRules,
-    pub(super) purpose: Purpose,
-}
-
 /// The lands, home first, and the names of the materials that their nodes give.
-pub(super) fn world(root: &mut Section, cast: &Cast) -> (Vec<Land>, Vec<String>) {
+pub(super) fn world(root: &mut Section, context: &LandContext) -> (Vec<Land>, Vec<String>) {
     let mut names = root.names("lands", MAX_LANDS);
     names.sort_by_key(|name| name != HOME);
     if names.first().is_some_and(|first| first != HOME) {
         root.refuse(&[root.key("lands")], "must have a land named home");
     }
     let mut materials = Vec::new();
+    let most_bytes =
+        if context.purpose == Purpose::Replay { usize::MAX } else { MAX_TERRAIN_BYTES };
+    let mut terrain_bytes = 0_usize;
     let lands = root.named("lands", &names, |name, section| {
-        let ground = ground(name, section, &names, cast);
-        let camps = section.tables("camps", MAX_ENEMIES, |at| camp(at, &ground, cast));
+        let map = obstacles(name, section);
+        terrain_bytes = terrain_bytes.saturating_add(Terrain::most_bytes(&map));
+        // A world that is too large is refused below, and its terrain is never built.
+        let blank = LandMap { size: map.size, ..LandMap::default() };
+        let terrain = Terrain::new(if terrain_bytes <= most_bytes { &map } else { &blank });
+        let ground = ways_in_and_out(Ground::new(map, terrain), section, &names, context);
+        let camps = section.tables("camps", MAX_ENEMIES, |at| camp(at, &ground, context));
         let nodes = section.tables("nodes", MAX_NODES, |at| node(at, &ground, &mut materials));
         let reinforcements =
-            section.optional_table("reinforcements", |at| reinforcements(at, &ground, cast));
-        let battlefield = battlefield(section, name == HOME, cast.tactics);
+            section.optional_table("reinforcements", |at| reinforcements(at, &ground, context));
+        let battlefield = battlefield(section, name == HOME, context.tactics);
         Land { map: ground.map, terrain: ground.terrain, camps, nodes, reinforcements, battlefield }
     });
 
     let total = |count: &dyn Fn(&Land) -> usize| lands.iter().map(count).sum::<usize>();
     let obstacles = total(&|land| land.map.walls.len() + land.map.water.len());
-    let enemies = total(&|land| most_enemies(land, cast.session.max_players));
+    let enemies = total(&|land| land.most_enemies(context.session.max_players));
     for (what, total, most) in [
         ("rectangles of wall and water", obstacles, MAX_OBSTACLES),
         ("nodes", total(&|land| land.nodes.len()), MAX_NODES),
@@ -59,30 +59,42 @@ pub(super) fn world(root: &mut Section, cast: &Cast) -> (Vec<Land>, Vec<String>)
             root.refuse(&[root.key("lands")], rule);
         }
     }
+    let route_bytes = lands.iter().map(|land| land.most_route_bytes(context.kinds));
+    let bytes = route_bytes.fold(terrain_bytes, usize::saturating_add);
+    if bytes > most_bytes {
+        let rule = format!(
+            "the terrain and the enemies' routes could need {} MiB, and can have {} MiB; make \
+             lands smaller or plainer, or give fewer different radii to the kinds on each",
+            bytes.div_ceil(1 << 20),
+            most_bytes >> 20
+        );
+        root.refuse(&[root.key("lands")], rule);
+    }
     (lands, materials)
 }
 
-fn most_enemies(land: &Land, players: usize) -> usize {
-    let extras = players.saturating_sub(1);
-    let heads =
-        land.camps.iter().map(|camp| camp.kinds.len() + camp.extra_per_player.len() * extras);
-    heads.sum::<usize>() + land.reinforcements.as_ref().map_or(0, |bought| bought.max_enemies)
-}
-
-fn ground(name: &str, section: &mut Section, land_names: &[String], cast: &Cast) -> Ground {
+fn obstacles(name: &str, section: &mut Section) -> LandMap {
     // A map has become keys by now, and this leaves one that is not a path.
     section.optional("map", |value: &Value| match map_path(value) {
         Some(_) => Ok(()),
         None => Err(expected("the path of a Tiled map", value)),
     });
-    let mut ground = Ground::new(LandMap {
+    LandMap {
         name: name.into(),
         size: section.required("size", size),
-        walls: section.list("walls", MAX_OBSTACLES, area),
-        water: section.list("water", MAX_OBSTACLES, area),
+        walls: section.list("walls", MAX_OBSTACLES, area).into(),
+        water: section.list("water", MAX_OBSTACLES, area).into(),
         ..LandMap::default()
-    });
-    if name == HOME {
+    }
+}
+
+fn ways_in_and_out(
+    mut ground: Ground,
+    section: &mut Section,
+    land_names: &[String],
+    context: &LandContext,
+) -> Ground {
+    if ground.map.name == HOME {
         section.forbid("tide", "home is always docked, so it has no tide");
         section.forbid("shore", "home has gates, and only the other lands have a shore");
         ground.map.gates = section.tables("gates", MAX_GATES, |at| gate(at, &ground, land_names));
@@ -91,7 +103,7 @@ fn ground(name: &str, section: &mut Section, land_names: &[String], cast: &Cast)
         ground.map.gates = shores(section, &ground);
         ground.map.tide = section.optional_table("tide", tide);
     }
-    ground.map.spawn = spawn(section, &ground, cast);
+    ground.map.spawn = spawn(section, &ground, context);
     ground
 }
 
@@ -116,9 +128,9 @@ fn shores(section: &mut Section, ground: &Ground) -> Vec<Gate> {
     areas.into_iter().map(|area| Gate { to: LandId::HOME, area }).collect()
 }
 
-fn spawn(section: &mut Section, ground: &Ground, cast: &Cast) -> Vec2 {
-    let (middle, radius) = (ground.map.size * 0.5, cast.player.radius);
-    if cast.purpose == Purpose::Scenario && section.peek("spawn").is_none() {
+fn spawn(section: &mut Section, ground: &Ground, context: &LandContext) -> Vec2 {
+    let (middle, radius) = (ground.map.size * 0.5, context.player.radius);
+    if context.purpose == Purpose::Scenario && section.peek("spawn").is_none() {
         let spot = ground.free_spot(SCENARIO_SPAWN, radius).unwrap_or(middle);
         return section.or("spawn", vec![spot.x, spot.y], point);
     }

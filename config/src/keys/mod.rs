@@ -1,6 +1,7 @@
 //! Every key, with its type, its default and the rules that tie it to others.
 
 mod attack;
+mod context;
 mod enemy;
 mod gear;
 mod ground;
@@ -13,22 +14,13 @@ use tidehost_protocol::limits::{MAX_HP, MAX_NAMED_THINGS};
 use tidehost_protocol::{ArmorId, WeaponId};
 use tidehost_sim::{Gear, Rules};
 
-pub(crate) use attack::ATTACK_STYLE_KEYS;
-pub(crate) use gear::SHAPE_KEYS;
-pub(crate) use ground::show;
+use context::LandContext;
+pub(crate) use context::Purpose;
+pub use session::HostSettings;
 
 use crate::section::Section;
+use crate::tactics;
 use crate::value::{one_of, whole};
-use crate::{HostSettings, tactics};
-
-pub(crate) const HOME: &str = "home";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Play,
-    /// A scenario places its own players, so a spawn that it leaves unset is never a fault.
-    Scenario,
-}
 
 pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules) {
     let [weapon_names, armor_names, kind_names] =
@@ -54,9 +46,9 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
         enemy::kind(name, section, session.view_radius)
     });
     let tactics = &root.table("tactics", |section| tactics::ruleset(section, player.max_hp));
-    let cast =
-        land::Cast { kinds: &kinds, kind_names: &kind_names, tactics, player, session, purpose };
-    let (lands, materials) = land::world(root, &cast);
+    let context =
+        LandContext { kinds: &kinds, kind_names: &kind_names, tactics, player, session, purpose };
+    let (lands, materials) = land::world(root, &context);
 
     let rules = Rules {
         session,

@@ -2,27 +2,49 @@
 
 use std::net::{Ipv6Addr, SocketAddr};
 
-use tidehost_protocol::limits::{MAX_DISTANCE, MAX_PLAYERS, MAX_RECORDINGS_MIB, MAX_SESSIONS};
+use tidehost_protocol::Invite;
+use tidehost_protocol::limits::{MAX_DISTANCE, MAX_PLAYERS, MAX_SESSIONS};
 use tidehost_sim::SessionRules;
 use toml::Value;
 
-use crate::HostSettings;
 use crate::key::Key;
+use crate::limits::MAX_RECORDINGS_MIB;
 use crate::section::Section;
 use crate::value::{Parsed, count, expected, millis, positive, text, ticks, to_ticks, whole};
 
 /// What is left of a swing however far it is backdated.
 const MIN_SWING_AFTER_ARRIVAL_MS: f64 = 80.0;
 
+/// Where and how much a process hosts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostSettings {
+    /// The UDP address to listen on.
+    pub bind: SocketAddr,
+    /// The address that invites carry, if the host is not reached at its own.
+    pub public_addr: Option<String>,
+    /// How many sessions the process holds.
+    pub sessions: usize,
+    /// The cap on the recordings in the data folder.
+    pub recordings_mib: u64,
+}
+
 pub(super) fn host(section: &mut Section) -> HostSettings {
     HostSettings {
         bind: section.optional("bind", socket_addr).unwrap_or((Ipv6Addr::UNSPECIFIED, 0).into()),
-        public_addr: section.optional("public_addr", text).filter(|addr| !addr.is_empty()),
+        public_addr: section.optional("public_addr", public_addr).flatten(),
         sessions: section.required("sessions", count(MAX_SESSIONS)),
         recordings_mib: section
             .required("recordings_mib", whole(0..=MAX_RECORDINGS_MIB as u32))
             .into(),
     }
+}
+
+/// An empty one is none, so that a variable can take back what a file gave.
+fn public_addr(value: &Value) -> Parsed<Option<String>> {
+    let addr = Some(text(value)?).filter(|addr| !addr.is_empty());
+    let rule = |_| expected("a host and a port, such as \"example.org:7420\"", value);
+    addr.as_deref().map(Invite::check_address).transpose().map_err(rule)?;
+    Ok(addr)
 }
 
 fn socket_addr(value: &Value) -> Parsed<SocketAddr> {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use tidehost_protocol::Tick;
-use tidehost_protocol::limits::MAX_SCRIPT_ITEMS;
 use tidehost_sim::Decimal;
 use toml::Value;
 
 use super::fact::{ENEMY_PHASES, Fact, Happening, PLAYER_STATES};
 use super::names::{Names, Subject, index_in};
 use super::tactics;
+use crate::limits::MAX_SCRIPT_ITEMS;
 use crate::section::{Section, check_name};
 use crate::value::{Parsed, expected, flag, number, one_of, point, text, ticks, whole};
 

@@ -9,7 +9,7 @@ mod tactics;
 
 use std::path::Path;
 
-use tidehost_protocol::limits::{MAX_PLAYERS, MAX_SCENARIO_TICKS, MAX_SCRIPT_ITEMS};
+use tidehost_protocol::limits::MAX_PLAYERS;
 use tidehost_protocol::{Name, TICK_MS, TICKS_PER_S, Tick};
 use toml::{Table, Value};
 
@@ -22,11 +22,13 @@ pub use step::{Deed, NodeChoice, Order, Step};
 pub use tactics::{Lexicon, Plan, facts_of};
 
 use crate::audit::Audit;
+use crate::fault::{Fault, Faults};
+use crate::file;
 use crate::keys::{self, Purpose};
 use crate::layers::Layers;
+use crate::limits::{MAX_SCENARIO_TICKS, MAX_SCRIPT_ITEMS};
 use crate::section::Section;
 use crate::value::{Parse, expected, flag, text, ticks};
-use crate::{Fault, Faults, file};
 
 /// How long a script with no `duration_ms` goes on after the last time that it names.
 const TAIL_TICKS: Tick = TICKS_PER_S;
@@ -80,8 +82,9 @@ impl Scenario {
         let overrides = table.get("config").and_then(Value::as_table).cloned();
         let layers = Layers::scenario(overrides.unwrap_or_default(), origin);
         let audit = Audit::new(&layers);
-        let (_, rules) =
-            audit.read(&mut layers.merged(), |root| keys::read(root, Purpose::Scenario));
+        let (_, rules) = Section::read_root(&audit, &mut layers.merged(), |root| {
+            keys::read(root, Purpose::Scenario)
+        });
         let config_faults = audit.into_faults();
         let is_ground_sound = config_faults.is_empty();
 
@@ -151,7 +154,7 @@ fn read<T>(
 ) -> Result<T, Faults> {
     let layers = Layers::only(table.clone(), origin);
     let audit = Audit::new(&layers);
-    let read = audit.read(&mut table, read_root);
+    let read = Section::read_root(&audit, &mut table, read_root);
     Faults::check([earlier, audit.into_faults()].concat()).map(|()| read)
 }
 

@@ -1,17 +1,15 @@
 //! Who and what stands where at time 0.
 
-use tidehost_protocol::limits::{
-    MAX_COUNT, MAX_ENEMIES, MAX_HP, MAX_NAMED_THINGS, MAX_NODES, MAX_SCRIPT_ITEMS,
-};
+use tidehost_protocol::limits::{MAX_ENEMIES, MAX_HP, MAX_NAMED_THINGS, MAX_NODES};
 use tidehost_protocol::{ArmorId, KindId, LandId, MaterialId, Rect, Tick, Vec2, WeaponId};
 use tidehost_sim::{Decimal, Gear, NodeSite, Rules};
 
 use super::expectation::materials;
 use super::names::{Names, name};
 use super::{NodeChoice, Order, step};
-use crate::keys::show;
+use crate::limits::{MAX_COUNT, MAX_SCRIPT_ITEMS};
 use crate::section::Section;
-use crate::value::{decimal, flag, number, one_of, point, text, whole};
+use crate::value::{decimal, flag, number, one_of, point, show, text, whole};
 
 /// The keys of a `[[player]]` that set the scene.
 pub(super) const PLAYER_KEYS: &[&str] = &["pos", "land", "hp", "weapon", "armor", "materials"];

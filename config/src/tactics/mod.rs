@@ -4,9 +4,8 @@ mod balance;
 mod zones;
 
 use tidehost_protocol::Tick;
-use tidehost_protocol::limits::{
-    MAX_HOOKS, MAX_HP, MAX_NAMED_THINGS, MAX_RATING, MAX_STAMINA, MIN_TURN_MS,
-};
+use tidehost_protocol::limits::{MAX_HP, MAX_NAMED_THINGS, MAX_STAMINA};
+use tidehost_sim::limits::MAX_HOOKS;
 use tidehost_sim::tactics::{Build, Foe, HOOKS, Intent, Pack};
 use toml::Value;
 
@@ -14,6 +13,7 @@ pub(crate) use balance::matchups;
 pub use balance::{Blows, Matchup};
 pub(crate) use zones::battlefield;
 
+use crate::limits::{MAX_RATING, MIN_TURN_MS};
 use crate::section::Section;
 use crate::value::{Parsed, expected, millis, one_of, to_ticks, whole};
 

@@ -4,23 +4,28 @@ mod cells;
 mod object;
 mod role;
 mod screen;
+mod tile;
 mod tile_data;
+mod xml;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use tidehost_protocol::Vec2;
 use tidehost_protocol::limits::{MAX_DISTANCE, MAX_OBSTACLES};
-use tidehost_protocol::{Rect, Vec2};
-use tiled::{FiniteTileLayer, Layer, LayerType, Loader, Map, Orientation, TileLayer};
+use tiled::{FiniteTileLayer, Layer, LayerType, Loader, Map, Object, Orientation, TileLayer};
 use toml::{Table, Value};
 
-use crate::file::ReadFile;
-use crate::key::{Key, nest};
-use crate::keys::HOME;
-use crate::{Fault, Faults};
+use crate::fault::{Fault, Faults};
+use crate::file::{self, ReadFile};
+use crate::key::{HOME, Key, nest};
+use crate::limits::{MAX_FAULTS, MAX_TOML_ITEMS};
 use cells::Cells;
 use role::Role;
 use screen::Screen;
+use tile::{HAS_COLLISION_SHAPES, PlacedTile};
+
+const HAS_PARALLAX: &str = "a parallax factor moves the layer with the view; set it to 1";
 
 /// What a map gives its land.
 pub(crate) struct Drawing {
@@ -29,7 +34,13 @@ pub(crate) struct Drawing {
     pub(crate) labels: BTreeMap<Key, String>,
 }
 
-pub(crate) fn load(land_name: &str, path: &Path, read: ReadFile) -> Result<Drawing, Faults> {
+/// `items` counts the keys and values that the maps of one config have given, and bounds them.
+pub(crate) fn load(
+    land_name: &str,
+    path: &Path,
+    read: ReadFile,
+    items: &mut usize,
+) -> Result<Drawing, Faults> {
     let map = Loader::with_reader(Screen::new(read)).load_tmx_map(path).map_err(|error| {
         let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref());
         let unreadable = || Fault::in_file(path, "", format!("not a readable Tiled map: {error}"));
@@ -42,9 +53,14 @@ pub(crate) fn load(land_name: &str, path: &Path, read: ReadFile) -> Result<Drawi
         cells: Cells::new(map.width as usize, map.height as usize),
         found: BTreeMap::new(),
         faults: Vec::new(),
+        items,
     };
-    map.layers().for_each(|layer| survey.layer(layer, None, Vec2::ZERO));
+    map.layers().for_each(|layer| survey.layer(layer, Inherited::default()));
     let drawing = survey.drawing(land_name);
+    if *survey.items > MAX_TOML_ITEMS {
+        let rule = format!("all maps together must give at most {MAX_TOML_ITEMS} keys and values");
+        return Err(Fault::in_file(path, "map", rule).into());
+    }
     let faults = survey.faults.into_iter().map(|(place, rule)| Fault::in_file(path, place, rule));
     Faults::check(faults.collect()).map(|()| drawing)
 }
@@ -70,70 +86,88 @@ struct Survey<'a> {
     found: BTreeMap<Role, Vec<(String, Value)>>,
     /// Each place, and the rule broken there.
     faults: Vec<(String, String)>,
+    items: &'a mut usize,
+}
+
+/// What a layer has from itself and from the groups that hold it.
+#[derive(Clone, Copy, Default)]
+struct Inherited {
+    role: Option<Role>,
+    /// In pixels.
+    offset: Vec2,
+    has_parallax: bool,
 }
 
 impl Survey<'_> {
-    /// A group hands its role and its offset in pixels down to the layers in it.
-    fn layer(&mut self, layer: Layer, role: Option<Role>, offset: Vec2) {
-        let role = Role::named(&layer.user_type).or(Role::named(&layer.name)).or(role);
-        let offset = offset + Vec2::new(layer.offset_x.into(), layer.offset_y.into());
+    fn layer(&mut self, layer: Layer, outer: Inherited) {
+        let inherited = Inherited {
+            role: Role::named(&layer.user_type).or(Role::named(&layer.name)).or(outer.role),
+            offset: outer.offset + Vec2::new(layer.offset_x.into(), layer.offset_y.into()),
+            has_parallax: outer.has_parallax || [layer.parallax_x, layer.parallax_y] != [1.0; 2],
+        };
         match layer.layer_type() {
-            _ if role == Some(Role::Decor) => {}
+            _ if inherited.role == Some(Role::Decor) => {}
             LayerType::Group(group) => {
-                group.layers().for_each(|inner| self.layer(inner, role, offset));
+                group.layers().for_each(|inner| self.layer(inner, inherited));
             }
             LayerType::Tiles(TileLayer::Finite(tiles)) => {
-                if let Err(rule) = self.tiles(tiles, role, offset) {
+                if let Err(rule) = self.tiles(tiles, inherited) {
                     self.faults.push((format!("layer {:?}", layer.name), rule));
                 }
             }
             LayerType::Objects(objects) => {
-                for object in objects.objects() {
-                    let label = format!("object {}", object.id());
-                    match object::read(object, role, offset) {
-                        Ok(None) => {}
-                        Ok(Some((role, value))) => {
-                            self.found.entry(role).or_default().push((label, value));
-                        }
-                        Err(rule) => self.faults.push((label, rule)),
-                    }
-                }
+                objects.objects().for_each(|object| self.object(object, inherited));
             }
             // The screen has refused infinite maps.
             LayerType::Tiles(TileLayer::Infinite(_)) | LayerType::Image(_) => {}
         }
     }
 
-    fn tiles(
-        &mut self,
-        tiles: FiniteTileLayer,
-        role: Option<Role>,
-        offset: Vec2,
-    ) -> Result<(), String> {
+    fn object(&mut self, object: Object, layer: Inherited) {
+        if *self.items > MAX_TOML_ITEMS || self.faults.len() >= MAX_FAULTS {
+            return;
+        }
+        let label = format!("object {}", object.id());
+        match object::read(object, layer.role, layer.offset) {
+            Ok(None) => {}
+            Ok(Some(_)) if layer.has_parallax => self.faults.push((label, HAS_PARALLAX.into())),
+            Ok(Some((role, value))) => {
+                *self.items += file::items_in(&value);
+                self.found.entry(role).or_default().push((label, value));
+            }
+            Err(rule) => self.faults.push((label, rule)),
+        }
+    }
+
+    fn tiles(&mut self, tiles: FiniteTileLayer, layer: Inherited) -> Result<(), String> {
         let (width, height) = (tiles.width(), tiles.height());
         // A layer with no data has no size.
         if width != 0 && (width, height) != (self.map.width, self.map.height) {
             return Err(format!("must be the size of the map, not {width} x {height}"));
         }
         for (column, row) in (0..height).flat_map(|row| (0..width).map(move |x| (x, row))) {
-            let Some(placed) = tiles.get_tile(column as i32, row as i32) else { continue };
-            let refusal = |rule| format!("the tile at column {column}, row {row} {rule}");
-            let tile = placed.get_tile().ok_or_else(|| refusal("is not in its tileset"))?;
-            match role.or(Role::named(&tile.user_type)) {
-                Some(Role::Wall | Role::Water) if offset != Vec2::ZERO => {
+            let Some(cell) = tiles.get_tile(column as i32, row as i32) else { continue };
+            let refusal = |rule: &str| format!("the tile at column {column}, row {row} {rule}");
+            let tile = PlacedTile::new(cell.get_tileset(), cell.id(), cell.flip_d)
+                .map_err(|rule| refusal(&rule))?;
+            let role = match (layer.role, tile.role()) {
+                (Some(Role::Water), Some(Role::Wall)) => Some(Role::Wall),
+                (of_layer, of_tile) => of_layer.or(of_tile),
+            };
+            match role {
+                Some(Role::Wall | Role::Water) if layer.offset != Vec2::ZERO => {
                     return Err("an offset is not supported on tiles of wall or water".into());
                 }
+                Some(Role::Wall | Role::Water) if layer.has_parallax => {
+                    return Err(HAS_PARALLAX.into());
+                }
                 Some(role @ (Role::Wall | Role::Water)) => {
+                    tile.check_fills_cell(self.map.tile_width).map_err(|rule| refusal(&rule))?;
                     self.cells.paint(column as usize, row as usize, role);
                 }
                 Some(Role::Decor) => {}
                 Some(_) => return Err(refusal("is neither wall nor water; draw it as an object")),
-                None if tile.collision.as_ref().is_some_and(|it| !it.object_data().is_empty()) => {
-                    return Err(refusal(
-                        "has collision shapes, which are not supported; \
-                         give it the class wall, water or decor",
-                    ));
-                }
+                None if tile.has_collision_shapes() => return Err(refusal(HAS_COLLISION_SHAPES)),
                 None => {}
             }
         }
@@ -162,7 +196,9 @@ impl Survey<'_> {
                 self.found.remove(&role).into_iter().flatten().unzip();
             labels.extend(objects.into_iter().enumerate().map(|(i, it)| (key(name).item(i), it)));
             if matches!(role, Role::Wall | Role::Water) {
-                items.extend(self.cells.take_rects(role).take(MAX_OBSTACLES + 1).map(corners));
+                let rects =
+                    self.cells.take_rects(role).take(MAX_OBSTACLES + 1).map(object::corners);
+                items.extend(rects.inspect(|rect| *self.items += file::items_in(rect)));
             }
             if items.len() > MAX_OBSTACLES {
                 let rule = format!("must have at most {MAX_OBSTACLES} {name}, with tiles merged");
@@ -173,18 +209,4 @@ impl Survey<'_> {
         }
         Drawing { land, labels }
     }
-}
-
-fn corners(rect: Rect) -> Value {
-    coordinates(&[rect.min, rect.max])
-}
-
-fn coordinates(points: &[Vec2]) -> Value {
-    // Tiled's pixels are single floats. This drops their noise, and keeps 128ths exact.
-    const STEPS_PER_UNIT: f64 = 16_000.0;
-    let tidy = |number: f64| match (number * STEPS_PER_UNIT).round() / STEPS_PER_UNIT {
-        whole if whole.fract() == 0.0 => Value::Integer(whole as i64),
-        other => Value::Float(other),
-    };
-    Value::Array(points.iter().flat_map(|point| [point.x, point.y]).map(tidy).collect())
 }

@@ -1,11 +1,12 @@
 //! The objects of a map.
 
+use tidehost_protocol::limits::MAX_ENEMIES;
 use tidehost_protocol::{Rect, Vec2};
 use tiled::{Object, ObjectAlignment, ObjectShape, PropertyValue};
 use toml::{Table, Value};
 
 use super::role::Role;
-use super::{coordinates, corners};
+use super::tile::{HAS_COLLISION_SHAPES, PlacedTile};
 use crate::fault::suggestion;
 
 /// The properties that list kinds of enemy.
@@ -20,9 +21,11 @@ pub(super) fn read(
     layer_role: Option<Role>,
     offset: Vec2,
 ) -> Result<Option<(Role, Value)>, String> {
-    let Some(role) = role(object, layer_role)? else { return Ok(None) };
+    let tile = object.get_tile().map(|it| PlacedTile::new(it.get_tileset(), it.id(), it.flip_d));
+    let tile = tile.transpose().map_err(about_tile)?;
+    let Some(role) = role(object, tile.as_ref(), layer_role)? else { return Ok(None) };
     let is_area = matches!(role, Role::Wall | Role::Water | Role::Shore | Role::Gate);
-    let bounds = bounds(object, is_area, offset)?;
+    let bounds = bounds(object, tile.as_ref(), is_area, offset)?;
     let (name, place) = match is_area {
         true => ("area", corners(bounds)),
         false => ("pos", coordinates(&[bounds.centre()])),
@@ -35,28 +38,41 @@ pub(super) fn read(
     Ok(Some((role, table.into())))
 }
 
-fn role(object: Object, layer_role: Option<Role>) -> Result<Option<Role>, String> {
-    let tile = object.get_tile().and_then(|placed| placed.get_tile());
+fn about_tile(rule: impl AsRef<str>) -> String {
+    format!("its tile {}", rule.as_ref())
+}
+
+fn role(
+    object: Object,
+    tile: Option<&PlacedTile>,
+    layer_role: Option<Role>,
+) -> Result<Option<Role>, String> {
     let role = match object.user_type.as_str() {
         "" if matches!(object.shape, ObjectShape::Text { .. }) => None,
-        "" => (tile.and_then(|tile| Role::named(&tile.user_type)))
-            .or(Role::named(&object.name))
-            .or(layer_role),
+        "" => tile.and_then(PlacedTile::role).or(Role::named(&object.name)).or(layer_role),
         class => Some(Role::named(class).ok_or_else(|| {
             let known = Role::CLASSES.map(|(_, class)| class);
             format!("unknown class {class:?}; {}", suggestion(class, &known))
         })?),
     };
+    if role.is_none() && tile.is_some_and(PlacedTile::has_collision_shapes) {
+        return Err(about_tile(HAS_COLLISION_SHAPES));
+    }
     Ok(role.filter(|&role| role != Role::Decor))
 }
 
 /// In units, with y up.
-fn bounds(object: Object, is_area: bool, offset: Vec2) -> Result<Rect, String> {
+fn bounds(
+    object: Object,
+    tile: Option<&PlacedTile>,
+    is_area: bool,
+    offset: Vec2,
+) -> Result<Rect, String> {
     let unsupported = |shape| match is_area {
         true => Err(format!("{shape} is not supported here; draw a rectangle")),
         false => Err(format!("{shape} is not supported here; draw a point")),
     };
-    let size = match object.shape {
+    let mut size = match object.shape {
         ObjectShape::Rect { width, height } => Vec2::new(width.into(), height.into()),
         ObjectShape::Ellipse { width, height } if !is_area => {
             Vec2::new(width.into(), height.into())
@@ -69,11 +85,20 @@ fn bounds(object: Object, is_area: bool, offset: Vec2) -> Result<Rect, String> {
         ObjectShape::Polyline { .. } => return unsupported("a polyline"),
         ObjectShape::Text { .. } => return unsupported("text"),
     };
+    let mut at = Vec2::new(object.x.into(), object.y.into()) + offset;
+    if let Some(tile) = tile {
+        // Older files give a tile object no size of its own.
+        let or_tiles = |side: f64, tiles: f64| if side == 0.0 { tiles } else { side };
+        size = Vec2::new(or_tiles(size.x, tile.size().x), or_tiles(size.y, tile.size().y));
+        at += tile.offset_in(size).map_err(about_tile)?;
+    }
+    if is_area && size == Vec2::ZERO {
+        return Err("it has no size; drag out a rectangle".into());
+    }
     if object.rotation % 360.0 != 0.0 && size != Vec2::ZERO {
         return Err(format!("rotation is not supported, and this has {}", object.rotation));
     }
     let (across, down) = anchor(object);
-    let at = Vec2::new(object.x.into(), object.y.into()) + offset;
     let top_left = at - Vec2::new(size.x * across, size.y * down);
     if !(top_left + size).length().is_finite() {
         return Err("its position and size must be finite numbers".into());
@@ -115,7 +140,7 @@ fn property(name: &str, value: &PropertyValue) -> Option<Value> {
     Some(match value {
         PropertyValue::StringValue(text) if LISTS.contains(&name) => {
             let items = text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty());
-            items.collect::<Vec<_>>().into()
+            items.take(MAX_ENEMIES + 1).collect::<Vec<_>>().into()
         }
         // A new property in Tiled is a string, and it is easy to leave it so.
         PropertyValue::StringValue(text) => match text.trim().parse() {
@@ -129,4 +154,18 @@ fn property(name: &str, value: &PropertyValue) -> Option<Value> {
         }
         _ => return None,
     })
+}
+
+pub(super) fn corners(rect: Rect) -> Value {
+    coordinates(&[rect.min, rect.max])
+}
+
+fn coordinates(points: &[Vec2]) -> Value {
+    // Tiled's pixels are single floats. This drops their noise, and keeps 128ths exact.
+    const STEPS_PER_UNIT: f64 = 16_000.0;
+    let tidy = |number: f64| match (number * STEPS_PER_UNIT).round() / STEPS_PER_UNIT {
+        whole if whole.fract() == 0.0 => Value::Integer(whole as i64),
+        other => Value::Float(other),
+    };
+    Value::Array(points.iter().flat_map(|point| [point.x, point.y]).map(tidy).collect())
 }

@@ -3,23 +3,18 @@
 //! That crate trusts its input: it inflates without bound, allocates what a tileset declares,
 //! recurses as deep as groups and templates nest, and indexes past the end of a short layer.
 
-use std::collections::BTreeMap;
-use std::error::Error;
 use std::io::Cursor;
 use std::path::Path;
 
 use quick_xml::events::{BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer};
-use tidehost_protocol::limits::{
-    MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_TILESET_TILES, MAX_XML_ATTRIBUTES, MAX_XML_DEPTH,
-};
 use tiled::ResourceReader;
 
 use super::tile_data;
-use crate::Fault;
+use super::xml::{Attributes, XmlResult, attributes};
+use crate::fault::Fault;
 use crate::file::ReadFile;
-
-pub(super) type Screened<T> = Result<T, Box<dyn Error>>;
+use crate::limits::{MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_TILESET_TILES, MAX_XML_DEPTH};
 
 /// Reads the files of one map, the map itself first, and counts what they use.
 pub(super) struct Screen {
@@ -29,6 +24,8 @@ pub(super) struct Screen {
     cells: u64,
     tileset_tiles: u64,
     template_uses: u64,
+    /// That of the map's latest tileset.
+    first_gid: u64,
 }
 
 impl ResourceReader for Screen {
@@ -55,11 +52,19 @@ impl ResourceReader for Screen {
 
 impl Screen {
     pub(super) fn new(read: ReadFile) -> Self {
-        Self { read, is_map: true, bytes: 0, cells: 0, tileset_tiles: 0, template_uses: 0 }
+        Self {
+            read,
+            is_map: true,
+            bytes: 0,
+            cells: 0,
+            tileset_tiles: 0,
+            template_uses: 0,
+            first_gid: 0,
+        }
     }
 
-    /// The same XML, with each layer's data whole and uncompressed.
-    fn rewrite(&mut self, reader: &mut Reader<&[u8]>, bytes: u64) -> Screened<Vec<u8>> {
+    /// The same XML, with its attributes normalized and each layer's data whole and uncompressed.
+    fn rewrite(&mut self, reader: &mut Reader<&[u8]>, bytes: u64) -> XmlResult<Vec<u8>> {
         spend(&mut self.bytes, bytes, MAX_MAP_BYTES, "bytes in its files")?;
         let mut writer = Writer::new(Vec::new());
         // For each open element, its cells if it is a tile layer.
@@ -77,8 +82,10 @@ impl Screen {
                     continue;
                 }
             };
-            let attributes = attributes(&tag)?;
-            let cells = self.element(&mut tag, &attributes, bytes)?;
+            let mut attributes = attributes(&tag)?;
+            let cells = self.element(&tag, &attributes, bytes)?;
+            normalize(tag.local_name().as_ref(), &mut attributes);
+            tag.clear_attributes().extend_attributes(attributes.iter().map(|(k, v)| (&**k, &**v)));
             match (tag.local_name().as_ref(), open.last()) {
                 (b"data", Some(&Some(cells))) => {
                     let contents = if is_empty { &mut Reader::from_str("") } else { &mut *reader };
@@ -107,10 +114,10 @@ impl Screen {
     /// Checks an element of a file of `bytes`, and gives its cells if it is a tile layer.
     fn element(
         &mut self,
-        tag: &mut BytesStart,
+        tag: &BytesStart,
         attributes: &Attributes,
         bytes: u64,
-    ) -> Screened<Option<u64>> {
+    ) -> XmlResult<Option<u64>> {
         let number = |name: &str| match attributes.get(name).map(|text| text.parse::<u32>()) {
             Some(Err(_)) => Err(format!("{name} must be a whole number from 0 to {}", u32::MAX)),
             number => Ok(number.and_then(Result::ok).map_or(0, u64::from)),
@@ -118,6 +125,11 @@ impl Screen {
         match tag.local_name().as_ref() {
             b"map" if number("infinite")? != 0 => {
                 return Err("infinite maps are not supported; untick it in Map Properties".into());
+            }
+            b"layer"
+                if ["x", "y"].iter().any(|&at| attributes.get(at).is_some_and(|n| n != "0")) =>
+            {
+                return Err("a tile layer's x and y are not supported, and must be 0".into());
             }
             b"layer" => {
                 let cells = number("width")? * number("height")?;
@@ -127,9 +139,10 @@ impl Screen {
             b"tileset" => {
                 let tiles = number("tilecount")?;
                 spend(&mut self.tileset_tiles, tiles, MAX_TILESET_TILES, "tiles in its tilesets")?;
-                // Without this the crate works the columns out, and can divide by zero.
-                if !attributes.contains_key("columns") {
-                    tag.push_attribute(("columns", "0"));
+                // The crate would give tiles to the wrong tileset.
+                let first_gid = number("firstgid")?;
+                if self.is_map && std::mem::replace(&mut self.first_gid, first_gid) > first_gid {
+                    return Err("tilesets must come in the order of their firstgid".into());
                 }
             }
             b"object" if attributes.contains_key("template") => {
@@ -149,7 +162,7 @@ impl Screen {
     }
 }
 
-fn spend(spent: &mut u64, amount: u64, most: u64, what: &str) -> Screened<()> {
+fn spend(spent: &mut u64, amount: u64, most: u64, what: &str) -> XmlResult<()> {
     *spent = spent.saturating_add(amount);
     if *spent > most {
         return Err(format!("a map can have at most {most} {what}, not {spent}").into());
@@ -157,19 +170,32 @@ fn spend(spent: &mut u64, amount: u64, most: u64, what: &str) -> Screened<()> {
     Ok(())
 }
 
-pub(super) type Attributes = BTreeMap<String, String>;
-
-pub(super) fn attributes(tag: &BytesStart) -> Screened<Attributes> {
-    // The search for repeated names is quadratic, here and in the crate.
-    if tag.attributes().with_checks(false).take(MAX_XML_ATTRIBUTES + 1).count() > MAX_XML_ATTRIBUTES
-    {
-        return Err(format!("an element must have at most {MAX_XML_ATTRIBUTES} attributes").into());
+/// Rewrites the attributes that the crate reads otherwise than Tiled does.
+fn normalize(element: &[u8], attributes: &mut Attributes) {
+    let mut default_to_zero = |names: [&str; 2]| {
+        for name in names {
+            attributes.entry(name.into()).or_insert_with(|| "0".into());
+        }
+    };
+    match element {
+        // Older files leave these out. The crate needs a count, and can divide by zero when it
+        // works the columns out.
+        b"tileset" => default_to_zero(["tilecount", "columns"]),
+        b"image" => default_to_zero(["width", "height"]),
+        _ => {}
     }
-    tag.attributes()
-        .map(|attribute| {
-            let attribute = attribute?;
-            let name = String::from_utf8(attribute.key.local_name().as_ref().into())?;
-            Ok((name, attribute.unescape_value()?.into_owned()))
-        })
-        .collect()
+    // Tiled 1.9 wrote `class` for `type`, and the crate lets a template's type win over it.
+    if let Some(class) = attributes.remove("class").filter(|class| !class.is_empty()) {
+        attributes.insert("type".into(), class);
+    }
+    // An empty name, class or size overrides nothing in a template.
+    if attributes.contains_key("template") {
+        let is_set = |name| attributes.get(name).and_then(|it| it.parse().ok()) > Some(0.0);
+        let has_size = is_set("width") && is_set("height");
+        attributes.retain(|name, value| match name.as_str() {
+            "width" | "height" => has_size,
+            "name" | "type" => !value.is_empty(),
+            _ => true,
+        });
+    }
 }

@@ -7,7 +7,7 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::screen::{Attributes, Screened, attributes};
+use super::xml::{Attributes, XmlResult, attributes};
 
 const BYTES_PER_CELL: u64 = size_of::<u32>() as u64;
 
@@ -16,7 +16,7 @@ pub(super) fn to_base64(
     reader: &mut Reader<&[u8]>,
     format: &Attributes,
     cells: u64,
-) -> Screened<String> {
+) -> XmlResult<String> {
     let (text, elements) = contents(reader)?;
     let attribute = |name| format.get(name).map_or("", String::as_str);
     let bytes = match (attribute("encoding"), attribute("compression")) {
@@ -39,7 +39,7 @@ pub(super) fn to_base64(
 }
 
 /// The text without its white space, and the `gid` of each `<tile>` element.
-fn contents(reader: &mut Reader<&[u8]>) -> Screened<(String, Vec<String>)> {
+fn contents(reader: &mut Reader<&[u8]>) -> XmlResult<(String, Vec<String>)> {
     let (mut text, mut elements) = (String::new(), Vec::new());
     loop {
         match reader.read_event()? {
@@ -56,11 +56,11 @@ fn contents(reader: &mut Reader<&[u8]>) -> Screened<(String, Vec<String>)> {
     }
 }
 
-fn gid(tile: &BytesStart) -> Screened<String> {
+fn gid(tile: &BytesStart) -> XmlResult<String> {
     Ok(attributes(tile)?.remove("gid").unwrap_or("0".into()))
 }
 
-fn to_bytes<'a>(gids: impl Iterator<Item = &'a str>) -> Screened<Vec<u8>> {
+fn to_bytes<'a>(gids: impl Iterator<Item = &'a str>) -> XmlResult<Vec<u8>> {
     let mut bytes = Vec::new();
     for gid in gids {
         let gid: u32 = gid.parse().map_err(|_| "the layer's data must be tile numbers")?;
@@ -69,7 +69,7 @@ fn to_bytes<'a>(gids: impl Iterator<Item = &'a str>) -> Screened<Vec<u8>> {
     Ok(bytes)
 }
 
-fn inflate(packed: &[u8], compression: &str, most_bytes: u64) -> Screened<Vec<u8>> {
+fn inflate(packed: &[u8], compression: &str, most_bytes: u64) -> XmlResult<Vec<u8>> {
     let stream: Box<dyn Read> = match compression {
         "" => Box::new(packed),
         "zlib" => Box::new(ZlibDecoder::new(packed)),

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use tidehost_config::Config;
-use tidehost_protocol::limits::{
-    MAX_ENEMIES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES, MAX_TOML_ITEMS,
-};
+use tidehost_config::limits::MAX_TOML_ITEMS;
+use tidehost_protocol::limits::{MAX_ENEMIES, MAX_LANDS, MAX_NAMED_THINGS, MAX_NODES};
 use tidehost_protocol::{
     DecodeError, EpochCause, LandId, Message, Placement, PlayerId, TICKS_PER_S, Welcome,
 };
@@ -18,7 +17,8 @@ fn values_have_bounds() {
     boundary("session.max_players", "128", "129", "from 1 to 128");
     boundary("host.sessions", "1", "0", "from 1");
     boundary("host.bind", "'0.0.0.0:0'", "'localhost'", "an IP address and a port");
-    boundary("player.speed", "1000", "1001", "from 0 to 1000");
+    boundary("enemies.rusher.speed", "1000", "1001", "from 0 to 1000");
+    refuse("player.speed = 1001", "player.speed", "from 0 to 1000");
     boundary("enemies.rusher.radius", "0.01", "0", "from 0.01");
     boundary("enemies.rusher.cost", "1", "0", "from 1");
     boundary("enemies.shooter.attack.speed", "0.1", "0", "from 0.1");

@@ -6,6 +6,7 @@ mod layering;
 mod limits;
 mod map_refusals;
 mod maps;
+mod playable;
 mod reach;
 mod refusals;
 mod scenario;

@@ -93,3 +93,37 @@ fn nesting_is_bounded() {
     let found = faults(load_map(&[("isle.tmx", &map), ("self.tx", template)]));
     assert_fault(&found, "self.tx", "line 1", "a template is not supported inside");
 }
+
+#[test]
+fn a_painted_wall_that_is_drawn_off_its_cell_is_refused() {
+    let (wall, size) = (with_tile(2), r#"name="t" tilewidth="10" tileheight="10""#);
+    let sized = |attributes| wall.replace(size, attributes);
+    refuse(&sized(r#"tilewidth="10" tileheight="20""#), "layer", "10 x 20 pixels on a grid of 10");
+    refuse(&sized(r#"tilewidth="5" tileheight="5""#), "layer", "5 x 5 pixels");
+    let fitted =
+        r#"tilewidth="10" tileheight="20" tilerendersize="grid" fillmode="preserve-aspect-fit""#;
+    refuse(&sized(fitted), "layer", "Fill Mode");
+    let own_image = r#"type="wall"><image source="a.png" width="30" height="10"/></tile>"#;
+    refuse(&wall.replace(r#"type="wall"/>"#, own_image), "layer", "30 x 10 pixels");
+    refuse(
+        &wall.replace("<image", r#"<tileoffset x="0" y="3"/><image"#),
+        "layer",
+        "drawing offset",
+    );
+    refuse(&wall.replace("<layer", r#"<layer parallaxy="0.5""#), "layer", "parallax");
+    refuse(&wall.replace("<layer", r#"<layer x="1""#), "line", "x and y");
+    let later = TILESET.replace(r#"firstgid="1""#, r#"firstgid="4""#);
+    refuse(&wall.replace(TILESET, &(later + TILESET)), "line", "order of their firstgid");
+}
+
+#[test]
+fn an_object_that_would_not_block_what_it_shows_is_refused() {
+    let shaped = r#"<tile id="0"><objectgroup><object width="1"/></objectgroup></tile></tileset>"#;
+    refuse(&object(r#"gid="1">"#).replace("</tileset>", shaped), "object 7", "collision shapes");
+    refuse(&object(r#"gid="9">"#), "object 7", "not in its tileset");
+    refuse(&object(r#"gid="2" rotation="90">"#), "object 7", "rotation");
+    refuse(&object(r#"type="wall">"#), "object 7", "no size");
+    let far = object(r#"gid="2">"#)
+        .replace(r#"<objectgroup><object id="7""#, r#"<objectgroup parallaxx="2"><object id="7""#);
+    refuse(&far, "object 7", "parallax");
+}

@@ -37,8 +37,8 @@ pub fn packed(compression: &str, bytes: &[u8]) -> String {
 fn assert_drawn(files: &[(&str, &str)]) {
     let map = isle(files).map;
     assert_eq!((map.size, map.spawn), (Vec2::new(4.0, 3.0), Vec2::new(0.5, 0.5)));
-    assert_eq!(map.walls, [rect(0.0, 1.0, 3.0, 3.0)]);
-    assert_eq!(map.water, [rect(3.0, 1.0, 4.0, 3.0)]);
+    assert_eq!(*map.walls, [rect(0.0, 1.0, 3.0, 3.0)]);
+    assert_eq!(*map.water, [rect(3.0, 1.0, 4.0, 3.0)]);
 }
 
 #[test]
@@ -110,11 +110,64 @@ fn objects_give_shores_walls_camps_and_nodes() {
         <property name="charges" type="float" value="7"/></properties><point/></object></template>"#;
     let isle = isle(&[("isle.tmx", &tmx(objects)), ("ore.tx", template)]);
     assert_eq!(isle.map.gates[0].area, rect(3.5, 0.0, 4.0, 3.0));
-    assert_eq!(isle.map.walls, [rect(0.0, 2.0, 1.0, 3.0)]);
+    assert_eq!(*isle.map.walls, [rect(0.0, 2.0, 1.0, 3.0)]);
     let (camp, node) = (&isle.camps[0], isle.nodes[0]);
     assert_eq!(
         (camp.pos, camp.kinds.len(), camp.refill_ticks),
         (Vec2::new(2.5, 1.5), 2, Some(150))
     );
     assert_eq!((node.pos, node.charges, node.amount), (Vec2::new(2.13, 0.5), 7, 2));
+}
+
+#[test]
+fn a_tileset_needs_no_tile_count_and_no_image_size() {
+    let map = tmx(&csv(GIDS)).replace(r#"tilecount="3" columns="3""#, "");
+    assert_drawn(&[("isle.tmx", &map)]);
+    assert_drawn(&[("isle.tmx", &map.replace(r#"png" width="30" height="10""#, r#"png""#))]);
+}
+
+#[test]
+fn a_tile_that_is_drawn_at_the_size_of_the_grid_fills_its_cell() {
+    let large = r#"name="t" tilewidth="20" tileheight="30" tilerendersize="grid""#;
+    let map = tmx(&csv(GIDS)).replace(r#"name="t" tilewidth="10" tileheight="10""#, large);
+    assert_drawn(&[("isle.tmx", &map)]);
+}
+
+#[test]
+fn a_wall_stays_one_on_a_water_layer_and_a_tileset_can_give_a_role() {
+    let layer = csv([2, 2, 2, 1, 2, 2, 2, 1, 0, 0, 0, 0]);
+    assert_drawn(&[("isle.tmx", &tmx(&layer.replace("ground", "water")))]);
+    assert_drawn(&[("isle.tmx", &tmx(&layer).replace("<tileset", r#"<tileset class="water""#))]);
+}
+
+#[test]
+fn a_tile_object_blocks_where_it_is_drawn() {
+    let moved = r#"<tileoffset x="5" y="-2"/><image"#;
+    for (size, drawn) in
+        [("", rect(1.5, 1.2, 2.5, 2.2)), (r#"width="5" height="15""#, rect(1.25, 1.3, 1.75, 2.8))]
+    {
+        let object =
+            format!(r#"<objectgroup><object gid="2" x="10" y="20" {size}/></objectgroup>"#);
+        assert_eq!(
+            *isle(&[("isle.tmx", &tmx(&object).replace("<image", moved))]).map.walls,
+            [drawn]
+        );
+    }
+}
+
+#[test]
+fn an_object_overrides_its_template_as_in_tiled() {
+    let template = r#"<template><object type="wall" width="10" height="10"/></template>"#;
+    for (own, is_water) in
+        [(r#"class="water""#, true), (r#"type="water""#, true), (r#"type="" width="0""#, false)]
+    {
+        let object =
+            format!(r#"<objectgroup><object template="a.tx" x="20" {own}/></objectgroup>"#);
+        let map = isle(&[("isle.tmx", &tmx(&object)), ("a.tx", template)]).map;
+        assert_eq!(
+            *if is_water { map.water } else { map.walls },
+            [rect(2.0, 2.0, 3.0, 3.0)],
+            "{own}"
+        );
+    }
 }

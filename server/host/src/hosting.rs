@@ -58,6 +58,8 @@ pub enum Recording {
 pub enum HostError {
     #[error("{0}")]
     Config(Faults),
+    #[error("{0}")]
+    Sessions(String),
     #[error(transparent)]
     Data(#[from] DataError),
     #[error("the public address is wrong: {0}")]
@@ -89,6 +91,8 @@ impl Hosting {
         prepare: impl FnOnce(Vec<Session>) -> Vec<Session>,
     ) -> Result<Self, HostError> {
         let config = Config::load(options.config.as_deref()).map_err(HostError::Config)?;
+        let most_sessions = options.parties.room.or(options.sessions);
+        most_sessions.map_or(Ok(()), |n| config.check_sessions(n)).map_err(HostError::Sessions)?;
         let public_addr = options.public_addr.or(config.host.public_addr.clone());
         public_addr.as_deref().map(Invite::check_address).transpose()?;
         let folder = DataDir::lock(&options.data_dir)?;

@@ -10,6 +10,7 @@ use tidehost_host::services::agones::Sidecar;
 use tidehost_protocol::limits::MAX_SESSIONS;
 
 use super::hosting::HostOptions;
+use super::link_options::duration;
 use super::operating::OperatingOptions;
 use super::{Failure, Output, runtime, signals};
 
@@ -29,13 +30,13 @@ pub(super) struct Serve {
     #[arg(long, value_name = "N", value_parser = session_count(), conflicts_with_all = ["sessions", "guest_link"])]
     parties: Option<usize>,
     /// End a party's session once it has had no player for this long [default: 5m]
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
     party_absence: Option<Duration>,
     /// Hold parties as a GameServer of an Agones fleet
     #[arg(long, requires = "admin", conflicts_with_all = ["sessions", "guest_link", "parties", "open_port"])]
     agones: bool,
     /// Under Agones, how long parties can play on after SIGTERM
-    #[arg(long, value_name = "TIME", requires = "agones", default_value = "8m", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", requires = "agones", default_value = "8m", value_parser = duration)]
     drain_time: Duration,
 }
 

@@ -47,7 +47,7 @@ pub(super) struct Camps {
 }
 
 impl Camp {
-    fn heads(&self, party_size: usize) -> usize {
+    pub(crate) fn heads(&self, party_size: usize) -> usize {
         self.kinds.len() + self.extra_per_player.len() * party_size.saturating_sub(1)
     }
 

@@ -5,18 +5,13 @@ use tidehost_protocol::{LandId, TICKS_PER_S, Tick, Vec2};
 
 use super::Enemies;
 use super::errands::Errand;
-use super::spots::GOLDEN_ANGLE;
+use super::spots::off_screen_spot;
 use crate::Reinforcements;
-use crate::terrain::Destination;
 use crate::world::Moment;
 
 const MILLION: u64 = 1_000_000;
 /// The spots that are tried for one enemy. If none will do, the credits wait an interval.
 const TRIES: u32 = 32;
-/// Spots lie up to this many whole units beyond a player's view.
-const DEPTH: u32 = 5;
-/// How near it must be able to get to the player whom it comes for.
-const SLACK: f64 = 1.0;
 /// How long it looks for that player before it goes back.
 const SEARCH_TICKS: Tick = 20 * TICKS_PER_S;
 
@@ -82,9 +77,7 @@ fn try_spot(
     let standing = commons.party.standing_on(land).count();
     let player = commons.party.standing_on(land).nth((nth as usize).checked_rem(standing)?)?.pos;
 
-    let distance = now.rules.session.view_radius + radius + f64::from(1 + nth % DEPTH);
-    let pos = player + Vec2::from_radians(GOLDEN_ANGLE * f64::from(nth)) * distance;
-    let to = Destination { pos: player, slack: radius + SLACK };
+    let (pos, to) = off_screen_spot(player, radius, nth, now.rules);
     let will_do = !commons.party.could_see(land, pos, radius, now)
         && commons.can_enter(land, pos, radius, to, now);
     will_do.then_some((pos, player))

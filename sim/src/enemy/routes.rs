@@ -1,7 +1,7 @@
 //! Routes around walls and water. An enemy that cannot walk straight asks for one, and a single
 //! search answers all of a kind that are going to one player or place.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::task::Poll;
 
 use arrayvec::ArrayVec;
@@ -11,9 +11,9 @@ use tidehost_protocol::{EnemyId, KindId, LandId, PlayerId, TICKS_PER_S, Tick, Ve
 use super::Enemy;
 use super::brain::THINK_TICKS;
 use super::party::Party;
-use crate::Rules;
-use crate::terrain::{Destination, Ends, Search};
+use crate::terrain::{Destination, Ends, Search, most_roadmap_bytes};
 use crate::world::Moment;
+use crate::{EnemyKind, Land, Rules};
 
 /// The terrain tests and waypoints that searches may spend on one tick, and for each enemy.
 const EFFORT: u32 = 256;
@@ -82,10 +82,24 @@ pub(super) struct Router {
 /// Builds the roadmaps that play will need, so that no tick has to.
 pub(super) fn build_roadmaps(rules: &Rules) {
     for land in &rules.lands {
-        let camped = land.camps.iter().flat_map(|c| c.kinds.iter().chain(&c.extra_per_player));
-        for &kind in camped.chain(land.reinforcements.iter().flat_map(|bought| &bought.kinds)) {
-            land.terrain.roadmap(rules.kind(kind).radius);
+        for radius in land.body_radii(&rules.kinds) {
+            land.terrain.roadmap(radius);
         }
+    }
+}
+
+impl Land {
+    /// The memory that the routes of its enemies can need.
+    pub fn most_route_bytes(&self, kinds: &[EnemyKind]) -> usize {
+        self.body_radii(kinds).count().saturating_mul(most_roadmap_bytes(&self.map))
+    }
+
+    /// Each size of enemy that can appear here, once.
+    fn body_radii(&self, kinds: &[EnemyKind]) -> impl Iterator<Item = f64> {
+        let camped = self.camps.iter().flat_map(|c| c.kinds.iter().chain(&c.extra_per_player));
+        let ids = camped.chain(self.reinforcements.iter().flat_map(|bought| &bought.kinds));
+        let radii = ids.filter_map(|id| Some(kinds.get(id.index())?.radius.to_bits()));
+        BTreeSet::from_iter(radii).into_iter().map(f64::from_bits)
     }
 }
 

@@ -1,14 +1,15 @@
 //! Where an enemy may appear.
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{LandId, Vec2};
+use tidehost_protocol::{KindId, LandId, Vec2};
 
 use super::{Commons, Enemies};
-use crate::terrain::Destination;
+use crate::Rules;
+use crate::terrain::{Destination, Ends};
 use crate::world::Moment;
 
 /// Steps of this angle spread any number of spots evenly, as in a sunflower.
-pub(super) const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 /// Nobody appears with its edge nearer than this to a player.
 const PLAYER_BERTH: f64 = 2.0;
 const PITCH_RADII: f64 = 1.75;
@@ -20,6 +21,10 @@ const SPOTS: u32 = 256;
 const SPOTS_PER_HEAD: u32 = 16;
 /// The spots that can be tried in one tick for one head.
 const TRIES: u32 = 64;
+/// A reinforcement's spots lie up to this many whole units beyond a player's view.
+const OFF_SCREEN_DEPTH: u32 = 5;
+/// How near a reinforcement must be able to get to the player whom it comes for.
+const PLAYER_SLACK: f64 = 1.0;
 
 pub(super) enum Crowded {
     TryNextTick,
@@ -40,21 +45,62 @@ impl Spiral {
         radius: f64,
         now: &Moment,
     ) -> Result<Vec2, Crowded> {
-        let pitch = (PITCH_RADII * radius).max(LEAST_PITCH);
-        let centre = Destination { pos: camp, slack: CORNER_RADII * radius };
         for _ in 0..TRIES {
             if self.0 >= SPOTS + SPOTS_PER_HEAD * heads as u32 || !enemies.has_room() {
                 self.0 = 0;
                 return Err(Crowded::NoRoom);
             }
-            let nth = f64::from(self.0);
+            let (pos, centre) = camp_spot(camp, radius, self.0);
             self.0 += 1;
-            let pos = camp + Vec2::from_radians(GOLDEN_ANGLE * nth) * (pitch * nth.sqrt());
             if enemies.commons.can_enter(land, pos, radius, centre, now) {
                 return Ok(pos);
             }
         }
         Err(Crowded::TryNextTick)
+    }
+}
+
+/// The `nth` spot around a camp, and where a body must be able to walk from it.
+fn camp_spot(camp: Vec2, radius: f64, nth: u32) -> (Vec2, Destination) {
+    let (pitch, nth) = ((PITCH_RADII * radius).max(LEAST_PITCH), f64::from(nth));
+    let pos = camp + Vec2::from_radians(GOLDEN_ANGLE * nth) * (pitch * nth.sqrt());
+    (pos, Destination { pos: camp, slack: CORNER_RADII * radius })
+}
+
+/// The `nth` spot just beyond a player's view, and where a body must be able to walk from it.
+pub(super) fn off_screen_spot(
+    player: Vec2,
+    radius: f64,
+    nth: u32,
+    rules: &Rules,
+) -> (Vec2, Destination) {
+    let distance = rules.session.view_radius + radius + f64::from(1 + nth % OFF_SCREEN_DEPTH);
+    let pos = player + Vec2::from_radians(GOLDEN_ANGLE * f64::from(nth)) * distance;
+    (pos, Destination { pos: player, slack: radius + PLAYER_SLACK })
+}
+
+impl Rules {
+    /// Whether one of `kind` can appear in a camp at `pos`, with nobody else about.
+    pub fn has_camp_spot(&self, land: LandId, pos: Vec2, kind: KindId) -> bool {
+        let radius = self.kind(kind).radius;
+        self.has_spot(land, radius, |nth| camp_spot(pos, radius, nth))
+    }
+
+    /// Whether a reinforcement of `kind` can appear for a lone player at `pos`.
+    pub fn has_reinforcement_spot(&self, land: LandId, pos: Vec2, kind: KindId) -> bool {
+        let radius = self.kind(kind).radius;
+        self.has_spot(land, radius, |nth| off_screen_spot(pos, radius, nth, self))
+    }
+
+    fn has_spot(
+        &self,
+        land: LandId,
+        radius: f64,
+        spot: impl Fn(u32) -> (Vec2, Destination),
+    ) -> bool {
+        let (terrain, mut ends) = (&self.land(land).terrain, Ends::default());
+        let mut spots = (0..SPOTS).map(spot);
+        spots.any(|(pos, to)| terrain.fits(pos, radius) && ends.connect(terrain, pos, to, radius))
     }
 }
 

@@ -14,6 +14,10 @@ const GRANT_TICKS: Tick = TICKS_PER_S;
 const MAX_GRANTS: usize = 32;
 /// Poses are rounded, so a player may go this far into debt. It is a loan, which cannot be farmed.
 const ROUNDING: f64 = 0.01;
+/// Rounding lengthens short steps the most. Below this speed walking could not repay the loan, so
+/// time pays it off at `LOAN_REPAYMENT_SPEED`.
+const SLOW_SPEED: f64 = 1.0;
+const LOAN_REPAYMENT_SPEED: f64 = 0.1;
 
 #[derive(Serialize, Deserialize)]
 struct Grant {
@@ -73,7 +77,9 @@ impl Allowance {
     pub(super) fn walked(&self, stamp: Tick, dash: Option<Span>, speed: f64) -> f64 {
         let unpaid = Span { start: self.paid_through, end: stamp };
         let dashing = dash.map_or(0, |dash| dash.overlap(unpaid));
-        walk(speed, (unpaid.ticks() - dashing).min(MAX_PAID_TICKS))
+        let debt = if speed < SLOW_SPEED { (-self.spare).max(0.0) } else { 0.0 };
+        let repaid = debt.min(walk(LOAN_REPAYMENT_SPEED, unpaid.ticks()));
+        walk(speed, (unpaid.ticks() - dashing).min(MAX_PAID_TICKS)) + repaid
     }
 
     /// The longest route that can be paid for, on top of `walked`.

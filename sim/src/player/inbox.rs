@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::limits::{MAX_EARLY_TICKS, MAX_WAITING_INPUTS};
+use tidehost_protocol::limits::MAX_EARLY_TICKS;
 use tidehost_protocol::tactics::Declaration;
 use tidehost_protocol::{EpochCause, PlayerId, Pose, StampedAction, Tick};
 
 use super::{Player, Players, actions, presence};
+use crate::limits::MAX_WAITING_INPUTS;
 use crate::world::Moment;
 
 /// Something that a player's connection did. The inputs of each tick are all that a replay needs.

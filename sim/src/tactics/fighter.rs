@@ -1,10 +1,10 @@
 //! What changes about a fighter, and how long its states last.
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::limits::MAX_HOOKS;
 use tidehost_protocol::tactics::{Condition, FighterId, FighterRow, FoeInfo, Tactic, ZoneId};
 
 use super::{Battlefield, Hook};
+use crate::limits::MAX_HOOKS;
 
 const STARTING_MORALE: u32 = 70;
 

@@ -1,12 +1,12 @@
 //! Where encounters meet the world: one call in a tick, and what a host reads afterwards.
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::limits::BOARD_INTERVAL_TICKS;
 use tidehost_protocol::tactics::{Board, Declaration, Dispatch, FighterId, Forecast, Refusal};
 use tidehost_protocol::{EpochCause, Event, LandId, PlayerId};
 
 use super::encounter::Encounter;
 use super::{Battlefield, Dice, Seed};
+use crate::limits::BOARD_INTERVAL_TICKS;
 use crate::player::Players;
 use crate::world::Moment;
 use crate::{Rules, World};

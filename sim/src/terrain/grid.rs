@@ -1,6 +1,7 @@
 //! Finds the rectangles near a place without looking at the others.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use tidehost_protocol::{Rect, Vec2};
 
@@ -21,6 +22,22 @@ impl Cells {
         Self { per_unit: 1.0 / side, columns: count(size.x), rows: count(size.y) }
     }
 
+    /// The smallest cells that keep the index of `rects` in proportion.
+    fn fitted(size: Vec2, rects: &[Rect]) -> Self {
+        let mut cells = Self::new(size, SMALLEST_CELL);
+        while cells.entries(rects)
+            > MAX_ENTRIES_PER_ITEM * (rects.len() + cells.columns * cells.rows)
+        {
+            cells = Self::new(size, 2.0 / cells.per_unit);
+        }
+        cells
+    }
+
+    fn entries(self, rects: &[Rect]) -> usize {
+        let under = rects.iter().map(|&rect| self.under(rect));
+        under.map(|(columns, rows)| columns.count() * rows.count()).sum()
+    }
+
     /// The columns and rows that `area` touches. What is off the land counts as on its rim.
     fn under(self, area: Rect) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
         let cell = |at: f64, count: usize| ((at * self.per_unit) as u32 as usize).min(count - 1);
@@ -35,21 +52,13 @@ impl Cells {
 pub(super) struct RectGrid {
     cells: Cells,
     /// Where each cell's run of `rects` starts, and then where the last ends.
-    starts: Vec<u32>,
-    rects: Vec<Rect>,
+    starts: Arc<[u32]>,
+    rects: Arc<[Rect]>,
 }
 
 impl RectGrid {
     pub(super) fn new(size: Vec2, rects: Vec<Rect>) -> Self {
-        let entries = |cells: Cells| -> usize {
-            let under = rects.iter().map(|&rect| cells.under(rect));
-            under.map(|(columns, rows)| columns.count() * rows.count()).sum()
-        };
-        let mut cells = Cells::new(size, SMALLEST_CELL);
-        while entries(cells) > MAX_ENTRIES_PER_ITEM * (rects.len() + cells.columns * cells.rows) {
-            cells = Cells::new(size, 2.0 / cells.per_unit);
-        }
-
+        let cells = Cells::fitted(size, &rects);
         let mut by_cell = vec![Vec::new(); cells.columns * cells.rows];
         for rect in rects {
             let (columns, rows) = cells.under(rect);
@@ -59,7 +68,13 @@ impl RectGrid {
         }
         let mut starts = vec![0];
         by_cell.iter().for_each(|run| starts.push(starts[starts.len() - 1] + run.len() as u32));
-        Self { cells, starts, rects: by_cell.concat() }
+        Self { cells, starts: starts.into(), rects: by_cell.concat().into() }
+    }
+
+    /// The memory that [`Self::new`] would keep.
+    pub(super) fn bytes(size: Vec2, rects: &[Rect]) -> usize {
+        let cells = Cells::fitted(size, rects);
+        cells.entries(rects) * size_of::<Rect>() + cells.columns * cells.rows * size_of::<u32>()
     }
 
     /// Whether `test` holds for any rectangle that touches `area`. It may see one more than once.

@@ -7,6 +7,8 @@ mod search;
 mod sweep;
 mod waypoints;
 
+use std::sync::Arc;
+
 use tidehost_protocol::{LandMap, Rect, Vec2};
 
 use grid::RectGrid;
@@ -23,34 +25,30 @@ const SKIN: f64 = 1e-7;
 const MAX_DEFLECTIONS: usize = 3;
 
 /// The obstacles of one land, indexed by place. The host and the client move bodies with the same
-/// code, so what a client predicts is what the host accepts.
+/// code, so what a client predicts is what the host accepts. A clone shares the index and the routes.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     bounds: Rect,
     /// Walls, water, and a frame around the land.
     solid: RectGrid,
     walls: RectGrid,
-    roadmaps: Roadmaps,
+    roadmaps: Arc<Roadmaps>,
 }
 
 impl Terrain {
     /// Indexes the obstacles of `map`.
     pub fn new(map: &LandMap) -> Self {
-        let bounds = Rect::spanning(Vec2::ZERO, map.size);
-        let outer = bounds.grown(1.0);
-        let frame = [
-            Rect { max: Vec2::new(0.0, outer.max.y), ..outer },
-            Rect { max: Vec2::new(outer.max.x, 0.0), ..outer },
-            Rect { min: Vec2::new(map.size.x, outer.min.y), ..outer },
-            Rect { min: Vec2::new(outer.min.x, map.size.y), ..outer },
-        ];
-        let solid = [&map.walls[..], &map.water, &frame].concat();
         Self {
-            bounds,
-            solid: RectGrid::new(map.size, solid),
-            walls: RectGrid::new(map.size, map.walls.clone()),
-            roadmaps: Roadmaps::default(),
+            bounds: Rect::spanning(Vec2::ZERO, map.size),
+            solid: RectGrid::new(map.size, solids(map)),
+            walls: RectGrid::new(map.size, map.walls.to_vec()),
+            roadmaps: Arc::default(),
         }
+    }
+
+    /// The memory that [`Self::new`] would keep for `map`, found without building anything.
+    pub fn most_bytes(map: &LandMap) -> usize {
+        RectGrid::bytes(map.size, &solids(map)) + RectGrid::bytes(map.size, &map.walls)
     }
 
     /// Where a body of `radius` at `from` ends when it tries to move by `step`. It slides along
@@ -121,4 +119,21 @@ impl Terrain {
         });
         first
     }
+}
+
+/// The memory that the roadmap of `map` for one size of body can need.
+pub(crate) fn most_roadmap_bytes(map: &LandMap) -> usize {
+    roadmap::BYTES_PER_WAYPOINT * waypoints::most(map.size, &solids(map))
+}
+
+/// The walls, the water, and a frame around the land.
+fn solids(map: &LandMap) -> Vec<Rect> {
+    let outer = Rect::spanning(Vec2::ZERO, map.size).grown(1.0);
+    let frame = [
+        Rect { max: Vec2::new(0.0, outer.max.y), ..outer },
+        Rect { max: Vec2::new(outer.max.x, 0.0), ..outer },
+        Rect { min: Vec2::new(map.size.x, outer.min.y), ..outer },
+        Rect { min: Vec2::new(outer.min.x, map.size.y), ..outer },
+    ];
+    [&map.walls[..], &map.water, &frame].concat()
 }

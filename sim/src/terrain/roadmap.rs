@@ -8,8 +8,11 @@ use tidehost_protocol::Vec2;
 use super::Terrain;
 use super::waypoints::{Link, Waypoints};
 
+/// A waypoint's place, region and start, and a link for each eighth of the compass.
+pub(super) const BYTES_PER_WAYPOINT: usize = size_of::<(Vec2, u32, u32, [Link; 8])>();
+
 /// A graph of waypoints, each linked to the nearest that the body can walk straight to.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Roadmap {
     pub(super) radius: f64,
     pub(super) waypoints: Waypoints,
@@ -19,7 +22,7 @@ pub(crate) struct Roadmap {
 }
 
 /// A list that grows by one roadmap for each size of body, and is read without a lock.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Roadmaps(OnceLock<Box<(Roadmap, Roadmaps)>>);
 
 /// Somewhere to get to: within `slack` of `pos`, and in sight of it.
@@ -32,7 +35,7 @@ pub(crate) struct Destination {
 impl Terrain {
     /// The roadmap for bodies of `radius`, which the first call builds.
     pub(crate) fn roadmap(&self, radius: f64) -> &Roadmap {
-        let mut list = &self.roadmaps;
+        let mut list = &*self.roadmaps;
         loop {
             let build = || Box::new((Roadmap::new(self, radius), Roadmaps::default()));
             let (roadmap, rest) = &**list.0.get_or_init(build);

@@ -26,7 +26,7 @@ pub(super) fn cost(length: f64) -> u32 {
     (length * 64.0) as u32 + 1
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Waypoints {
     /// By band, then from left to right.
     pub places: Vec<Vec2>,
@@ -52,6 +52,7 @@ impl Waypoints {
         // Positive floats sort as their bits do.
         places.sort_unstable_by_key(|&pos| (band(pos.y), bits(pos)));
         places.dedup();
+        places.shrink_to_fit();
         Self { regions: vec![0; places.len()], places }
     }
 
@@ -96,6 +97,14 @@ impl Waypoints {
             }
         }
     }
+}
+
+/// The most waypoints that a land of `size` can have among `obstacles`.
+pub(super) fn most(size: Vec2, obstacles: &[Rect]) -> usize {
+    let along = |length: f64| (length / SPACING) as usize + 1;
+    let sides = |length: f64| if length > SPACING / 2.0 { 2 * along(length) } else { 0 };
+    let around = |Rect { min, max }: &Rect| 8 + sides(max.x - min.x) + sides(max.y - min.y);
+    along(size.x) * along(size.y) + obstacles.iter().map(around).sum::<usize>()
 }
 
 fn band(y: f64) -> u32 {

@@ -35,7 +35,7 @@ fn generate(seed: u64, rng: &mut Rng) -> Rules {
         let (long, short) = (snap(0.2 + rng.f64() * longest), snap(0.2 + rng.f64() * 2.5));
         let size = if rng.bool() { Vec2::new(long, short) } else { Vec2::new(short, long) };
         let rects = if rng.bool() { &mut land.map.walls } else { &mut land.map.water };
-        rects.push(Rect::spanning(min, min + size));
+        *rects = rects.iter().copied().chain([Rect::spanning(min, min + size)]).collect();
     }
     land.terrain = Terrain::new(&land.map);
     rules

@@ -11,6 +11,7 @@ mod refusals;
 mod rejoining;
 mod relay;
 mod sessions;
+mod settings;
 mod stalls;
 mod tactics;
 mod views;

@@ -38,7 +38,8 @@ impl Serialize for Tuning {
 
 impl<'de> Deserialize<'de> for Tuning {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let config = Config::from_toml(&String::deserialize(deserializer)?, Path::new("tuning"));
+        let config =
+            Config::from_recording(&String::deserialize(deserializer)?, Path::new("tuning"));
         config.map(Self::from).map_err(de::Error::custom)
     }
 }

@@ -92,7 +92,15 @@ fn generate(camps: usize, rng: &mut Rng) -> LandMap {
     }
     let side = f64::from(plots * PLOT);
     let (name, spawn, gates, tide) = Default::default();
-    LandMap { name, size: Vec2::new(side, side), spawn, walls, water, gates, tide }
+    LandMap {
+        name,
+        size: Vec2::new(side, side),
+        spawn,
+        walls: walls.into(),
+        water: water.into(),
+        gates,
+        tide,
+    }
 }
 
 #[cfg(test)]

@@ -155,7 +155,7 @@ impl Run {
         if kind != Kind::Snapshot {
             return Err(DecodeError::Invalid("no snapshot came first"));
         }
-        let config = Config::from_toml(&self.header.config, Path::new("its config"));
+        let config = Config::from_recording(&self.header.config, Path::new("its config"));
         // No host runs on a config that it refuses.
         self.verdict.other_rule_code |= config.is_err();
         let config = config.map_err(|faults| DecodeError::Malformed(faults.to_string()))?;

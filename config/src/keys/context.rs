@@ -1,0 +1,26 @@
+//! What the keys of a land depend on.
+
+use tidehost_protocol::PlayerRules;
+use tidehost_sim::{EnemyKind, SessionRules};
+
+use crate::tactics::Ruleset;
+
+/// What a config is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Play,
+    /// A scenario places its own players, so a spawn that it leaves unset is never a fault. It may
+    /// also try out values that are not playable.
+    Scenario,
+    /// A recording's config has been played already, perhaps by a release that accepted more.
+    Replay,
+}
+
+pub(super) struct LandContext<'a> {
+    pub(super) kinds: &'a [EnemyKind],
+    pub(super) kind_names: &'a [String],
+    pub(super) tactics: &'a Ruleset,
+    pub(super) player: PlayerRules,
+    pub(super) session: SessionRules,
+    pub(super) purpose: Purpose,
+}
