@@ -37,7 +37,7 @@ inside=(env -i "${variables[@]}" "$(type -P chroot)" --userspec "$(setting User)
 echo "The image's files take $(du -sh "$root" | cut -f1)."
 
 if "${inside[@]}" "${probe[@]}" 2>/dev/null; then exit 1; fi
-"${inside[@]}" "${command[@]}" </dev/null >/dev/null &
+"${inside[@]}" "${command[@]}" </dev/null &>"$scratch/log" &
 host=$!
 for _ in {1..100}; do
   "${inside[@]}" "${probe[@]}" &>/dev/null && break
@@ -45,9 +45,11 @@ for _ in {1..100}; do
 done
 "${inside[@]}" "${probe[@]}"
 [ "$(stat -c %u "/proc/$host")" != 0 ]
-"$binary" bot "$("${inside[@]}" tidehost admin invite)" --duration 1s
+invite=$("${inside[@]}" tidehost admin invite)
+"$binary" bot "$invite" --duration 1s
 [ -s "$root$(setting 'Volumes | keys[0]')/keys.json" ]
 kill "$host"
 wait "$host"
 host=
-echo "The image runs as $(setting User), passes its health check, keeps its keys in the volume and stops cleanly."
+if grep -F -e "${invite##*/}" "$scratch/log"; then exit 1; fi
+echo "The image runs as $(setting User), passes its health check, keeps its keys in the volume, logs no invite and stops cleanly."

@@ -7,10 +7,13 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 
+use crate::name::is_invisible;
+
 const SCHEME: &str = "tidehost://";
 const TOKEN_VERSION: u8 = 1;
-/// What chat programs, shells and mail put around a link.
-const WRAPPERS: &str = "\"'`<>“”‘’«»\u{feff}";
+/// In base64, the version and the pin take this much, and with the secret the whole token.
+const VERSION_AND_PIN_CHARS: usize = 44;
+const TOKEN_CHARS: usize = 66;
 
 /// The SHA-256 of the host's public key (its DER `SubjectPublicKeyInfo`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,26 +75,68 @@ impl fmt::Display for Invite {
     }
 }
 
+/// Reads the first whole invite in the text, which may be a message copied from a chat or a mail.
 impl FromStr for Invite {
     type Err = InviteError;
 
     fn from_str(text: &str) -> Result<Self, InviteError> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || WRAPPERS.contains(c));
-        let rest = match text.split_at_checked(SCHEME.len()) {
-            Some((scheme, rest)) if scheme.eq_ignore_ascii_case(SCHEME) => rest,
-            _ => return Err(InviteError::Scheme),
-        };
-        let (address, token) = rest.split_once('/').ok_or(InviteError::Token)?;
-        Self::check_address(address)?;
+        let text = undo_formatting(text);
+        let starts = text.match_indices(['t', 'T']).map(|(start, _)| &text[start..]);
+        let mut attempts = starts.filter_map(strip_scheme).map(parse_after_scheme);
+        let first = attempts.next().unwrap_or(Err(InviteError::Scheme));
+        first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))
+    }
+}
 
-        let token = URL_SAFE_NO_PAD.decode(token).map_err(|_| InviteError::Token)?;
-        // The length comes first, so that a scrap of text is not blamed on the version.
-        let (&[version, pin @ ..], rest) =
-            token.split_first_chunk::<33>().ok_or(InviteError::Token)?;
-        if version != TOKEN_VERSION {
-            return Err(InviteError::Version);
+/// Takes out what chats, mail and word processors put in. Line breaks stay, since one can end an
+/// invite as well as wrap it.
+fn undo_formatting(text: &str) -> String {
+    let is_margin = |c: char| c.is_whitespace() || c == '>';
+    let mut plain = String::new();
+    for line in text.split(['\r', '\n']).map(|line| line.trim_matches(is_margin)) {
+        for c in line.chars() {
+            match c {
+                '\u{2010}' | '\u{2011}' | '\u{2212}' => plain.push('-'),
+                '–' | '—' => plain.push_str("--"),
+                '\t' => plain.push(' '),
+                // Markdown escapes `_`, `-` and brackets.
+                '\\' => {}
+                c if is_invisible(c) => {}
+                c => plain.push(c),
+            }
         }
-        let secret = rest.try_into().map_err(|_| InviteError::Token)?;
-        Ok(Self { address: address.to_owned(), pin: KeyPin(pin), secret: JoinSecret(secret) })
+        plain.push('\n');
+    }
+    plain.replace("%5B", "[").replace("%5D", "]")
+}
+
+fn strip_scheme(text: &str) -> Option<&str> {
+    SCHEME.chars().try_fold(text, |rest, expected| {
+        rest.trim_start_matches('\n').strip_prefix([expected, expected.to_ascii_uppercase()])
+    })
+}
+
+fn parse_after_scheme(text: &str) -> Result<Invite, InviteError> {
+    let (address, rest) = text.split_once('/').ok_or(InviteError::Token)?;
+    let address = address.replace('\n', "");
+    Invite::check_address(&address)?;
+
+    // The token's length says where it ends, so it can be wrapped, and text can follow it.
+    let mut rest = rest.chars();
+    let token: String = rest.by_ref().filter(|c| !c.is_whitespace()).take(TOKEN_CHARS).collect();
+    let runs_on = rest.next().is_some_and(|c| c.is_ascii_alphanumeric() || c == '=');
+
+    // The version is read with the pin, so that a scrap of text is not blamed on it.
+    let decode = |text| URL_SAFE_NO_PAD.decode(text).map_err(|_| InviteError::Token);
+    let front = decode(token.get(..VERSION_AND_PIN_CHARS).ok_or(InviteError::Token)?)?;
+    if front[0] != TOKEN_VERSION {
+        return Err(InviteError::Version);
+    }
+    let bytes = decode(&token)?;
+    match bytes[1..].split_first_chunk().map(|(&pin, secret)| (pin, secret.try_into())) {
+        Some((pin, Ok(secret))) if !runs_on => {
+            Ok(Invite { address, pin: KeyPin(pin), secret: JoinSecret(secret) })
+        }
+        _ => Err(InviteError::Token),
     }
 }

@@ -32,6 +32,60 @@ fn what_a_chat_or_a_shell_puts_around_an_invite_is_ignored() {
 }
 
 #[test]
+fn an_invite_is_found_in_a_message() {
+    let invite = invite("192.0.2.7:7420");
+    for message in [
+        "@.",
+        "@/",
+        "(@),",
+        "**@**",
+        "_@_",
+        "||@||",
+        "```\n@\n```",
+        "\u{200e}@\u{200b}",
+        "[12:03] Ana: to join, tidehost play @ and see you there!",
+        "Share this invite:\r\n@\r\nType `help`",
+        "@\u{2014}see you",
+        "加入@吧",
+        "<@|my game>",
+        "[tidehost://192.0.2.7:7420/Afv7…](@)",
+        "<a href=\"@\">join</a>",
+    ] {
+        let text = message.replace('@', &invite.to_string());
+        assert_eq!(parse(&text).as_ref(), Ok(&invite), "{message}");
+    }
+}
+
+#[test]
+fn an_invite_can_be_wrapped_anywhere() {
+    let invite = invite("my-pc.example.org:7420");
+    let text = invite.to_string();
+    for (front, back) in (0..text.len()).map(|at| text.split_at(at)) {
+        let gaps = ["\n", " \r\n    ", "\n> > ", "\u{200b}", "\u{ad}"];
+        // A field of one line turns a line break into a space.
+        for gap in gaps.into_iter().chain((!back.contains('/')).then_some(" ")) {
+            let text = format!("{front}{gap}{back}\nsee you");
+            assert_eq!(parse(&text).as_ref(), Ok(&invite), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn escapes_and_typography_are_undone() {
+    let invite = Invite {
+        pin: KeyPin([0xef, 0xbe, 0xfb, 0xef].repeat(8).try_into().unwrap()),
+        ..invite("[::1]:7420")
+    };
+    let text = invite.to_string();
+    for (plain, mangled) in
+        [("_", "\\_"), ("--", "—"), ("--", "–"), ("-", "\u{2011}"), ("[::1]", "%5B::1%5D")]
+    {
+        assert!(text.contains(plain), "{text}");
+        assert_eq!(parse(&text.replace(plain, mangled)).as_ref(), Ok(&invite), "{mangled}");
+    }
+}
+
+#[test]
 fn an_address_is_a_name_or_either_kind_of_ip_with_a_port() {
     for address in ["localhost:1", "my-pc.example.org:65535", "[::1]:7420", "[fe80::1%3]:7420"] {
         assert_eq!(parse(&invite(address).to_string()), Ok(invite(address)));

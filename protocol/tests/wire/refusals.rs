@@ -99,6 +99,20 @@ fn a_hello_of_another_version_whatever_follows_it() {
 }
 
 #[test]
+fn an_invisible_name_is_refused_when_typed_and_reads_as_unnamed() {
+    let names: serde_json::Value = include_str!("../names.json").parse().unwrap();
+    let read = |name| serde_json::from_value::<Name>(name).unwrap();
+    for name in names["invisible"].as_array().unwrap() {
+        assert_eq!(name.as_str().unwrap().parse::<Name>(), Err(NameError::Blank), "{name:?}");
+        assert_eq!(read(name.clone()).as_str(), "unnamed");
+    }
+    for name in names["visible"].as_array().unwrap() {
+        assert_eq!(name.as_str().unwrap().parse(), Ok(read(name.clone())));
+        assert_eq!(read(name.clone()).as_str(), name);
+    }
+}
+
+#[test]
 fn a_bad_name_typed_or_received() {
     let hello =
         |name: &[u8]| [&[VERSION as u8][..], &[0; 48], &[name.len() as u8], name, &[0]].concat();

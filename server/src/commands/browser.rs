@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use tempfile::TempPath;
 use tidehost_client::Profile;
-use tidehost_host::services::page::Fragment;
+use tidehost_host::services::page::{Fragment, blocked_port};
 use tidehost_protocol::{JoinSecret, Name};
 
 use super::{Failure, Output};
@@ -54,6 +54,11 @@ pub(super) fn open_link(link: &str, data_dir: &Path) -> Option<TempPath> {
     // A launcher may last as long as the browser does.
     std::thread::spawn(move || open::that_detached(target).map_err(failed));
     file
+}
+
+/// It is only a warning, since a native client can use any port.
+pub(super) fn warn_of_blocked_port(address: &str) {
+    blocked_port(address).inspect(|words| tracing::warn!("{words}"));
 }
 
 /// With none, a launcher would start a text browser on the console.

@@ -14,28 +14,30 @@ use tidehost_host::admin::{Command, Reply, Within, local};
 use tidehost_host::auth::from_here;
 use tidehost_protocol::{Hello, Invite};
 
+use super::browser::warn_of_blocked_port;
 use super::finding::{Finding, who_can_reach};
 use super::hosting::DataDirOption;
+use super::invite_arg::InviteArg;
 use super::{Failure, Output, runtime};
 
 /// Say why a session cannot be reached, without joining it
 ///
-/// With --json the last line has a `verdict`: ok, not_running, bad_address, no_answer, wrong_key, wrong_secret,
+/// With no INVITE it checks this machine's own session. With --json the last line has a `verdict`: ok, not_running, bad_address, no_answer, wrong_key, wrong_secret,
 /// wrong_version, full or refused.
 #[derive(Args)]
 pub(super) struct Doctor {
-    /// The tidehost:// line that the host printed [default: this machine's own session]
-    invite: Option<String>,
+    #[command(flatten)]
+    invite: InviteArg,
     #[command(flatten)]
     data_dir: DataDirOption,
 }
 
 impl Doctor {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
-        let rtt = match self.invite {
-            // Parsed here, since clap would repeat a bad one, secret and all.
-            Some(invite) => examine(&invite.parse().map_err(Failure::input)?, output),
-            None => examine_own(&self.data_dir.path()?, output),
+        let rtt = if self.invite.is_given() {
+            examine(&self.invite.read()?, output)
+        } else {
+            examine_own(&self.data_dir.path()?, output)
         };
         match rtt {
             Ok(rtt) => {
@@ -54,6 +56,7 @@ impl Doctor {
 
 fn examine(invite: &Invite, output: Output) -> Result<Duration, Finding> {
     output.words(format_args!("Calling {}...", invite.address));
+    warn_of_blocked_port(&invite.address);
     let call = async {
         let preflight = Preflight::reach(Arc::new(Udp), invite).await?;
         let rtt = preflight.rtt();

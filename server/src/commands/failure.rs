@@ -1,18 +1,20 @@
 //! How a command fails, and the exit status that says so.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use serde_json::json;
 use tidehost_config::Faults;
 use tidehost_host::admin::{Reason, Refusal};
 
-use super::{Output, logging};
+use super::Output;
 
 pub(super) enum Failure {
     /// An expectation failed, or a session was lost or refused.
     Run(String),
+    /// The machine lacks something that may come later.
+    Unavailable(String),
     /// Bad usage or input.
     Input(String),
     /// A bad config.
@@ -33,6 +35,10 @@ impl Failure {
     pub(super) fn report(self, output: Output) -> ExitCode {
         let (status, message) = match self {
             Self::Run(message) => (1, message),
+            Self::Unavailable(message) => {
+                output.data("error", &json!({ "message": message }));
+                (1, message)
+            }
             Self::Input(message) => {
                 output.data("error", &json!({ "message": message }));
                 (2, message)
@@ -51,7 +57,7 @@ impl Failure {
                 (2, format!("the config is refused:\n{faults}"))
             }
         };
-        let _ = writeln!(io::stderr(), "{}", logging::error_line(&message, output.log_format));
+        output.error(&message);
         ExitCode::from(status)
     }
 }

@@ -1,5 +1,6 @@
 //! What `serve` and `host` share: their options, the start, the ready line and the run.
 
+use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::pin::Pin;
@@ -13,6 +14,7 @@ use tidehost_host::session::Session;
 use tidehost_host::{Host, HostError, Hosting, HostingOptions, Recording};
 use tidehost_protocol::Invite;
 
+use super::browser::warn_of_blocked_port;
 use super::reach::{Reach, ReachOptions};
 use super::{Failure, Output, signals, terminal};
 
@@ -95,13 +97,7 @@ impl HostOptions {
             parties: self.parties,
         };
         let signal = Box::pin(signals::stop_requested()?);
-        let hosting = Hosting::start(options, prepare).map_err(|error| match error {
-            HostError::Config(faults) => faults.into(),
-            HostError::PortTaken(port) => {
-                Failure::input(format!("UDP port {port} is taken; choose another with --bind"))
-            }
-            error => Failure::input(error),
-        })?;
+        let hosting = Hosting::start(options, prepare).map_err(start_failure)?;
         let reach =
             self.reach.open(hosting.host(), hosting.public_addr().map(Into::into), output)?;
         let admin = local::Listener::start(hosting.folder(), hosting.host().console().clone())
@@ -128,6 +124,7 @@ impl Started {
         }
         let share = match invites.len() {
             0 => "`open --party NAME` opens a session",
+            _ if self.output.hides_invites => "`tidehost admin invite` shows an invite in full",
             1 => "Share this invite",
             _ => "Each session has its own invite",
         };
@@ -136,11 +133,13 @@ impl Started {
             &if invites.is_empty() { ".".into() } else { format!(":\n{}", invites.join("\n")) };
         self.reach.describe(self.host(), &mut data, &mut words);
         self.output.say("ready", &data, words);
+        let public = self.hosting.public_addr().map_or_else(|| addr.to_string(), Into::into);
+        warn_of_blocked_port(&public);
     }
 
     /// Runs until `done`, a signal or the console's `stop`, and then stops the host.
     pub(super) async fn run_until(self, done: impl Future<Output = ()>) -> Result<(), Failure> {
-        terminal::attend(self.host().console().clone(), self.output)?;
+        terminal::start_console(self.host().console().clone(), self.output)?;
         let ending = async {
             tokio::select! {
                 () = done => {}
@@ -148,6 +147,34 @@ impl Started {
             }
         };
         self.hosting.run_until(ending).await.map_err(Failure::run)
+    }
+}
+
+fn start_failure(error: HostError) -> Failure {
+    match error {
+        HostError::Config(faults) => faults.into(),
+        HostError::PortTaken(port) => {
+            Failure::input(format!("UDP port {port} is taken; choose another with --bind"))
+        }
+        HostError::Listen(addr, cause) => listen_failure("--bind", addr, &cause),
+        HostError::Thread(_) => Failure::Unavailable(error.to_string()),
+        error => Failure::input(error),
+    }
+}
+
+/// An address can come up after the host, as a VPN's does at boot, so that is no bad input.
+pub(super) fn listen_failure(flag: &str, addr: SocketAddr, cause: &io::Error) -> Failure {
+    let message = format!("{flag} cannot listen on {addr}: {cause}");
+    match cause.kind() {
+        ErrorKind::AddrInUse => Failure::Input(message),
+        ErrorKind::PermissionDenied if addr.port() < 1024 => {
+            Failure::Input(format!("{message}; a port below 1024 needs a privilege"))
+        }
+        ErrorKind::AddrNotAvailable => Failure::Unavailable(format!(
+            "{message}; this machine does not have the address {}, or not yet",
+            addr.ip()
+        )),
+        _ => Failure::Unavailable(message),
     }
 }
 

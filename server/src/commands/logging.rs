@@ -4,9 +4,10 @@ use std::io;
 
 use clap::ValueEnum;
 use tracing::level_filters::LevelFilter;
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
+
+use super::write_queue::STDERR;
 
 /// Past this many unwritten log lines, new ones are dropped.
 const LOG_QUEUE_LINES: usize = 1024;
@@ -17,19 +18,31 @@ pub(super) enum LogFormat {
     Json,
 }
 
-/// A thread of its own writes the log, so a terminal that is paused holds up no player.
-pub(super) fn start(level: LevelFilter, format: LogFormat) -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE_LINES).finish(io::stderr());
+/// It is handed each line whole.
+struct LogWriter;
+
+impl io::Write for LogWriter {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        if STDERR.backlog() < LOG_QUEUE_LINES {
+            STDERR.push(line);
+        }
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(super) fn start(level: LevelFilter, format: LogFormat) {
     let targets =
         Targets::new().with_target("tidehost", level).with_default(level.min(LevelFilter::ERROR));
-    let lines = tracing_subscriber::fmt::layer().with_writer(writer).with_target(false);
+    let lines = tracing_subscriber::fmt::layer().with_writer(|| LogWriter).with_target(false);
     let lines = match format {
         LogFormat::Text => lines.boxed(),
         LogFormat::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
     };
     tracing_subscriber::registry().with(lines).with(targets).init();
-    guard
 }
 
 /// The last word of a command that failed, which no level or full queue keeps back.

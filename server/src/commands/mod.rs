@@ -13,6 +13,7 @@ mod failure;
 mod finding;
 mod host;
 mod hosting;
+mod invite_arg;
 mod link_options;
 mod logging;
 mod narration;
@@ -27,6 +28,7 @@ mod scenario;
 mod serve;
 mod signals;
 mod terminal;
+mod write_queue;
 
 use std::io;
 use std::process::ExitCode;
@@ -39,13 +41,16 @@ use failure::Failure;
 use logging::LogFormat;
 use output::Output;
 
+/// Lets an image hide invites whatever command line its host is given.
+const HIDE_INVITES_VARIABLE: &str = "TIDEHOST_HIDE_INVITES";
+
 /// The authoritative host for co-op melee games.
 #[derive(Parser)]
 #[command(
     name = "tidehost",
     version,
     after_help = "Start with `tidehost host`, or with `tidehost demo` on a machine with no screen.\n\nExit status: 0 done; 1 an expectation failed, or \
-                  a session was lost or refused; 2 bad usage or input."
+                  a session was lost, refused or cannot start yet; 2 bad usage or input."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -66,6 +71,10 @@ struct Cli {
         help_heading = "Output"
     )]
     log_format: LogFormat,
+    /// Keep invites and guest links out of standard output, for when it goes to a log [default:
+    /// on for serve if $TIDEHOST_HIDE_INVITES is 1]
+    #[arg(long, global = true, help_heading = "Output")]
+    hide_invites: bool,
 }
 
 #[derive(Subcommand)]
@@ -89,12 +98,26 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub(crate) fn main() -> ExitCode {
-    let Cli { command, json, log, log_format } = Cli::parse();
-    let is_host = matches!(command, Command::Serve(_));
-    let level = log.unwrap_or(if is_host { LevelFilter::INFO } else { LevelFilter::WARN });
-    let logger = logging::start(level, log_format);
-    let output = Output { json, log_format };
-    let done = match command {
+    let Cli { command, json, log, log_format, hide_invites } = Cli::parse();
+    let is_serve = matches!(command, Command::Serve(_));
+    let is_host = is_serve || matches!(command, Command::Host(_));
+    let level = log.unwrap_or(if is_serve { LevelFilter::INFO } else { LevelFilter::WARN });
+    logging::start(level, log_format);
+    let is_hiding_set = std::env::var(HIDE_INVITES_VARIABLE)
+        .is_ok_and(|value| !["", "0", "false"].contains(&value.trim()));
+    let hides_invites = hide_invites || (is_serve && is_hiding_set);
+    let output = Output { json, log_format, is_queued: is_host, hides_invites };
+
+    // A container's first process is deaf to a signal that it does not listen for.
+    let listening = if is_host { signals::listen() } else { Ok(()) };
+    let done = listening.map_err(Failure::from).and_then(|()| run(command, output));
+    let status = done.map_or_else(|failure| failure.report(output), |()| ExitCode::SUCCESS);
+    write_queue::flush_for_exit();
+    status
+}
+
+fn run(command: Command, output: Output) -> Result<(), Failure> {
+    match command {
         Command::Host(host) => host.run(output),
         Command::Play(play) => play.run(output),
         Command::Doctor(doctor) => doctor.run(output),
@@ -109,12 +132,11 @@ pub(crate) fn main() -> ExitCode {
         Command::Probe(probe) => probe.run(output),
         Command::Completions(completions) => completions.run(output),
         Command::BenchHost(host) => host.run(output),
-    };
-    drop(logger);
-    done.map_or_else(|failure| failure.report(output), |()| ExitCode::SUCCESS)
+    }
 }
 
 /// One thread carries thousands of clients, and wakes less often than several would.
 fn runtime() -> io::Result<Runtime> {
-    Builder::new_current_thread().enable_all().build()
+    let explain = |error| io::Error::other(format!("cannot start the event loop: {error}"));
+    Builder::new_current_thread().enable_all().build().map_err(explain)
 }

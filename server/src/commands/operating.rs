@@ -13,6 +13,7 @@ use tidehost_host::services::http::{Listener, PemFiles, Server};
 use tidehost_host::services::{AdminApi, Monitor, Token};
 
 use super::Failure;
+use super::hosting::listen_failure;
 
 /// Lets an image set one address for both the host and its probe.
 const METRICS_VARIABLE: &str = "TIDEHOST_METRICS";
@@ -46,10 +47,7 @@ pub(super) struct Ports {
 impl OperatingOptions {
     /// Call it on the runtime.
     pub(super) fn bind(self) -> Result<Ports, Failure> {
-        let listen = |addr, flag| {
-            let failed = |error| Failure::input(format!("{flag} cannot listen on {addr}: {error}"));
-            Listener::bind(addr).map_err(failed)
-        };
+        let listen = |addr, flag| Listener::bind(addr).map_err(|e| listen_failure(flag, addr, &e));
         let pem = self.admin_cert.zip(self.admin_key);
         let certified = pem.map(|(certificate, key)| PemFiles { certificate, key }.load());
         let certified = certified.transpose().map_err(Failure::input)?;

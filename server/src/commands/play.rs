@@ -10,18 +10,19 @@ use tidehost_host::services::page::LocalPage;
 use tidehost_protocol::{CloseReason, Invite};
 use tidehost_tools::remote_page::RemoteHost;
 
-use super::browser::BrowserOptions;
+use super::browser::{BrowserOptions, warn_of_blocked_port};
 use super::doctor::stranger;
 use super::hosting::DataDirOption;
+use super::invite_arg::InviteArg;
 use super::{Failure, Output, runtime, signals};
 
 /// Join a friend's session in your browser
 ///
-/// It serves the game to this machine alone, and runs until it is stopped.
+/// With no INVITE it asks for one. It serves the game to this machine alone, and runs until it is stopped.
 #[derive(Args)]
 pub(super) struct Play {
-    /// The tidehost:// line that the host printed
-    invite: String,
+    #[command(flatten)]
+    invite: InviteArg,
     #[command(flatten)]
     browser: BrowserOptions,
     #[command(flatten)]
@@ -30,15 +31,15 @@ pub(super) struct Play {
 
 impl Play {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
-        // Parsed here, since clap would repeat a bad one, secret and all.
-        let invite: Invite = self.invite.parse().map_err(Failure::input)?;
+        let invite = self.invite.read()?;
+        warn_of_blocked_port(&invite.address);
         let data_dir = self.data_dir.path()?;
         let fragment = self.browser.fragment(invite.secret, &data_dir)?;
         runtime()?.block_on(async {
             output.words(format_args!("Calling {}...", invite.address));
             if let Err(refusal) = call(&invite).await {
                 output.data("error", &json!({ "message": refusal.to_string() }));
-                return Err(Failure::run(format!("{refusal}\n`tidehost doctor INVITE` says more")));
+                return Err(Failure::run(format!("{refusal}\n`tidehost doctor -` says more")));
             }
             let stop = signals::stop_requested()?;
             let page = LocalPage::serve(RemoteHost(invite))?;

@@ -74,7 +74,7 @@ impl Serve {
         let within_s = Some(self.drain_time.as_secs().try_into().unwrap_or(u32::MAX));
         let second_signal = async {
             signal.await;
-            let Ok(again) = signals::stop_requested() else { return };
+            let Ok(again) = signals::stop_requested_again() else { return };
             tokio::spawn(async move { console.run(Command::Drain { within_s }).await });
             again.await;
         };

@@ -7,12 +7,13 @@ use serde_json::json;
 use tidehost_host::admin::limits::MAX_COMMAND_BYTES;
 use tidehost_host::admin::{Console, NotACommand, Reason, Refusal, local};
 
+use super::write_queue::{STDERR, STDOUT};
 use super::{Failure, Output};
 
 /// How often a host in the background of a shell looks whether it has the terminal again.
 const BACKGROUND_POLL: Duration = Duration::from_secs(1);
 
-pub(super) fn attend(console: Console, output: Output) -> io::Result<()> {
+pub(super) fn start_console(console: Console, output: Output) -> io::Result<()> {
     if io::stdin().is_terminal() {
         fail_background_reads();
         output.words("Type `help` for the console's commands.");
@@ -36,15 +37,18 @@ fn read_lines(console: &Console, output: Output) {
                 let _ = input.skip_until(b'\n');
                 Err(local::too_long())
             }
-            Ok(_) => obey(&line, console, output),
+            Ok(_) => execute(&line, console, output),
         };
         if let Err(refusal) = outcome {
             Failure::Refused(refusal).report(output);
+            STDERR.flush(Duration::MAX);
         }
+        // It waits for the reader, so that answers cannot pile up.
+        STDOUT.flush(Duration::MAX);
     }
 }
 
-fn obey(line: &[u8], console: &Console, output: Output) -> Result<(), Refusal> {
+fn execute(line: &[u8], console: &Console, output: Output) -> Result<(), Refusal> {
     let line =
         str::from_utf8(line).map_err(|_| Reason::Invalid.because("the line is not UTF-8"))?;
     let line = line.trim_start_matches('\u{feff}').trim();

@@ -51,11 +51,9 @@ async fn with_no_standard_input_the_host_runs_on_and_nothing_is_left_reading_it(
 
 #[tokio::test]
 async fn a_wall_clock_that_is_a_year_off_or_jumps_changes_nothing() {
-    let Ok(found) =
-        Command::new("faketime").args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"]).output()
-    else {
-        return eprintln!("skipped: faketime is not installed");
-    };
+    let found =
+        Command::new("faketime").args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"]).output();
+    let found = found.expect("this test needs the faketime program");
     let data = tempdir().unwrap();
     let offset = data.path().join("offset");
     let off_clock = |args: &[&str]| {

@@ -37,9 +37,7 @@ fn bots_keep_company_and_friends_are_told_when_the_owner_quits() {
 
 #[test]
 fn it_works_over_ipv6() {
-    if UdpSocket::bind("[::1]:0").is_err() {
-        return eprintln!("skipped: this machine has no IPv6");
-    }
+    UdpSocket::bind("[::1]:0").expect("this test needs IPv6 on the loopback interface");
     let folder = tempdir().unwrap();
     let (_host, ready) =
         start(folder.path(), &["host", "--no-open", "--bind", "[::1]:0", "--guest-link"]);

@@ -48,11 +48,14 @@ fn seeds_and_their_mutations() {
 #[test]
 fn earlier_findings() {
     let findings = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/findings");
-    for folder in fs::read_dir(findings).into_iter().flatten().map(Result::unwrap) {
+    let mut count = 0;
+    for folder in fs::read_dir(findings).expect("fuzz/findings is there").map(Result::unwrap) {
         let target = TARGETS.iter().find(|target| folder.file_name() == target.name);
         for finding in fs::read_dir(folder.path()).unwrap() {
             let input = fs::read(finding.unwrap().path()).unwrap();
             run(target.expect("each folder is a target's"), &input);
+            count += 1;
         }
     }
+    assert!(count > 0, "fuzz/findings is empty");
 }

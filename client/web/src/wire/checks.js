@@ -6,10 +6,12 @@ import { demand } from './codec.js';
 
 const MAX_NAME_BYTES = 32;
 const HIDDEN_CHARACTERS = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u;
+const VISIBLE_CHARACTER = /[^\s\p{DI}\p{Grapheme_Extend}\u2800\ufff9-\ufffc\u{13430}-\u{13442}\u{1d159}]/u;
 
 /** Why a host would refuse this name, or null if it would not. @param {string} name */
 export function nameFault(name) {
   if (name.trim() === '') return 'Type a name first.';
+  if (!VISIBLE_CHARACTER.test(name)) return 'A name needs a character that can be seen.';
   if (HIDDEN_CHARACTERS.test(name)) return 'A name cannot hold control characters.';
   if (new TextEncoder().encode(name).length <= MAX_NAME_BYTES) return null;
   return `That name is too long: ${MAX_NAME_BYTES} plain letters fit, and fewer of other kinds.`;

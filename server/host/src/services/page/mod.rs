@@ -3,6 +3,7 @@
 //! Nothing that is served is secret. A secret reaches the page in its link's fragment, which a
 //! browser never sends.
 
+mod blocked_ports;
 mod guests;
 mod link;
 mod routes;
@@ -10,6 +11,7 @@ mod routes;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 
+pub use blocked_ports::blocked_port;
 pub use guests::{GuestError, Guests};
 pub use link::Fragment;
 use routes::Page;

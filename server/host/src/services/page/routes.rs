@@ -10,6 +10,7 @@ use ring::digest::{SHA256, digest};
 use serde_json::json;
 use tidehost_protocol::KeyPin;
 
+use super::blocked_port;
 use crate::auth::Certificates;
 use crate::services::http::{Method, Request, Response, Routes, StatusCode, response};
 
@@ -99,6 +100,9 @@ fn host(request: &Request) -> Option<Authority> {
 
 /// Tells a page to connect to `address`, and to trust `certificate` there.
 pub fn session_response(address: &str, certificate: &[u8], pin: KeyPin) -> Response {
+    if let Some(words) = blocked_port(address) {
+        return error(StatusCode::BAD_GATEWAY, &words);
+    }
     let session = json!({
         "url": format!("https://{address}/"),
         "certificateHashes": [hex::encode(digest(&SHA256, certificate))],
