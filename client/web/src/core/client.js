@@ -19,10 +19,10 @@ export class Client {
   confirmTicks = NaN;
   outbox = new Outbox();
 
-  /** @param {Welcome} welcome @param {number} now */
-  constructor(welcome, now) {
+  /** @param {Welcome} welcome @param {number} sentAt The local time at which the host sent it. */
+  constructor(welcome, sentAt) {
     this.replica = new Replica(welcome);
-    this.clock = new Clock(welcome.view.tick, now);
+    this.clock = new Clock(welcome.view.tick, sentAt);
     /** A watcher has none. */
     this.pilot = welcome.you && new Pilot(welcome.you, this.replica, this.outbox);
   }

@@ -15,7 +15,7 @@ export class Clock {
   roundTrip = 0;
   #local;
   #host;
-  /** The host's time less the local time. It starts behind, which is the safe side. */
+  /** The host's time less the local time. */
   #offset;
   /** @type {{ roundTrip: number, offset: number }[]} */
   #samples = [];

@@ -9,6 +9,7 @@ import { MessageSplitter, prefixed } from '../wire/stream.js';
 /** @import { Ending } from '../wire/closes.js' */
 /** @import { Directions } from './directions.js' */
 
+/** How long the host can send no part of the welcome. A large one on a slow link takes longer in all. */
 const WELCOME_TIMEOUT_MS = 20_000;
 const PUMP_INTERVAL_MS = 10;
 /** Chromium keeps one by default, and would drop the rest of a frame while the page draws. */
@@ -31,6 +32,8 @@ export class Connection {
   #stream = null;
   /** Set when this end closes. @type {Ending | null} */
   #ending = null;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #giveUp;
 
   /** @param {Directions} directions */
   constructor({ url, hashes }) {
@@ -49,13 +52,13 @@ export class Connection {
    * @param {Hello} hello @param {() => void} onWelcome
    */
   async run(hello, onWelcome) {
-    const giveUp = setTimeout(() => this.client ?? this.#close(LOST, NO_ANSWER), WELCOME_TIMEOUT_MS);
+    this.#awaitWelcome();
     const pumping = setInterval(() => this.pump(), PUMP_INTERVAL_MS);
     for (const task of [this.#readStream(hello, onWelcome), this.#readDatagrams()]) {
       task.catch((error) => this.#fail(error));
     }
     const closed = await this.#transport.closed.catch(() => null);
-    clearTimeout(giveUp);
+    clearTimeout(this.#giveUp);
     clearInterval(pumping);
     const unexplained = this.client ? CLOSES[LOST] : NO_ANSWER;
     return this.#ending ?? (closed?.closeCode ? endingOf(closed.closeCode, closed.reason) : unexplained);
@@ -91,22 +94,33 @@ export class Connection {
 
   /** @param {Hello} hello @param {() => void} onWelcome */
   async #readStream(hello, onWelcome) {
+    const dialledAt = performance.now();
     await this.#transport.ready;
     const { readable, writable } = await this.#transport.createBidirectionalStream();
     this.#stream = writable.getWriter();
     this.#write(encode(Hello, hello));
-    const splitter = new MessageSplitter();
+    const [helloAt, splitter] = [performance.now(), new MessageSplitter()];
+    let answeredAt = Infinity;
     await eachChunk(readable, (chunk) => {
+      if (!this.client) this.#awaitWelcome();
+      answeredAt = Math.min(answeredAt, performance.now());
       for (const message of splitter.push(chunk)) {
         if (this.client) {
           this.client.replica.receiveControl(decode(Control, message));
         } else {
           this.heardAt = performance.now();
-          this.client = new Client(decode(Welcome, message), this.heardAt);
+          // Opening takes two round trips and the hello one, and a loss can lengthen either.
+          const roundTrip = Math.min((helloAt - dialledAt) / 2, answeredAt - helloAt);
+          this.client = new Client(decode(Welcome, message), answeredAt - roundTrip / 2);
           onWelcome();
         }
       }
     });
+  }
+
+  #awaitWelcome() {
+    clearTimeout(this.#giveUp);
+    this.#giveUp = setTimeout(() => this.client ?? this.#close(LOST, NO_ANSWER), WELCOME_TIMEOUT_MS);
   }
 
   /** @param {Uint8Array} message */
