@@ -40,6 +40,7 @@ pub const PERFECT: Link = Link {
     stall: None,
     mtu: None,
     bytes_per_s: None,
+    queue: None,
 };
 /// A round trip of 140 ms.
 pub const STEADY: Link = Link { rtt: ms(140), ..PERFECT };

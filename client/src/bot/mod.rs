@@ -66,6 +66,7 @@ impl Bot {
             watch(client, confirmed);
         }
         self.tally.count_lost_actions(client);
+        self.tally.count_views(client);
         self.tally.count_wall_contact(client);
         while let Some(dispatch) = client.poll_dispatch() {
             self.tally.count_dispatch(client, &dispatch);

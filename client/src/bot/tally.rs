@@ -1,6 +1,7 @@
 //! What a bot did, and how fair the session was to it.
 
 use std::ops::Deref;
+use std::time::{Duration, Instant};
 
 use tidehost_protocol::tactics::{Beat, Dispatch, FighterId, Upshot};
 use tidehost_protocol::{EnemyId, EpochCause, Event, PlayerId, TICK_MS, Tick, Vec2};
@@ -23,11 +24,15 @@ pub struct Tally {
     pub confirm_ms: Vec<f64>,
     /// For each telegraph aimed at this bot, what a 400 ms one would have had left on arrival.
     pub warning_ms: Vec<f64>,
+    /// The views that came in each whole second.
+    pub views_per_s: Vec<u64>,
 
     unconfirmed: Recent<Swing, MAX_UNCONFIRMED_SWINGS>,
     last_hits: Vec<(Tick, EnemyId)>,
     actions_lost_seen: Option<u32>,
     last_pos: Vec2,
+    /// When this second began, and the count of views then.
+    second: Option<(Instant, u64)>,
 }
 
 impl Deref for Tally {
@@ -122,6 +127,16 @@ impl Tally {
         let lost = client.confirmed_status().actions_lost;
         let seen = self.actions_lost_seen.replace(lost).unwrap_or(lost);
         self.counts.actions_lost += u64::from(lost.saturating_sub(seen));
+    }
+
+    pub(super) fn count_views(&mut self, client: &Client) {
+        let (now, views) = (client.clock.now(), client.views_received());
+        let (began, earlier) = *self.second.get_or_insert((now, views));
+        if now - began >= Duration::from_secs(1) {
+            // A rejoin starts the client's count again.
+            self.views_per_s.push(views.checked_sub(earlier).unwrap_or(views));
+            self.second = Some((now, views));
+        }
     }
 
     pub(super) fn count_wall_contact(&mut self, client: &Client) {

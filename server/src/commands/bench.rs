@@ -147,9 +147,9 @@ impl Bench {
         output.data("ready", &json!({ "addr": addr, "host_pid": host.id() }));
 
         let invites: Result<Vec<_>, _> = invites.iter().map(|invite| invite.parse()).collect();
-        let link = self.link.link().unwrap_or_default();
+        let links = self.link.links().unwrap_or_default();
         let pool = BotPool {
-            link,
+            links,
             seed: self.seed,
             ..BotPool::of(size.sessions * size.clients, duration)
         };
@@ -185,7 +185,7 @@ impl Bench {
         while let Some(record) = bots.next().await {
             records.push(record.map_err(lost)?);
         }
-        Ok(Report::new(size, link, &findings, records, bots_cpu_percent))
+        Ok(Report::new(size, &pool.links, &findings, records, bots_cpu_percent))
     }
 }
 

@@ -77,7 +77,7 @@ impl PoolOptions {
         });
         BotPool {
             behaviors: behaviors.cycle().take(count).collect(),
-            link: link.link().unwrap_or_default(),
+            links: link.links().unwrap_or_default(),
             seed: self.seed,
             ..BotPool::of(count, self.duration.unwrap_or(DEFAULT_DURATION))
         }
@@ -118,7 +118,8 @@ impl Bot {
         }
 
         let profile = |number, name| Profile { name, ..pool.profile(number) };
-        let playing = play_live(&script, count / players, invite, (pool.link, pool.seed), profile);
+        let playing =
+            play_live(&script, count / players, invite, (&pool.links, pool.seed), profile);
         let (verdicts, outcomes) = runtime()?.block_on(async {
             tokio::select! {
                 played = playing => Ok(played),

@@ -3,54 +3,76 @@
 use std::time::Duration;
 
 use clap::Args;
-use tidehost_tools::link::{Link, Stall};
+use tidehost_tools::link::{Link, Links, Stall};
 
 /// Anything longer is a mistake, and could overflow a clock.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Args)]
-#[command(next_help_heading = "Simulated link")]
+#[command(
+    next_help_heading = "Simulated link (each flag takes a list, such as 20ms,140ms, which players take in turn)"
+)]
 pub(super) struct LinkOptions {
     /// The round trip, such as 140ms
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    rtt: Option<Duration>,
+    #[arg(long, value_delimiter = ',', value_name = "TIME", value_parser = duration)]
+    rtt: Vec<Duration>,
     /// The most that a one-way delay varies either way, such as 20ms
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    jitter: Option<Duration>,
+    #[arg(long, value_delimiter = ',', value_name = "TIME", value_parser = duration)]
+    jitter: Vec<Duration>,
     /// The share of UDP packets lost in each direction, such as 5%
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
-    loss: Option<f64>,
+    #[arg(long, value_delimiter = ',', value_name = "PERCENT", value_parser = percent)]
+    loss: Vec<f64>,
     /// The share of UDP packets that arrive twice
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
-    duplicate: Option<f64>,
+    #[arg(long, value_delimiter = ',', value_name = "PERCENT", value_parser = percent)]
+    duplicate: Vec<f64>,
     /// Hold all packets for this long, once in each --stall-every
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    stall: Option<Duration>,
+    #[arg(long, value_delimiter = ',', value_name = "TIME", value_parser = duration)]
+    stall: Vec<Duration>,
     /// From one stall to the next
-    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "10s", requires = "stall")]
-    stall_every: Duration,
-    /// The bytes a second that the link carries each way, behind a queue of 500 ms
-    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..))]
-    bandwidth: Option<u64>,
+    #[arg(long, value_delimiter = ',', value_name = "TIME", value_parser = duration, default_value = "10s", requires = "stall")]
+    stall_every: Vec<Duration>,
+    /// The bytes a second that the link carries each way
+    #[arg(long, value_delimiter = ',', value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..))]
+    bandwidth: Vec<u64>,
+    /// How much waits for that bandwidth before packets are dropped [default: 500ms]
+    #[arg(long, value_delimiter = ',', value_name = "TIME", value_parser = duration, requires = "bandwidth")]
+    queue: Vec<Duration>,
 }
 
 impl LinkOptions {
+    /// As many links as the longest list has values. A shorter list starts again.
+    ///
     /// None if no flag was given, which is not the same as `--rtt 0ms`.
-    pub(super) fn link(&self) -> Option<Link> {
-        let Self { rtt, jitter, loss, duplicate, stall, stall_every, bandwidth } = *self;
-        let is_given = rtt.or(jitter).or(stall).is_some()
-            || loss.or(duplicate).is_some()
-            || bandwidth.is_some();
-        is_given.then(|| Link {
-            rtt: rtt.unwrap_or_default(),
-            jitter: jitter.unwrap_or_default(),
-            loss: loss.unwrap_or_default(),
-            duplication: duplicate.unwrap_or_default(),
-            stall: stall.map(|length| Stall { length, every: stall_every }),
+    pub(super) fn links(&self) -> Option<Links> {
+        let Self { rtt, jitter, loss, duplicate, stall, stall_every, bandwidth, queue } = self;
+        let stalls = if stall.is_empty() { 0 } else { stall.len().max(stall_every.len()) };
+        let lengths = [
+            rtt.len(),
+            jitter.len(),
+            loss.len(),
+            duplicate.len(),
+            stalls,
+            bandwidth.len(),
+            queue.len(),
+        ];
+        let links = (0..lengths.into_iter().max()?).map(|at| Link {
+            rtt: in_turn(rtt, at).unwrap_or_default(),
+            jitter: in_turn(jitter, at).unwrap_or_default(),
+            loss: in_turn(loss, at).unwrap_or_default(),
+            duplication: in_turn(duplicate, at).unwrap_or_default(),
+            stall: in_turn(stall, at)
+                .zip(in_turn(stall_every, at))
+                .map(|(length, every)| Stall { length, every }),
             mtu: None,
-            bytes_per_s: bandwidth,
-        })
+            bytes_per_s: in_turn(bandwidth, at),
+            queue: in_turn(queue, at),
+        });
+        Links::new(links.collect())
     }
+}
+
+fn in_turn<T: Copy>(values: &[T], at: usize) -> Option<T> {
+    Some(values[at.checked_rem(values.len())?])
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, String> {

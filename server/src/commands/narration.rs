@@ -20,7 +20,7 @@ pub(super) fn opening(pool: &BotPool, host: SocketAddr) -> String {
         Some(_) => "in memory, on a virtual clock".into(),
         None => format!("at {host}"),
     };
-    let mut words = format!("A session over QUIC {place}, with {}.\n", pool.link);
+    let mut words = format!("A session over QUIC {place}, with {}.\n", pool.links);
     for (behavior, habit) in [
         (Behavior::Fighter, "Dodging, with a 250 ms reaction"),
         (Behavior::Brawler, "Never dodging"),

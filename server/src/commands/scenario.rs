@@ -59,7 +59,7 @@ impl Scenario {
     }
 
     fn run_file(&self, path: &Path, mut record: impl FnMut(Case)) -> io::Result<()> {
-        let (link, loaded) = (self.link.link(), scenario::Scenario::load(path));
+        let (links, loaded) = (self.link.links(), scenario::Scenario::load(path));
         let about = loaded.as_ref().map(|file| file.script.about.clone()).unwrap_or_default();
         let mut began = Instant::now();
         let mut record = |seed, result| {
@@ -74,14 +74,14 @@ impl Scenario {
         };
         match loaded {
             Err(faults) => record(None, CaseResult::Invalid { faults }),
-            Ok(scenario) if link.is_some() && !scenario.any_link => {
+            Ok(scenario) if links.is_some() && !scenario.any_link => {
                 record(None, CaseResult::Skipped { reason: "it does not have any_link = true" });
             }
             Ok(scenario) => {
-                let is_seeded = link.is_some() || scenario.scene.rules.has_encounters();
+                let is_seeded = links.is_some() || scenario.scene.rules.has_encounters();
                 for offset in 0..if is_seeded { self.seeds } else { 1 } {
                     let seed = self.seed.wrapping_add(offset.into());
-                    let result = scenario::run(&scenario, link, seed)?.into();
+                    let result = scenario::run(&scenario, links.clone(), seed)?.into();
                     record(is_seeded.then_some(seed), result);
                 }
             }

@@ -6,6 +6,21 @@ use crate::process::{BAD_LINK, Process, run, tidehost};
 fn a_bad_link_option_says_what_it_takes() {
     run(&["demo", "--loss", "0.5"]).assert_failed(2, "with the % sign");
     run(&["demo", "--rtt", "140"]).assert_failed(2, "such as 140ms");
+    run(&["demo", "--rtt", "20ms,,80ms"]).assert_failed(2, "such as 140ms");
+    run(&["demo", "--queue", "50ms"]).assert_failed(2, "--bandwidth");
+}
+
+#[test]
+fn bots_take_the_values_of_a_link_flag_in_turn() {
+    // The third bot is as near as the first, and so the median is near.
+    for count in ["1", "3"] {
+        let flags =
+            ["--count", count, "--rtt", "20ms,250ms", "--jitter", "1ms", "--duration", "1s"];
+        let done = run(&[&["demo", "--virtual-clock"][..], &flags].concat());
+        let first_view = |figure: &str| done.last()["first_view_ms"][figure].as_f64().unwrap();
+        assert!(first_view("p50") < 150.0, "{}", done.last());
+        assert_eq!(first_view("max") > 450.0, count == "3", "{}", done.last());
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use tidehost_tools::link::{Link, Stall};
 
 fn pool(link: Link) -> BotPool {
     let behaviors = vec![Fighter, Brawler, Wander, Wander];
-    BotPool { behaviors, link, ..BotPool::of(4, Duration::from_secs(30)) }
+    BotPool { behaviors, links: link.into(), ..BotPool::of(4, Duration::from_secs(30)) }
 }
 
 #[tokio::test(start_paused = true)]

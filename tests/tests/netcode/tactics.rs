@@ -11,6 +11,7 @@ use tidehost_protocol::tactics::{Board, Dispatch, FighterId, Phase, Refusal, Tac
 use tidehost_protocol::{LandId, Vec2};
 use tidehost_sim::Rules;
 use tidehost_tests::{BAD, Player, Rig, STEADY, pass};
+use tidehost_tools::link::Link;
 use tidehost_tools::scenario::{self, Scenario};
 
 const WARDEN: FighterId = FighterId::Foe(0);
@@ -132,8 +133,9 @@ fn a_scenarios_seed_fixes_its_rolls_on_any_link() {
         lands.arena = { ruleset = "tactics", zones = [{ name = "pit", foes = ["imp"] }] }
     "#;
     let scenario = Scenario::from_toml(text, Path::new("rolls.toml")).unwrap();
-    let found = |link| {
-        let verdicts = (1..=8).map(|seed| scenario::run(&scenario, link, seed).unwrap());
+    let found = |link: Option<Link>| {
+        let verdicts =
+            (1..=8).map(|seed| scenario::run(&scenario, link.map(Into::into), seed).unwrap());
         Vec::from_iter(verdicts.map(|it| it.misses.first().map(|miss| miss.found.clone())))
     };
     assert!(BTreeSet::from_iter(found(None)).len() > 1);

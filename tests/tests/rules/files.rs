@@ -14,7 +14,7 @@ fn check(path: &Path, links: &[Link]) -> Scenario {
     let scenario = Scenario::load(path).unwrap_or_else(|faults| panic!("{faults}"));
     let links = links.iter().copied().filter(|_| scenario.any_link).map(Some);
     for link in links.chain([None]) {
-        let verdict = scenario::run(&scenario, link, 1).unwrap();
+        let verdict = scenario::run(&scenario, link.map(Into::into), 1).unwrap();
         assert!(verdict.is_pass(), "{} on {link:?}:\n{verdict}", path.display());
     }
     scenario

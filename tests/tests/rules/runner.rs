@@ -67,7 +67,7 @@ fn a_miss_shows_what_led_up_to_it_and_nothing_later() {
 #[test]
 fn a_seed_repeats_its_run_and_other_seeds_differ() {
     let scenario = read("expect = [{ event = 'hit', who = 'd', count = 9 }]").unwrap();
-    let runs = || (1..=4).map(|seed| scenario::run(&scenario, Some(BAD), seed).unwrap());
+    let runs = || (1..=4).map(|seed| scenario::run(&scenario, Some(BAD.into()), seed).unwrap());
     let first: Vec<_> = runs().collect();
     assert_eq!(runs().collect::<Vec<_>>(), first);
     assert!(first.iter().any(|verdict| *verdict != first[0]));

@@ -58,7 +58,8 @@ impl Bots {
             let session = number % invites.len();
             let census = (number == session).then(Census::default);
             let record = Record { session, census, ..Record::default() };
-            let (network, profile) = (pool.network(rng.u64(..)), pool.profile(number));
+            let link = pool.link(number, invites.len());
+            let (network, profile) = (pool.network(link, rng.u64(..)), pool.profile(number));
             let (invite, phase, seed) = (invites[session].clone(), phase.subscribe(), rng.u64(..));
             playing.spawn(async move {
                 sleep(JOINS_APART * number as u32).await;

@@ -6,7 +6,7 @@ use super::Size;
 use super::bots::Record;
 use super::census::Census;
 use super::meter::Findings;
-use crate::link::Link;
+use crate::link::{Link, Links};
 
 const LEAST_HEAD_COUNT: f64 = 0.95;
 const LEAST_MOVING: f64 = 0.5;
@@ -73,19 +73,22 @@ impl Proof {
 }
 
 /// The conditions that did not hold, in words.
-pub(super) fn unmet(fight: Fight, proof: Option<Proof>, link: Link) -> Vec<String> {
+pub(super) fn unmet(fight: Fight, proof: Option<Proof>, links: &Links) -> Vec<String> {
     let mut unmet = Vec::new();
     let mut at_least = |what: &str, found: f64, least: f64| {
         unmet.extend((found < least).then(|| format!("{what} is {found}, under {least}")));
     };
     at_least("the share of enemies alive", fight.living_share, LEAST_HEAD_COUNT);
     // A narrow link brings views too far apart to tell a speed from.
-    if link.bytes_per_s.is_none() {
+    if links.iter().all(|link| link.bytes_per_s.is_none()) {
         at_least("the share of enemies moving", fight.moving_share, LEAST_MOVING);
     }
     at_least("one bot's swings a second", fight.least_swings_per_s, LEAST_SWINGS_PER_S);
     // No host can make up for a link that drops, reorders or holds its frames.
-    if link == (Link { rtt: link.rtt, duplication: link.duplication, ..Link::default() }) {
+    let is_clean = |link: Link| {
+        link == Link { rtt: link.rtt, duplication: link.duplication, ..Link::default() }
+    };
+    if links.iter().all(is_clean) {
         at_least("one bot's views a second", fight.least_views_per_s, LEAST_VIEWS_PER_S);
     }
     if let Some(Proof { views_checked, views_wrong, max_error_u }) = proof {
@@ -116,7 +119,7 @@ mod tests {
 
     #[test]
     fn each_shortfall_is_named() {
-        assert_eq!(unmet(FIGHT, Some(PROOF), Link::default()), [""; 0]);
+        assert_eq!(unmet(FIGHT, Some(PROOF), &Links::default()), [""; 0]);
         for (fight, proof, word) in [
             (Fight { living_share: 0.94, ..FIGHT }, PROOF, "alive"),
             (Fight { moving_share: 0.49, ..FIGHT }, PROOF, "moving"),
@@ -126,7 +129,7 @@ mod tests {
             (FIGHT, Proof { views_wrong: 1, ..PROOF }, "differ"),
             (FIGHT, Proof { max_error_u: 0.021, ..PROOF }, "0.021 u off"),
         ] {
-            let unmet = unmet(fight, Some(proof), Link { rtt: TICK, ..Link::default() });
+            let unmet = unmet(fight, Some(proof), &Link { rtt: TICK, ..Link::default() }.into());
             assert!(matches!(&unmet[..], [only] if only.contains(word)), "{unmet:?}");
         }
     }
@@ -134,6 +137,6 @@ mod tests {
     #[test]
     fn a_lossy_link_excuses_the_rate_alone() {
         let fight = Fight { least_views_per_s: 20.0, moving_share: 0.1, ..FIGHT };
-        assert_eq!(unmet(fight, None, Link { loss: 0.05, ..Link::default() }).len(), 1);
+        assert_eq!(unmet(fight, None, &Link { loss: 0.05, ..Link::default() }.into()).len(), 1);
     }
 }

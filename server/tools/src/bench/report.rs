@@ -11,7 +11,7 @@ use super::census::LEAST_SPEED;
 use super::conditions::{Fight, Proof, unmet};
 use super::meter::{Cost, Findings, Timing};
 use crate::bots::{Spread, Summary};
-use crate::link::Link;
+use crate::link::Links;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -34,7 +34,7 @@ pub struct Report {
 impl Report {
     pub fn new(
         size: Size,
-        link: Link,
+        links: &Links,
         findings: &Findings,
         records: Vec<Record>,
         bots_cpu_percent: f64,
@@ -44,7 +44,7 @@ impl Report {
         let frame_age_ms = Spread::of(ages);
         let outcomes: Vec<_> = records.into_iter().map(|record| record.outcome).collect();
         let (summary, cost) = (Summary::of(&outcomes), findings.cost);
-        let unmet = unmet(fight, proof, link);
+        let unmet = unmet(fight, proof, links);
         Self { size, summary, cost, bots_cpu_percent, frame_age_ms, fight, proof, unmet }
     }
 }

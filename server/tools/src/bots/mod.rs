@@ -15,7 +15,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval};
 
 pub use summary::{Lows, Spread, Summary};
 
-use crate::link::{Link, MemoryNetwork, SimulatedLink};
+use crate::link::{Link, Links, MemoryNetwork, SimulatedLink};
 
 /// Is shown each event that each bot gets, with that bot's number.
 pub type Watcher = Arc<dyn Fn(usize, &Client, Confirmed) + Send + Sync>;
@@ -32,8 +32,8 @@ pub struct BotPool {
     pub behaviors: Vec<Behavior>,
     /// How long each plays, from its first view.
     pub duration: Duration,
-    /// Each bot gets a link like this.
-    pub link: Link,
+    /// The bots of a session take these in turn.
+    pub links: Links,
     /// In-memory wires in place of UDP.
     pub network: Option<MemoryNetwork>,
     /// Of the bots' choices and of their links.
@@ -62,11 +62,11 @@ pub struct Outcome {
 impl BotPool {
     /// `count` new fighters on a perfect link.
     pub fn of(count: usize, duration: Duration) -> Self {
-        let (link, network, seed, identity, watcher) = Default::default();
+        let (links, network, seed, identity, watcher) = Default::default();
         Self {
             behaviors: vec![Behavior::Fighter; count],
             duration,
-            link,
+            links,
             network,
             seed,
             identity,
@@ -81,7 +81,8 @@ impl BotPool {
         let dealt = (0..pool.behaviors.len()).zip(invites.iter().cloned().cycle());
         let bots: Vec<_> = dealt
             .map(|(number, invite)| {
-                tokio::spawn(pool.clone().play_one(number, invite, stopped.clone()))
+                let link = pool.link(number, invites.len());
+                tokio::spawn(pool.clone().play_one(number, invite, link, stopped.clone()))
             })
             .collect();
 
@@ -104,13 +105,14 @@ impl BotPool {
         self: Arc<Self>,
         number: usize,
         invite: Invite,
+        link: Link,
         mut stopped: watch::Receiver<bool>,
     ) -> Outcome {
         let mut rng = fastrand::Rng::with_seed(self.seed ^ (number as u64) << 32);
         let dialled = Instant::now();
         let opened = tokio::select! {
             biased;
-            opened = Connection::open_on(self.network(rng.u64(..)), &invite, self.profile(number)) => opened,
+            opened = Connection::open_on(self.network(link, rng.u64(..)), &invite, self.profile(number)) => opened,
             _ = stopped.changed() => return Outcome::default(),
         };
         let connection = match opened {
@@ -145,11 +147,17 @@ impl BotPool {
         outcome
     }
 
-    pub fn network(&self, seed: u64) -> Arc<dyn Network> {
-        if self.network.is_none() && self.link == Link::default() {
+    /// The link of a bot, when bots are dealt out among that many sessions. Each session starts
+    /// one link further on, so that small sessions use all the links between them.
+    pub fn link(&self, number: usize, sessions: usize) -> Link {
+        self.links.nth(number / sessions + number % sessions)
+    }
+
+    pub fn network(&self, link: Link, seed: u64) -> Arc<dyn Network> {
+        if self.network.is_none() && link == Link::default() {
             return Arc::new(Udp);
         }
-        Arc::new(SimulatedLink::new(self.network.as_ref(), self.link, seed))
+        Arc::new(SimulatedLink::new(self.network.as_ref(), link, seed))
     }
 
     pub fn profile(&self, number: usize) -> Profile {

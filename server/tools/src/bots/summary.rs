@@ -61,6 +61,7 @@ pub struct Summary {
     pub counts: Counts,
     pub confirm_ms: Spread,
     pub warning_ms: Lows,
+    pub views_per_s: Lows,
     pub first_view_ms: Spread,
     pub down_bytes_per_s: u64,
     pub up_bytes_per_s: u64,
@@ -92,6 +93,9 @@ impl Summary {
             counts: tallies().map(|tally| tally.counts).sum(),
             confirm_ms: Spread::of(tallies().flat_map(|tally| tally.confirm_ms.iter().copied())),
             warning_ms: Lows::of(tallies().flat_map(|tally| tally.warning_ms.iter().copied())),
+            views_per_s: Lows::of(
+                tallies().flat_map(|tally| &tally.views_per_s).map(|&n| n as f64),
+            ),
             first_view_ms: Spread::of(first_views.map(|time| time.as_secs_f64() * 1000.0)),
             down_bytes_per_s: per_s(traffic.down_bytes),
             up_bytes_per_s: per_s(traffic.up_bytes),

@@ -52,7 +52,7 @@ impl Lane {
     /// When the packet has left the router, unless its queue is full.
     fn queue(&mut self, link: &Link, bytes: usize, now: Instant) -> Option<Instant> {
         let Some(bytes_per_s) = link.bytes_per_s else { return Some(now) };
-        (self.busy_until <= now + ROUTER_QUEUE).then(|| {
+        (self.busy_until <= now + link.queue.unwrap_or(ROUTER_QUEUE)).then(|| {
             let seconds = (bytes + IP_AND_UDP_HEADER_BYTES) as f64 / bytes_per_s as f64;
             self.busy_until = self.busy_until.max(now) + Duration::from_secs_f64(seconds);
             self.busy_until
@@ -84,6 +84,17 @@ mod tests {
         assert!((18_900..19_100).contains(&delays.len()), "{} arrived", delays.len());
         assert!((ms(50)..ms(51)).contains(delays.iter().min().unwrap()));
         assert!((ms(89)..ms(90)).contains(delays.iter().max().unwrap()));
+    }
+
+    #[test]
+    fn a_narrow_link_queues_so_much_and_drops_the_rest() {
+        for (queue, kept) in [(Some(ms(0)), 1), (Some(ms(55)), 6), (None, 51)] {
+            let link = Link { bytes_per_s: Some(100_000), queue, ..Link::default() };
+            let mut lane = Lane::new(Rng::with_seed(1));
+            let (now, bytes) = (lane.opened, 1000 - IP_AND_UDP_HEADER_BYTES);
+            let arrivals = (0..100).filter_map(|_| lane.arrivals(&link, bytes, now)[0]);
+            assert!(arrivals.eq((1..=kept).map(|packets| now + ms(10 * packets))), "{queue:?}");
+        }
     }
 
     #[test]

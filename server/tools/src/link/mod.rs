@@ -4,6 +4,7 @@
 //! wires it runs under Tokio's paused clock, so an hour takes seconds and repeats exactly.
 
 mod lane;
+mod list;
 mod memory;
 mod relay;
 mod socket;
@@ -18,6 +19,7 @@ use tidehost_client::quic::Network;
 use tokio::time::Instant;
 
 use lane::Lane;
+pub use list::Links;
 pub use memory::{MemoryNetwork, virtual_runtime};
 use relay::Far;
 
@@ -38,11 +40,13 @@ pub struct Link {
     pub mtu: Option<usize>,
     /// The bytes a second that it carries, headers included, behind a router's queue.
     pub bytes_per_s: Option<u64>,
+    /// How much that queue holds before it drops packets. None is a home router's 500 ms.
+    pub queue: Option<Duration>,
 }
 
 impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rtt, jitter, loss, duplication, stall, mtu, bytes_per_s } = *self;
+        let Self { rtt, jitter, loss, duplication, stall, mtu, bytes_per_s, queue } = *self;
         let percent = |share: f64| (share * 100.0) as f32;
         let traits = [
             (!rtt.is_zero()).then(|| format!("{rtt:?} round trip")),
@@ -52,10 +56,11 @@ impl fmt::Display for Link {
             stall.map(|Stall { length, every }| format!("a stall of {length:?} every {every:?}")),
             mtu.map(|mtu| format!("packets of at most {mtu} bytes")),
             bytes_per_s.map(|rate| format!("{rate} B/s")),
+            queue.map(|queue| format!("a queue of {queue:?}")),
         ];
         match Vec::from_iter(traits.into_iter().flatten()).join(", ").as_str() {
             "" => f.write_str("no added delay or loss"),
-            traits => write!(f, "a simulated link: {traits}"),
+            traits => f.write_str(traits),
         }
     }
 }

@@ -26,13 +26,13 @@ pub use tidehost_config::scenario::{Scenario, Script};
 pub use verdict::printable;
 pub use verdict::{Miss, Verdict};
 
-use crate::link::Link;
+use crate::link::Links;
 
-/// Runs `scenario` exact to the tick, or else over QUIC on `link`. The `seed` fixes the
-/// link and the rolls of any encounter, so a run repeats.
-pub fn run(scenario: &Scenario, link: Option<Link>, seed: u64) -> io::Result<Verdict> {
-    match link {
+/// Runs `scenario` exact to the tick, or else over QUIC on `links`, which its players take in
+/// turn. The `seed` fixes the links and the rolls of any encounter, so a run repeats.
+pub fn run(scenario: &Scenario, links: Option<Links>, seed: u64) -> io::Result<Verdict> {
+    match links {
         None => Ok(direct::run(scenario, seed)),
-        Some(link) => linked::run(scenario, link, seed),
+        Some(links) => linked::run(scenario, &links, seed),
     }
 }

@@ -30,7 +30,7 @@ fn party() -> Config {
 }
 
 fn fighters(count: usize, seconds: u64, link: Link) -> BotPool {
-    BotPool { link, ..BotPool::of(count, Duration::from_secs(seconds)) }
+    BotPool { links: link.into(), ..BotPool::of(count, Duration::from_secs(seconds)) }
 }
 
 /// A host that records to a folder of its own.
