@@ -55,8 +55,10 @@ pub struct Client {
 }
 
 impl Client {
-    /// Starts from a welcome that arrived at `now`. It must be a player's, not a watcher's.
-    pub fn new(welcome: Welcome, now: Instant) -> Result<Self, DecodeError> {
+    /// Starts from a welcome, which must be a player's and not a watcher's. The clock starts at
+    /// `sent`, best taken as half a round trip before the welcome's first byte came. With a later
+    /// time, such as the present, it is behind until the host has answered the first input.
+    pub fn new(welcome: Welcome, sent: Instant) -> Result<Self, DecodeError> {
         let Welcome { you, names, rulebook, view } = welcome;
         let (id, placement) = you.ok_or(DecodeError::Invalid("the welcome has no player"))?;
         Ok(Self {
@@ -64,13 +66,13 @@ impl Client {
             terrains: rulebook.lands.iter().map(Terrain::new).collect(),
             rulebook,
             names: names.into_iter().collect(),
-            clock: Clock::new(view.tick, now),
+            clock: Clock::new(view.tick, sent),
             avatar: Avatar::new(placement, view.tick),
             frames: FrameReceiver::new(view.clone()),
             playback: Playback::new(view),
             views_received: 0,
             events: Recent::default(),
-            outbox: Outbox::new(now),
+            outbox: Outbox::new(sent),
             messages: Messages::new(),
             encounters: Encounters::default(),
             next_swing_id: 0,
@@ -78,9 +80,9 @@ impl Client {
     }
 
     /// Starts again on a new connection. Unread events and mail are kept, and a `Placed` is added.
-    pub fn rejoin(&mut self, welcome: Welcome, now: Instant) -> Result<(), DecodeError> {
+    pub fn rejoin(&mut self, welcome: Welcome, sent: Instant) -> Result<(), DecodeError> {
         let placed = welcome.you.map(|(player, placement)| Event::Placed { player, placement });
-        let earlier = std::mem::replace(self, Self::new(welcome, now)?);
+        let earlier = std::mem::replace(self, Self::new(welcome, sent)?);
         (self.events, self.messages) = (earlier.events, earlier.messages);
         self.encounters.unread = earlier.encounters.unread;
         placed.into_iter().for_each(|event| self.queue(TimedEvent { tick: self.tick(), event }));

@@ -36,11 +36,11 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    /// It starts behind by the one-way delay, which is the safe side, until the first echo.
-    pub(crate) fn new(tick: Tick, now: Instant) -> Self {
+    /// The host was at `tick` at `origin`, as near as is known until the first echo.
+    pub(crate) fn new(tick: Tick, origin: Instant) -> Self {
         let host_micros = tick as i64 * TICK_MICROS;
         Self {
-            origin: now,
+            origin,
             local: Duration::ZERO,
             host_micros,
             estimate: Sample { round_trip: Duration::ZERO, offset_micros: host_micros },

@@ -98,7 +98,7 @@ impl Connection {
         let dialer = Dialer { network, invite: invite.clone(), profile };
         let (line, welcome) = dialer.dial().await?;
         let state = Mutex::new(State {
-            client: Client::new(welcome, now())?,
+            client: Client::new(welcome, line.welcomed_at)?,
             status: Status::Playing,
             connection: line.connection.clone(),
             earlier_traffic: Traffic::default(),

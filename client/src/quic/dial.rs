@@ -1,22 +1,24 @@
 //! From an invite to a welcome, in two round trips.
 
-use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use quinn::{Endpoint, EndpointConfig, RecvStream, SendStream, TokioRuntime};
 use quinn_proto::RandomConnectionIdGenerator;
 use tidehost_protocol::{ALPN, InputPacket, Invite, Message, Pose, Welcome};
 use tokio::task::JoinSet;
 
-use super::{ConnectionError, pinned_config_for, read_message};
+use super::stream::read_timed_message;
+use super::{ConnectionError, pinned_config_for};
 use crate::Profile;
 
 /// How long one of a name's addresses gets before the next is tried beside it.
 const NEXT_ADDRESS_AFTER: Duration = Duration::from_millis(300);
-const MAX_HELLOS: u32 = 3;
+/// A host that answers and then falls silent may have said why in a close that was lost, so it is
+/// asked again.
+pub(super) const MAX_HELLOS: u32 = 3;
 const NUDGE_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Where a client's packets go: real UDP, or a simulated link.
@@ -40,6 +42,8 @@ pub(super) struct Line {
     pub connection: quinn::Connection,
     pub control: RecvStream,
     pub messages: SendStream,
+    /// When the host sent the welcome, which is where the clock starts.
+    pub welcomed_at: Instant,
 }
 
 pub(super) struct Dialer {
@@ -49,8 +53,6 @@ pub(super) struct Dialer {
 }
 
 impl Dialer {
-    /// A host that answers and then falls silent may have said why in a close that was lost, so
-    /// it is asked again.
     pub(super) async fn dial(&self) -> Result<(Line, Welcome), ConnectionError> {
         let mut hellos_left = MAX_HELLOS;
         loop {
@@ -71,12 +73,9 @@ impl Dialer {
         let (mut messages, mut control) = connection.open_bi().await?;
         // If this fails the connection has ended, and the read says why.
         let _ = messages.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;
-        let welcome = tokio::select! {
-            biased;
-            welcome = read_message(&mut control) => welcome?,
-            never = nudge(&connection) => match never {},
-        };
-        Ok((Line { endpoint, connection, control, messages }, welcome))
+        let (welcome, began) = nudge_until(&connection, read_timed_message(&mut control)).await?;
+        let welcomed_at = began.checked_sub(connection.stats().path.min_rtt / 2).unwrap_or(began);
+        Ok((Line { endpoint, connection, control, messages, welcomed_at }, welcome))
     }
 }
 
@@ -121,13 +120,20 @@ pub(super) async fn connect(
 
 /// QUIC finds that a packet was lost when a later one is acknowledged, or else after three round
 /// trips. These are the later ones, for a hello that was lost or overtook the handshake. They also
-/// carry the acknowledgements that do the same for a welcome. The host ignores their epoch.
-async fn nudge(connection: &quinn::Connection) -> Infallible {
+/// carry the acknowledgements that do the same for a welcome, and make the host repeat a close that
+/// was lost, which it only does for a few round trips. The host ignores their epoch.
+pub(super) async fn nudge_until<T>(
+    connection: &quinn::Connection,
+    answer: impl Future<Output = T>,
+) -> T {
     let pose = Pose { epoch: u32::MAX, ..Pose::default() };
     let packet = InputPacket { pose, ..InputPacket::default() }.encode();
+    let mut answer = std::pin::pin!(answer);
     loop {
-        tokio::time::sleep(NUDGE_INTERVAL).await;
-        let _ = connection.send_datagram(packet.clone().into());
+        match tokio::time::timeout(NUDGE_INTERVAL, &mut answer).await {
+            Ok(answer) => return answer,
+            Err(_) => drop(connection.send_datagram(packet.clone().into())),
+        }
     }
 }
 

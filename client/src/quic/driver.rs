@@ -98,7 +98,7 @@ async fn rejoin(shared: &Shared, dialer: &Dialer) -> Result<Line, ConnectionErro
         }
     };
     let mut state = shared.lock();
-    state.client.rejoin(welcome, now())?;
+    state.client.rejoin(welcome, line.welcomed_at)?;
     let dropped = std::mem::replace(&mut state.connection, line.connection.clone());
     state.earlier_traffic = state.earlier_traffic + Traffic::of(&dropped);
     state.status = Status::Playing;

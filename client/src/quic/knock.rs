@@ -11,6 +11,8 @@ use super::{ConnectionError, Network, dial};
 
 /// A connection to a host that has proved its key. The session's players know nothing of it.
 pub struct Preflight {
+    network: Arc<dyn Network>,
+    invite: Invite,
     connection: quinn::Connection,
 }
 
@@ -21,7 +23,7 @@ impl Preflight {
         invite: &Invite,
     ) -> Result<Self, ConnectionError> {
         let (_, connection) = dial::connect(&network, invite, KNOCK_ALPN).await?;
-        Ok(Self { connection })
+        Ok(Self { network, invite: invite.clone(), connection })
     }
 
     /// Which of the invite's addresses answered.
@@ -43,12 +45,24 @@ impl Preflight {
 
     /// Succeeds if `hello` would be welcomed now.
     pub async fn knock(&self, hello: &Hello) -> Result<(), ConnectionError> {
-        let (mut stream, _answer) = self.connection.open_bi().await?;
-        // If this fails the connection has ended, and the close says why.
-        let _ = stream.write_all(&hello.encode_prefixed()).await;
-        match self.connection.closed().await.into() {
-            ConnectionError::Closed(CloseReason::Left) => Ok(()),
-            refusal => Err(refusal),
+        let mut answer = ask(&self.connection, hello).await;
+        for _ in 1..dial::MAX_HELLOS {
+            if answer.as_ref().is_err_and(ConnectionError::is_drop) {
+                let (_, connection) =
+                    dial::connect(&self.network, &self.invite, KNOCK_ALPN).await?;
+                answer = ask(&connection, hello).await;
+            }
         }
+        answer
+    }
+}
+
+async fn ask(connection: &quinn::Connection, hello: &Hello) -> Result<(), ConnectionError> {
+    let (mut stream, _answer) = connection.open_bi().await?;
+    // If this fails the connection has ended, and the close says why.
+    let _ = stream.write_all(&hello.encode_prefixed()).await;
+    match dial::nudge_until(connection, connection.closed()).await.into() {
+        ConnectionError::Closed(CloseReason::Left) => Ok(()),
+        refusal => Err(refusal),
     }
 }

@@ -1,5 +1,7 @@
 //! Reading one message from the reliable stream, at either end.
 
+use std::time::Instant;
+
 use quinn::{ReadExactError, RecvStream};
 use tidehost_protocol::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
 
@@ -29,9 +31,17 @@ impl From<ReadExactError> for ReadError {
 /// The next message. A length over the limit is refused before anything is set aside for it.
 /// If this is cancelled, the stream is left in mid-message.
 pub async fn read_message<M: Message>(stream: &mut RecvStream) -> Result<M, ReadError> {
+    Ok(read_timed_message(stream).await?.0)
+}
+
+/// The same, with the time at which its first bytes came.
+pub(super) async fn read_timed_message<M: Message>(
+    stream: &mut RecvStream,
+) -> Result<(M, Instant), ReadError> {
     let mut prefix = [0; LENGTH_PREFIX_BYTES];
     stream.read_exact(&mut prefix).await?;
+    let began = super::now();
     let mut bytes = vec![0; prefixed_length::<M>(prefix)?];
     stream.read_exact(&mut bytes).await?;
-    Ok(M::decode(&bytes)?)
+    Ok((M::decode(&bytes)?, began))
 }

@@ -9,6 +9,7 @@ use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{AlertDescription, CertificateError, DigitallySignedStruct, Error, SignatureScheme};
+use tidehost_protocol::limits::MAX_STREAM_MESSAGE_BYTES;
 use tidehost_protocol::{ALPN, KeyPin};
 use tidehost_quic::{crypto_provider, key_pin};
 
@@ -36,6 +37,8 @@ pub fn pinned_config_for(alpn: &[u8], pin: KeyPin) -> quinn::ClientConfig {
     let mut transport = super::transport_config();
     // Input that could not be sent at once is better replaced than queued.
     transport.datagram_send_buffer_size(4 << 10);
+    // The default would hold a large welcome to 4 MB a second at 300 ms.
+    transport.stream_receive_window((MAX_STREAM_MESSAGE_BYTES as u32).into());
     let mut config = quinn::ClientConfig::new(Arc::new(tls));
     config.transport_config(Arc::new(transport));
     config

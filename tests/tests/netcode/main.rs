@@ -2,8 +2,10 @@
 
 mod cheats;
 mod clock;
+mod congestion;
 mod fairness;
 mod faults;
+mod joining;
 mod late_join;
 mod latency;
 mod recordings;
