@@ -8,11 +8,12 @@ use tidehost_protocol::{
     CloseReason, EpochCause, Event, Invite, PlayerId, PlayerState, Tick, TimedEvent, Vec2,
 };
 use tidehost_tests::{Verdict, demand};
-use tidehost_tools::link::SimulatedLink;
+use tidehost_tools::link::{Link, SimulatedLink};
 use tokio::sync::oneshot::{self, Receiver};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
+use super::deadlines::Deadlines;
 use super::history::History;
 
 /// How old the newest view can be on a perfect link: one frame interval.
@@ -31,6 +32,8 @@ pub struct Member {
     pub may_end: Vec<CloseReason>,
     pub connection: Option<Connection>,
     pub is_out: bool,
+    /// Only on a clean link.
+    pub deadlines: Option<Deadlines>,
     bot: Bot,
     /// Dropping it gives up the dial.
     dial: Option<(JoinSet<()>, Receiver<Dialled>)>,
@@ -40,9 +43,14 @@ pub struct Member {
 
 impl Member {
     pub fn new(profile: Profile, link: SimulatedLink, bot: Bot) -> Self {
-        let (may_end, connection, is_out, dial, heard) = Default::default();
+        let (may_end, connection, is_out, deadlines, dial, heard) = Default::default();
         let cut_until = Instant::now();
-        Self { profile, link, cut_until, may_end, connection, is_out, bot, dial, heard }
+        Self { profile, link, cut_until, may_end, connection, is_out, deadlines, bot, dial, heard }
+    }
+
+    pub fn change_link(&mut self, link: Link) {
+        self.link.set(link);
+        self.deadlines.iter_mut().for_each(|deadlines| deadlines.allow(link.rtt));
     }
 
     /// Joins if it has yet to, checks what it has been told, and plays or stands still.
@@ -55,6 +63,10 @@ impl Member {
         let tick = client.view().tick;
         let view = history.views.get(tick as usize);
         demand!(view == Some(client.view()), "sees {:?}\nbut the host had {view:?}", client.view());
+        if let Some(deadlines) = &self.deadlines {
+            history.notes.push("views held to a deadline");
+            deadlines.check_view(tick, history.newest().tick)?;
+        }
 
         if plays {
             self.bot.think(&mut client, |_, confirmed| news.push(confirmed));
@@ -119,7 +131,10 @@ impl Member {
             }
             Ok(Err(error)) if error.is_drop() => self.dial = None,
             Ok(Err(error)) => self.end(error)?,
-            Err(_) => {}
+            Err(_) => {
+                let now = history.views.len() as Tick;
+                self.deadlines.iter_mut().try_for_each(|deadlines| deadlines.check_joining(now))?;
+            }
         }
         Ok(())
     }

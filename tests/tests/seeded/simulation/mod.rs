@@ -2,6 +2,7 @@
 //!
 //! `SIM_SEEDS` says how many seeds, and `SIM_FIRST_SEED` where to start.
 
+mod deadlines;
 mod history;
 mod log;
 mod member;
@@ -36,6 +37,7 @@ const EXPECTED: &[&str] = &[
     "Closed",
     "Placed by Deposit",
     "Placed by Stall",
+    "views held to a deadline",
     "reloads",
     "kicks",
     "takeovers",

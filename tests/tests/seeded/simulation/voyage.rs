@@ -14,13 +14,14 @@ use tidehost_host::admin::{ConfigFile, Reason};
 use tidehost_host::auth::Keys;
 use tidehost_host::session::Session;
 use tidehost_host::{Host, Setup};
-use tidehost_protocol::limits::IDLE_TIMEOUT;
+use tidehost_protocol::limits::{IDLE_TIMEOUT, MAX_RELAY_BYTES};
 use tidehost_protocol::{CloseReason, TICK};
 use tidehost_tests::{PERFECT, Verdict, demand, ms, tidal};
 use tidehost_tools::link::{Link, MemoryNetwork, SimulatedLink};
 use tokio::time::{Instant, advance, sleep};
 
 use super::Sabotage;
+use super::deadlines::Deadlines;
 use super::history::{Historian, History, SharedHistory};
 use super::log::Log;
 use super::member::Member;
@@ -58,7 +59,7 @@ impl Voyage {
         let Config { rules, host: settings, .. } = loaded;
 
         let (network, history) = (MemoryNetwork::default(), SharedHistory::default());
-        let historian = Historian::new(history.clone(), climate != Climate::Fair);
+        let historian = Historian::new(history.clone(), !climate.is_fair());
         let setup = Setup {
             config: Some(ConfigFile { path: config.path().into(), settings }),
             recorder: Some(log.recorder.clone()),
@@ -73,12 +74,14 @@ impl Voyage {
         // Between ticks, so that the thread which reads a reload has no tick to race.
         sleep(TICK / 2).await;
         for name in &NAMES[..self.rng.usize(2..=3)] {
-            let link = Climate::Fair.link(&mut self.rng);
+            let climate = if self.climate.is_fair() { self.climate } else { Climate::Fair };
+            let link = climate.link(&mut self.rng);
             self.board(name, link);
         }
         let end = Instant::now() + self.climate.storm(&mut self.rng);
         while Instant::now() < end {
             self.befall().await?;
+            self.chatter();
             sleep(STEP).await;
             self.act(true)?;
         }
@@ -129,6 +132,15 @@ impl Voyage {
         Ok(())
     }
 
+    /// These worlds' frames are too small to fill a window, so relayed messages add to them.
+    fn chatter(&self) {
+        let speaker = self.members.iter().find_map(|member| member.connection.as_ref());
+        if let Some(speaker) = speaker.filter(|_| self.climate == Climate::Distant) {
+            // It is refused when it is too fast.
+            let _ = speaker.client().relay([0; MAX_RELAY_BYTES]);
+        }
+    }
+
     /// On most steps, nothing.
     async fn befall(&mut self) -> Verdict {
         let name = NAMES[self.rng.usize(..NAMES.len())];
@@ -140,7 +152,7 @@ impl Voyage {
             (0..12, _) if self.members.len() < 4 => self.board(name, link),
             (12..18, Some(who)) if self.members.len() > 1 => drop(self.members.remove(who)),
             (18..68, Some(who)) if self.members[who].cut_until <= Instant::now() => {
-                self.members[who].link.set(link);
+                self.members[who].change_link(link);
             }
             (68..72, Some(who)) if self.climate == Climate::Outages => self.cut(who),
             (72..74, _) => self.kick(name).await?,
@@ -148,7 +160,8 @@ impl Voyage {
             (79..99, _) => self.order(&format!("dock {land}")).await?,
             (99..119, _) => self.order(&format!("give {name} {gear}")).await?,
             (119..124, _) => self.reload().await?,
-            (124..127, _) => self.stall().await,
+            // The ticks that a host then makes up would count against the deadlines.
+            (124..127, _) if self.climate != Climate::Distant => self.stall().await,
             _ => {}
         }
         Ok(())
@@ -157,9 +170,11 @@ impl Voyage {
     /// A name is one identity, so this can be a first join, a return or a takeover.
     fn board(&mut self, name: &'static str, link: Link) {
         let profile = Profile { name: name.parse().unwrap(), secret: [name.as_bytes()[0]; 32] };
+        let deadlines = (self.climate == Climate::Distant).then(|| Deadlines::new(link.rtt));
         let link = SimulatedLink::new(Some(&self.network), link, self.rng.u64(..));
         let behavior = [Fighter, Brawler, Brawler, Wander][self.rng.usize(..4)];
         let mut member = Member::new(profile, link, Bot::new(behavior, self.rng.u64(..)));
+        member.deadlines = deadlines;
         if self.excuse(name, CloseReason::TakenOver) > 0 {
             self.history.lock().notes.push("takeovers");
             member.may_end.push(CloseReason::TakenOver);
@@ -197,7 +212,7 @@ impl Voyage {
 
     async fn reload(&mut self) -> Verdict {
         self.history.lock().notes.push("reloads");
-        let pace = if self.climate == Climate::Fair { self.pace } else { self.rng.u32(..3) };
+        let pace = if self.climate.is_fair() { self.pace } else { self.rng.u32(..3) };
         std::fs::write(&self.config, tidal::tuning(pace, &mut self.rng) + &self.lands).unwrap();
         self.order("reload").await
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use tidehost_tests::{BAD, ms};
+use tidehost_tests::{BAD, PERFECT, ms};
 use tidehost_tools::link::{Link, Stall};
 
 const MAX_ONE_WAY_MS: f64 = 1000.0;
@@ -13,6 +13,9 @@ const MAX_LOSS: f64 = 0.25;
 pub enum Climate {
     /// Links stay within the targets and reloads leave movement alone, so nobody is corrected.
     Fair,
+    /// Each link is clean, with a round trip of 20 to 300 ms that changes now and then. Nobody is
+    /// corrected, and nothing may come later than the link makes it.
+    Distant,
     /// Each link changes every second or two, to anything up to the worst.
     Squalls,
     /// The same, with links that fall silent for about as long as the idle timeout.
@@ -26,15 +29,21 @@ impl Climate {
         match seed % 16 {
             0 => Self::Gale,
             8 => Self::Outages,
+            1 | 9 => Self::Distant,
             3 | 7 | 11 | 15 => Self::Fair,
             _ => Self::Squalls,
         }
     }
 
+    /// Whether its links are within what the product promises to be fair on.
+    pub fn is_fair(self) -> bool {
+        matches!(self, Self::Fair | Self::Distant)
+    }
+
     /// Most storms are short, so that there can be many.
     pub fn storm(self, rng: &mut Rng) -> Duration {
         ms(match self {
-            Self::Fair | Self::Squalls => rng.u64(3000..7000),
+            Self::Fair | Self::Distant | Self::Squalls => rng.u64(3000..7000),
             Self::Outages | Self::Gale => 25_000,
         })
     }
@@ -42,6 +51,7 @@ impl Climate {
     pub fn link(self, rng: &mut Rng) -> Link {
         match self {
             Self::Fair => fair(rng),
+            Self::Distant => Link { rtt: ms(20 + (280.0 * extreme(rng)) as u64), ..PERFECT },
             // Long delays are the rarer, since little play gets through them.
             Self::Squalls | Self::Outages => foul(extreme(rng).powi(3), extreme(rng), rng),
             Self::Gale => foul(1.0, 1.0, rng),
