@@ -32,7 +32,8 @@ pub struct Udp;
 
 impl Network for Udp {
     fn endpoint(&self, config: EndpointConfig, host: SocketAddr) -> io::Result<Endpoint> {
-        Endpoint::new(config, None, tidehost_quic::socket_toward(host)?, Arc::new(TokioRuntime))
+        let socket = Arc::new(tidehost_quic::socket::ClientSocket::toward(host)?);
+        Endpoint::new_with_abstract_socket(config, None, socket, Arc::new(TokioRuntime))
     }
 }
 

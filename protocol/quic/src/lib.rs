@@ -1,18 +1,20 @@
 //! What both ends of a Tidehost connection share: QUIC's settings, congestion control, ciphers,
-//! the clock, and the care of the files that hold their keys.
+//! the socket, the clock, and the care of the files that hold their keys.
 
 #![warn(unreachable_pub)]
 
 mod congestion;
 pub mod secret_file;
+#[cfg(target_os = "linux")]
+mod sendmmsg;
+pub mod socket;
 mod tuning;
 
-use std::io;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
 
 use ring::digest::{SHA256, digest};
 use rustls::crypto::CryptoProvider;
+pub use socket::socket_toward;
 use tidehost_protocol::KeyPin;
 pub use tuning::transport_config;
 
@@ -33,13 +35,4 @@ pub fn crypto_provider() -> Arc<CryptoProvider> {
 /// The pin of a public key, given as a DER `SubjectPublicKeyInfo`.
 pub fn key_pin(public_key: &[u8]) -> KeyPin {
     KeyPin(digest(&SHA256, public_key).as_ref().try_into().expect("SHA-256 gives 32 bytes"))
-}
-
-/// A socket on a free port that can reach `host`, and no wider than that needs.
-pub fn socket_toward(host: SocketAddr) -> io::Result<UdpSocket> {
-    match host.ip() {
-        ip if ip.is_loopback() => UdpSocket::bind((ip, 0)),
-        ip if ip.is_ipv4() => UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)),
-        _ => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0)),
-    }
 }

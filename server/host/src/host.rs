@@ -5,25 +5,25 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quinn::{Endpoint, EndpointConfig, Runtime, TokioRuntime};
-use tidehost_protocol::{CloseReason, Invite};
+use tidehost_protocol::Invite;
 use tidehost_quic::now;
+use tidehost_quic::socket::{HostSocket, Socket};
 use tokio::sync::{Notify, mpsc};
-use tokio::task::JoinSet;
+use tokio::task::{JoinHandle, JoinSet};
 
 use crate::admin::{self, CommandExecutor, ConfigFile, Console, PartyPolicy};
 use crate::auth::{Access, Certificates, Invites, JoinTokens, Keys, Role};
 use crate::metrics::Metrics;
-use crate::net::{self, Beat, Edge, socket};
+use crate::net::{Endpoint, EventLoop, NetHandle, socket};
 use crate::services::http::PemFiles;
 use crate::services::page::Guests;
-use crate::session::limits::{REPORT_QUEUE_DEPTH, REQUEST_QUEUE_DEPTH};
+use crate::session::limits::REPORT_QUEUE_DEPTH;
 use crate::session::{Session, Sessions, SimLoop, SimTask};
 use crate::storage::recording::Recorder;
 use crate::storage::save::Save;
 
-/// How long a stopping host stays to repeat a close that was lost.
-const LINGER: Duration = Duration::from_secs(1);
+/// How long a stopping host waits for a sim thread that is stuck.
+const SIM_STOP_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// What a host starts with. A list of sessions will do, for a host that keeps nothing.
 #[derive(Default)]
@@ -48,16 +48,17 @@ impl From<Vec<Session>> for Setup {
     }
 }
 
-/// A running host. Its edge runs on the Tokio runtime that started it.
+/// A running host. Its network loop runs on the Tokio runtime that started it.
 pub struct Host {
-    endpoint: Endpoint,
     addr: SocketAddr,
     first_invites: Vec<Invite>,
     invites: Invites,
     tokens: JoinTokens,
     certificates: Arc<Certificates>,
     guests: Arc<Guests>,
-    edge: Arc<Edge>,
+    net: NetHandle,
+    /// It outlasts a host that is dropped, until the clients have been told.
+    net_task: Option<JoinHandle<()>>,
     console: Console,
     stop: Arc<Notify>,
     sim_tasks: mpsc::Sender<SimTask>,
@@ -70,47 +71,31 @@ pub struct Host {
 impl Host {
     /// Serves sessions on a UDP port, with the sim on a thread of its own.
     pub fn bind(addr: SocketAddr, keys: &Keys, setup: impl Into<Setup>) -> io::Result<Self> {
-        let certificates = Certificates::new(keys);
-        let (server, started) = (Some(net::server_config(certificates.clone())), now());
-        // Windows' timers are too coarse to keep the beat, so there each packet is read as it comes.
-        let runtime: Arc<dyn Runtime> =
-            if cfg!(windows) { Arc::new(TokioRuntime) } else { Arc::new(Beat::before(started)) };
-        let endpoint =
-            Endpoint::new(EndpointConfig::default(), server, socket::bind(addr)?, runtime)?;
-        let (mut host, sim) = Self::assemble(endpoint, started, keys, certificates, setup.into())?;
+        let (mut host, sim) =
+            Self::assemble(Box::new(HostSocket::bind(addr)?), None, keys, setup.into())?;
         host.sim_thread = Some(std::thread::Builder::new().name("sim".into()).spawn(|| sim.run())?);
         Ok(host)
     }
 
     /// Serves sessions on any socket, with the sim on Tokio's clock, which may be virtual.
+    /// QUIC's own choices are seeded, so a run repeats.
     pub fn simulated(
-        socket: Arc<dyn quinn::AsyncUdpSocket>,
-        config: EndpointConfig,
+        socket: impl Socket,
         keys: &Keys,
         setup: impl Into<Setup>,
     ) -> io::Result<Self> {
-        let certificates = Certificates::new(keys);
-        let (server, started) = (net::server_config(certificates.clone()), now());
-        let beat = Beat::before(started);
-        let endpoint = Endpoint::new_with_abstract_socket(
-            config,
-            Some(server),
-            beat.reading(socket),
-            Arc::new(beat),
-        )?;
-        let (mut host, sim) = Self::assemble(endpoint, started, keys, certificates, setup.into())?;
+        let (mut host, sim) = Self::assemble(Box::new(socket), Some([0; 32]), keys, setup.into())?;
         host.tasks.spawn(sim.run_as_task());
         Ok(host)
     }
 
     fn assemble(
-        endpoint: Endpoint,
-        started: Instant,
+        socket: Box<dyn Socket>,
+        seed: Option<[u8; 32]>,
         keys: &Keys,
-        certificates: Arc<Certificates>,
         Setup { mut sessions, save, config, guest_certificate, recorder, parties }: Setup,
     ) -> io::Result<(Self, SimLoop)> {
-        let addr = endpoint.local_addr()?;
+        let (addr, certificates) = (socket.local_addr()?, Certificates::new(keys));
         let first = sessions.first().ok_or_else(|| io::Error::other("a host needs a session"))?;
         let rules = first.world().rules().clone();
         if parties.room.is_some() {
@@ -128,13 +113,16 @@ impl Host {
         let mut sessions = Sessions::new(sessions, save.clone());
         admin::resume(&mut sessions, &rules, &invites, &save, recorder.as_ref());
 
-        let (request_sender, requests) = mpsc::channel(REQUEST_QUEUE_DEPTH);
+        let (request_sender, requests) = mpsc::channel(REPORT_QUEUE_DEPTH);
         let (output_sender, outputs) = mpsc::channel(REPORT_QUEUE_DEPTH);
         let (sim_tasks, task_receiver) = mpsc::channel(1);
-        let edge = Arc::new(Edge::new(tokens.clone(), request_sender, sim_tasks.clone()));
+        let (started, metrics) = (now(), Arc::<Metrics>::default());
+        let endpoint = Endpoint::new(keys, certificates.clone(), seed, metrics.clone());
+        let event_loop = EventLoop::new(socket, endpoint, tokens.clone(), started, metrics.clone());
+        let (net, net_task) = event_loop.start(request_sender, outputs);
         let (console, executor) = Console::new(CommandExecutor {
             sim_tasks: sim_tasks.clone(),
-            edge: edge.clone(),
+            net: net.clone(),
             addr,
             invites: invites.clone(),
             guests: guests.clone(),
@@ -148,17 +136,22 @@ impl Host {
         });
         let mut tasks = JoinSet::new();
         tasks.spawn(executor);
-        tasks.spawn(net::accept(endpoint.clone(), edge.clone()));
-        tasks.spawn(edge.clone().deliver(outputs));
 
-        let sim = SimLoop::new(sessions, task_receiver, requests, output_sender, started);
+        let sim = SimLoop::new(
+            sessions,
+            task_receiver,
+            requests,
+            output_sender,
+            started,
+            metrics.clone(),
+        );
         Ok((
             Self {
-                endpoint,
                 addr,
                 certificates,
                 guests,
-                edge,
+                net,
+                net_task: Some(tokio::spawn(net_task)),
                 first_invites,
                 invites,
                 tokens,
@@ -166,7 +159,7 @@ impl Host {
                 stop,
                 sim_tasks,
                 started,
-                metrics: sim.metrics.clone(),
+                metrics,
                 tasks,
                 sim_thread: None,
             },
@@ -219,7 +212,7 @@ impl Host {
         self.started
     }
 
-    /// How its sim thread keeps time.
+    /// What it has counted.
     pub fn metrics(&self) -> &Arc<Metrics> {
         &self.metrics
     }
@@ -228,30 +221,30 @@ impl Host {
         &self.sim_tasks
     }
 
-    /// Waits for a bug to end the sim, the edge or the last open session.
+    /// Waits for a bug to end the sim, the network loop or the last open session.
     pub async fn failed(&mut self) {
-        self.tasks.join_next().await;
+        tokio::select! {
+            _ = self.tasks.join_next() => {}
+            () = self.net.stopped() => {}
+        }
     }
 
     /// Ends every session, and waits a moment to be sure that the clients were told.
     /// The last changes are then in its [`Save`].
     pub async fn stop(mut self) {
-        let _ = tokio::time::timeout(LINGER, self.edge.see_off_browsers()).await;
-        let (endpoint, sim_tasks) = (self.endpoint.clone(), self.sim_tasks.clone());
-        let (mut tasks, sim_thread) = (std::mem::take(&mut self.tasks), self.sim_thread.take());
-        drop(self);
-        tasks.shutdown().await;
-        if tokio::time::timeout(LINGER, sim_tasks.closed()).await.is_ok() {
-            let _ = sim_thread.map(std::thread::JoinHandle::join);
+        self.net.stop();
+        self.tasks.shutdown().await;
+        if tokio::time::timeout(SIM_STOP_TIMEOUT, self.sim_tasks.closed()).await.is_ok() {
+            let _ = self.sim_thread.take().map(std::thread::JoinHandle::join);
         }
-        let _ = tokio::time::timeout(LINGER, endpoint.wait_idle()).await;
+        if let Some(task) = self.net_task.take() {
+            let _ = task.await;
+        }
     }
 }
 
-/// Dropping the tasks closes the queues, which ends the sim thread.
 impl Drop for Host {
     fn drop(&mut self) {
-        let reason = CloseReason::HostStopped;
-        self.endpoint.close(reason.code().into(), reason.to_string().as_bytes());
+        self.net.stop();
     }
 }

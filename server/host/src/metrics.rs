@@ -1,9 +1,11 @@
-//! How the sim thread keeps time, and what it carries. It writes these counters, and any thread can read them.
+//! What the sim thread and the network loop count. Neither takes a lock, and any thread can read.
 
 use std::ops::Sub;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant, SystemTime};
+
+use tidehost_protocol::CloseReason;
 
 /// Each doubling of time is split into this many buckets, so a bucket is at most an eighth wide.
 const SPLITS: u64 = 8;
@@ -13,7 +15,7 @@ const BUCKETS: usize = 192;
 const PULSE_MS: u64 = 100;
 
 /// The counters of one host, from its start.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Metrics {
     /// How long each tick took, for all sessions together.
     pub tick_time: Histogram,
@@ -21,7 +23,19 @@ pub struct Metrics {
     pub lateness: Histogram,
     /// As they were at the last pulse.
     pub population: Population,
-    started: (Instant, SystemTime),
+    /// From a tick's deadline until its frames had been sent.
+    pub loop_lag: Histogram,
+    /// The clients' round trips, each sampled every few seconds.
+    pub round_trip: Histogram,
+    /// UDP packets and their payloads.
+    pub received: Traffic,
+    /// The same, the other way.
+    pub sent: Traffic,
+    pub(crate) loop_busy_ns: AtomicU64,
+    pub(crate) skipped_frames: AtomicU64,
+    /// By the code of the reason, or 0 for want of room.
+    pub(crate) refusals: [AtomicU64; CloseReason::ALL.len() + 1],
+    started: Start,
     /// From the start to the last pulse.
     pulse_ms: AtomicU64,
 }
@@ -36,16 +50,27 @@ pub struct Population {
     pub enemies: AtomicUsize,
 }
 
-impl Default for Metrics {
+/// Packets in one direction.
+#[derive(Debug, Default)]
+#[expect(missing_docs)]
+pub struct Traffic {
+    pub packets: AtomicU64,
+    pub bytes: AtomicU64,
+}
+
+impl Traffic {
+    pub(crate) fn count(&self, bytes: usize) {
+        self.packets.fetch_add(1, Relaxed);
+        self.bytes.fetch_add(bytes as u64, Relaxed);
+    }
+}
+
+#[derive(Debug)]
+struct Start(Instant, SystemTime);
+
+impl Default for Start {
     fn default() -> Self {
-        let (tick_time, lateness, population, pulse_ms) = Default::default();
-        Self {
-            tick_time,
-            lateness,
-            population,
-            started: (Instant::now(), SystemTime::now()),
-            pulse_ms,
-        }
+        Self(Instant::now(), SystemTime::now())
     }
 }
 
@@ -58,6 +83,19 @@ impl Metrics {
     /// When the host started.
     pub fn started_at(&self) -> SystemTime {
         self.started.1
+    }
+
+    pub(crate) fn note_loop_busy(&self, time: Duration) {
+        self.loop_busy_ns.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+
+    pub(crate) fn note_skipped_frames(&self, count: u64) {
+        self.skipped_frames.fetch_add(count, Relaxed);
+    }
+
+    /// With no `reason`, there was no room for one more stranger.
+    pub(crate) fn note_refusal(&self, reason: Option<CloseReason>) {
+        self.refusals[reason.map_or(0, CloseReason::code) as usize].fetch_add(1, Relaxed);
     }
 
     /// Shows that the sim thread lives. True when it is time to count the population again.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
+use tidehost_client::Profile;
 use tidehost_config::Config;
 use tidehost_host::auth::{Access, Role, from_here};
 use tidehost_host::services::page::{LocalPage, OwnHost};
@@ -47,6 +48,10 @@ impl Listen {
             let certificates = host.certificates().clone();
             let page = LocalPage::serve(OwnHost { addr: Some(addr), certificates })?;
             let fragment = self.browser.fragment(secret, &data_dir)?;
+            if let Some(secret) = fragment.player {
+                let me = Profile { secret, ..Profile::new("owner".parse().expect("it is a name")) };
+                host.tokens().add_owner(0, me.hello(&friend).identity);
+            }
             let link = page.link(&fragment);
             started.announce([("owner_invite", json!(owner.to_string())), ("page", json!(link))]);
             let _redirect = self.browser.show(&link, &data_dir, output);

@@ -6,6 +6,7 @@ mod demo;
 mod faults;
 mod invites;
 mod kills;
+mod network;
 mod process;
 mod replay;
 mod save;

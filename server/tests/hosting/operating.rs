@@ -80,6 +80,17 @@ fn the_admin_api_obeys_only_the_token_and_never_repeats_it() {
     let _bot = Process::start(&mut tidehost(&["bot", text(&ana["invite"]), "--duration", "60s"]));
     let metrics = || get(text(&ready["metrics"]), "/metrics").body;
     eventually("the player", || metrics().contains("\ntidehost_players 1\n"));
+    for series in [
+        "loop_busy_seconds_total",
+        "loop_lag_seconds_count",
+        "sent_bytes_total",
+        "received_packets_total",
+    ] {
+        let value = metrics().lines().find_map(|line| {
+            line.strip_prefix(&format!("tidehost_{series} "))?.parse::<f64>().ok()
+        });
+        assert!(value > Some(0.0), "{series} is {value:?}");
+    }
     for (command, status, words) in [
         (json!({ "command": "open", "party": "blue" }), 409, "all 1 parties"),
         (json!({ "command": "end", "party": "blue" }), 404, "blue"),

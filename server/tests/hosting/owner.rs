@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tidehost_client::Connection;
 use tidehost_client::quic::Preflight;
 use tidehost_host::auth::limits::OWNER_ABSENCE;
 use tidehost_host::auth::{Access, Role};
@@ -67,6 +68,17 @@ async fn it_lasts_while_any_of_the_owners_windows_is_open() {
     let _stays = wired.join(&owner).await.unwrap();
     wired.join(&owner).await.unwrap().leave().await;
     assert!(!ends_within(&wired, OWNER_ABSENCE + SECOND).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_owner_is_the_owner_by_any_invite() {
+    let ((wired, owner), me) = (listen_host(), profile());
+    let join = |invite| Connection::open_on(wired.network.clone(), invite, me.clone());
+    let _first = join(&owner).await.unwrap();
+    let second = join(&wired.invite).await.unwrap();
+    assert!(!ends_within(&wired, 2 * OWNER_ABSENCE).await);
+    second.leave().await;
+    assert!(ends_within(&wired, SECOND).await);
 }
 
 #[tokio::test(start_paused = true)]

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use tidehost_host::net::Transport;
 use tidehost_protocol::frame::FrameReceiver;
 use tidehost_protocol::tactics::{Ask, Declaration, FighterId, Tactic, ZoneId};
@@ -40,10 +41,6 @@ impl Line {
 }
 
 impl Transport for Line {
-    fn is_backed_up(&self) -> bool {
-        false
-    }
-
     fn send_datagram(&mut self, datagram: Vec<u8>) {
         let Heard { frames, you, .. } = &mut *self.0.borrow_mut();
         let frames = frames.as_mut().expect("the welcome comes first");
@@ -57,7 +54,7 @@ impl Transport for Line {
         }
     }
 
-    fn send_on_stream(&mut self, message: Vec<u8>) -> bool {
+    fn send_on_stream(&mut self, message: Bytes) {
         let (mut heard, message) = (self.0.borrow_mut(), &message[LENGTH_PREFIX_BYTES..]);
         if heard.frames.is_some() {
             Control::decode(message).expect("a control message decodes");
@@ -66,7 +63,6 @@ impl Transport for Line {
             heard.you = welcome.you.map(|(player, placement)| (player, placement.epoch));
             heard.frames = Some(FrameReceiver::new(welcome.view));
         }
-        true
     }
 
     fn close(&mut self, _: CloseReason) {}

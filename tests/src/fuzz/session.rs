@@ -3,6 +3,7 @@
 //! Every tick must keep the locked rules, and every frame must decode to the host's view.
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
@@ -10,7 +11,7 @@ use std::time::Instant;
 use fastrand::Rng;
 use tidehost_config::Config;
 use tidehost_host::net::Replicator;
-use tidehost_host::session::{ConnectionId, Request, Session};
+use tidehost_host::session::{ConnectionId, Join, JoinMode, Request, Session};
 use tidehost_host::storage::recording::Recorder;
 use tidehost_host::storage::{Order, Tuning};
 use tidehost_protocol::{Identity, LandId, Message, TICK};
@@ -60,7 +61,7 @@ pub(super) fn rules() -> Arc<Rules> {
 
 struct Table {
     session: Session,
-    replicator: Replicator<Line>,
+    replicator: Replicator,
     auditor: Auditor,
     lines: [(ConnectionId, Line); LINES],
     connections: u64,
@@ -120,7 +121,7 @@ impl Table {
         self.auditor.after_tick(self.session.world()).unwrap_or_else(|foul| panic!("{foul}"));
         self.now += TICK;
         let Some(report) = self.session.take_output() else { return };
-        self.replicator.deliver(report, self.now);
+        self.replicator.deliver(report, self.now, &mut BTreeMap::from(self.lines.clone()));
 
         let truth = self.session.world().view();
         for (_, line) in &self.lines {
@@ -132,20 +133,25 @@ impl Table {
         self.hang_up(line);
         self.connections += 1;
         let (connection, transport) = (ConnectionId(self.connections), Line::default());
-        self.replicator.add(connection, transport.clone(), self.now);
+        self.replicator.add(connection, self.now);
         self.lines[line] = (connection, transport);
         let identity = Identity([choice % IDENTITIES; 32]);
-        self.session.handle(match choice {
-            0..224 => Request::Join { connection, identity, name: "Ana".parse().expect("a name") },
-            224..240 => Request::Watch { connection, identity },
-            _ => Request::Knock { connection, identity },
-        });
+        let mode = match choice {
+            0..224 => JoinMode::Play,
+            224..240 => JoinMode::Watch,
+            _ => JoinMode::Knock,
+        };
+        let join =
+            Join { mode, ..Join::player(connection, identity, "Ana".parse().expect("a name")) };
+        if self.session.handle(Request::Join(join)).is_err() {
+            self.hang_up(line);
+        }
     }
 
     fn hang_up(&mut self, line: usize) {
         let connection = self.lines[line].0;
         self.replicator.remove(connection);
-        self.session.handle(Request::Leave { connection });
+        self.hand_over(Request::Leave { connection });
     }
 
     fn turn_tide(&mut self, land: LandId) {
@@ -156,14 +162,19 @@ impl Table {
 
     fn ask(&mut self, line: usize, tape: &mut Tape) {
         let (connection, ask) = (self.lines[line].0, ask(self.session.world(), tape));
-        self.session.handle(Request::Tactics { connection, ask });
+        self.hand_over(Request::Tactics { connection, ask });
     }
 
     fn send_input(&mut self, line: usize, tape: &mut Tape) {
         let (connection, line) = self.lines[line].clone();
         let datagram = line.input(self.session.world(), tape).encode();
-        if let Some(request) = self.replicator.receive(connection, &datagram, self.now) {
-            self.session.handle(request);
+        match self.replicator.receive(connection, &datagram, self.now) {
+            Ok(request) => request.into_iter().for_each(|request| self.hand_over(request)),
+            Err(_) => self.replicator.remove(connection),
         }
+    }
+
+    fn hand_over(&mut self, request: Request) {
+        self.session.handle(request).expect("only a join is refused");
     }
 }

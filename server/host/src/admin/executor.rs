@@ -14,7 +14,7 @@ use super::{
     players, stopped,
 };
 use crate::auth::Invites;
-use crate::net::Edge;
+use crate::net::NetHandle;
 use crate::panic::catch_panic_async;
 use crate::session::{Sessions, SimTask};
 use crate::storage::recording::Recorder;
@@ -22,7 +22,7 @@ use crate::storage::save::Save;
 
 pub(crate) struct CommandExecutor {
     pub sim_tasks: mpsc::Sender<SimTask>,
-    pub edge: Arc<Edge>,
+    pub net: NetHandle,
     pub addr: SocketAddr,
     pub invites: Invites,
     pub guests: Arc<dyn super::GuestLinks>,

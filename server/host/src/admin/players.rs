@@ -11,9 +11,10 @@ use crate::session::{ConnectionId, Sessions};
 impl CommandExecutor {
     pub(super) async fn players(&self, all: bool, within: Within) -> Result<Reply, Refusal> {
         let mut rows = self.on_sim(move |sessions| list(sessions, all, within)).await?;
-        for (row, connection) in &mut rows {
-            if let Some((presence, connection)) = row.presence.as_mut().zip(*connection) {
-                let ping = self.edge.round_trip(row.session, connection);
+        let connections = rows.iter().filter_map(|(_, connection)| *connection).collect();
+        let connected = rows.iter_mut().filter(|(_, connection)| connection.is_some());
+        for ((row, _), ping) in connected.zip(self.net.round_trips(connections).await) {
+            if let Some(presence) = &mut row.presence {
                 presence.ping_ms = ping.map(|ping| ping.as_millis() as u64);
             }
         }

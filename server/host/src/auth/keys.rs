@@ -99,6 +99,11 @@ impl Keys {
         JoinSecret(self.derive(&format!("pass {} {account}", hex::encode(self.secret(access).0))))
     }
 
+    /// The key of QUIC's stateless resets, which is the same in every run.
+    pub(crate) fn reset_key(&self) -> [u8; 32] {
+        self.derive("stateless reset")
+    }
+
     fn derive<const N: usize>(&self, label: &str) -> [u8; N] {
         let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &self.secret), label.as_bytes());
         *tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes")

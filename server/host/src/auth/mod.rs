@@ -11,4 +11,5 @@ mod tokens;
 pub use certificates::Certificates;
 pub use invites::{Invites, from_here};
 pub use keys::Keys;
+pub(crate) use owner::Visit;
 pub use tokens::{Access, JoinTokens, Role};

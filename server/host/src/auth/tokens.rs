@@ -1,6 +1,6 @@
 //! Which secret opens which session, and for whom.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use ring::digest::{SHA256, digest};
@@ -8,6 +8,7 @@ use tidehost_protocol::{Hello, Identity, JoinSecret, Name};
 
 use super::owner::{Owner, Visit};
 use crate::secrets::random;
+use crate::storage::save::PlayerKey;
 
 /// How someone came by a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,17 +38,19 @@ type Entry = (Access, Option<(Identity, Name)>);
 #[derive(Clone, Default)]
 pub struct JoinTokens {
     table: Arc<Mutex<BTreeMap<Vec<u8>, Entry>>>,
+    /// By session.
+    owners: Arc<Mutex<BTreeSet<(usize, PlayerKey)>>>,
     owner: Owner,
 }
 
 impl JoinTokens {
-    /// Lets `secret` open `door`. Any earlier secret for it stops working; those inside stay.
+    /// Lets `secret` open `access`. Any earlier secret for it stops working; those inside stay.
     pub fn open(&self, access: Access, secret: JoinSecret) {
         self.shut(access);
         self.table().insert(hashed(secret), (access, None));
     }
 
-    /// Lets one player's `secret` open `door` too, until that is shut or opened anew.
+    /// Lets one player's `secret` open `access` too, until that is shut or opened anew.
     pub(crate) fn open_to(
         &self,
         access: Access,
@@ -64,14 +67,14 @@ impl JoinTokens {
         });
     }
 
-    /// Opens `door` to a new secret, which is stored nowhere.
+    /// Opens `access` to a new secret, which is stored nowhere.
     pub fn open_anew(&self, access: Access) -> JoinSecret {
         let secret = JoinSecret(random());
         self.open(access, secret);
         secret
     }
 
-    /// Lets nobody else in through `door`.
+    /// Lets nobody else in through `access`.
     pub fn shut(&self, access: Access) {
         self.table().retain(|_, (other, _)| *other != access);
     }
@@ -81,22 +84,35 @@ impl JoinTokens {
         self.owner.clone().gone()
     }
 
-    /// Only the owner's visits are followed.
-    pub(crate) fn enter(&self, access: Access) -> Option<Visit> {
-        (access.role == Role::Owner).then(|| self.owner.enter())
+    /// Makes `identity` the owner of `session`, whichever of its secrets they come with.
+    pub fn add_owner(&self, session: usize, identity: Identity) {
+        self.owners().insert((session, PlayerKey::of(identity)));
     }
 
-    /// If the secret is one player's own, `hello` becomes that player's.
+    pub(crate) fn owner_enters(&self) -> Visit {
+        self.owner.enter()
+    }
+
+    /// If the secret is one player's own, `hello` becomes that player's. Whoever has shown the
+    /// owner's secret is the owner from then on.
     pub(crate) fn opened_by(&self, hello: &mut Hello) -> Option<Access> {
         let (access, holder) = self.table().get(&hashed(hello.secret))?.clone();
         if let Some(holder) = holder {
             (hello.identity, hello.name) = holder;
         }
-        Some(access)
+        if access.role == Role::Owner {
+            self.add_owner(access.session, hello.identity);
+        }
+        let is_owner = self.owners().contains(&(access.session, PlayerKey::of(hello.identity)));
+        Some(if is_owner { Access { role: Role::Owner, ..access } } else { access })
+    }
+
+    fn owners(&self) -> MutexGuard<'_, BTreeSet<(usize, PlayerKey)>> {
+        self.owners.lock().expect("nothing panics while it holds the owners")
     }
 
     fn table(&self) -> MutexGuard<'_, BTreeMap<Vec<u8>, Entry>> {
-        self.table.lock().expect("nothing panics while it holds the doors")
+        self.table.lock().expect("nothing panics while it holds the tokens")
     }
 }
 

@@ -1,159 +1,248 @@
-//! One admitted connection, raw or WebTransport: its datagrams and its stream, in and out.
+//! One QUIC connection, raw or WebTransport, as datagrams and one stream.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
 
-use quinn::{Connection, ConnectionError, RecvStream, SendStream};
-use tidehost_client::quic::close;
-use tidehost_protocol::CloseReason;
-use tidehost_quic::now;
-use tokio::sync::mpsc::{self, Receiver, Sender};
-use tokio::sync::{oneshot, watch};
-use tokio::task::JoinSet;
+use bytes::Bytes;
+use quinn_proto::crypto::rustls::HandshakeData;
+use quinn_proto::{ConnectionError, Dir, Event, ReadError, StreamId, Transmit};
+use tidehost_protocol::{CloseReason, KNOCK_ALPN};
 
-use super::webtransport::{DATAGRAM_PREFIX, WebSession};
-use super::{Access, Edge, Transport, inbox};
-use crate::net::limits::CONTROL_QUEUE_DEPTH;
-use crate::session::{ConnectionId, Request};
+use super::config::SEND_WINDOW_BYTES;
+use super::limits::CLOSE_TIMEOUT;
+use super::webtransport::{self, DATAGRAM_PREFIX, Ended, H3_NO_ERROR, WebSession};
+use super::{Connection, Transport};
 
-/// A connection whose hello has been read.
-pub(super) struct Line {
-    pub connection: Connection,
-    pub stream: (SendStream, RecvStream),
-    pub web: Option<Box<WebSession>>,
-}
-
-pub(super) struct QuicTransport {
-    connection: Connection,
-    stream: Sender<Vec<u8>>,
+pub(crate) struct QuicConnection {
+    pub(super) quic: quinn_proto::Connection,
+    web: Option<Box<WebSession>>,
+    is_knock: bool,
+    stream: Option<StreamId>,
+    /// Whether the stream may have news. Most packets hold only a datagram.
+    is_readable: bool,
+    /// What QUIC has yet to take for the stream.
+    unsent: VecDeque<Bytes>,
+    /// About how much of the welcome has yet to leave; none before there is one.
+    welcome_left: Option<usize>,
     empty_buffer_space: usize,
-    /// For a browser, whose close takes a round trip.
-    web_close: Option<oneshot::Sender<CloseReason>>,
+    state: State,
 }
 
-impl Transport for QuicTransport {
-    fn is_backed_up(&self) -> bool {
-        self.connection.datagram_send_buffer_space() < self.empty_buffer_space
+#[derive(Clone, Copy)]
+enum State {
+    Open,
+    /// The host has ended it, with a reason or without. QUIC needs the time to be told so.
+    Closing(Option<CloseReason>),
+    /// A browser has been told why. Chromium forgets that if the connection closes at once.
+    Lingering(Instant),
+    /// With the reason that the client gave.
+    Closed(Option<CloseReason>),
+}
+
+impl QuicConnection {
+    pub(super) fn new(mut quic: quinn_proto::Connection) -> Self {
+        Self {
+            empty_buffer_space: quic.datagrams().send_buffer_space(),
+            quic,
+            web: None,
+            is_knock: false,
+            stream: None,
+            is_readable: false,
+            unsent: VecDeque::new(),
+            welcome_left: None,
+            state: State::Open,
+        }
+    }
+
+    /// Takes in what packets and timers have led to.
+    pub(super) fn handle_events(&mut self) {
+        let mut has_stream_news = false;
+        while let Some(event) = self.quic.poll() {
+            match event {
+                Event::Connected => self.settle_protocol(),
+                Event::Stream(_) => has_stream_news = true,
+                Event::ConnectionLost { reason: ConnectionError::ApplicationClosed(close) } => {
+                    self.state = State::Closed(CloseReason::from_code(close.error_code.into()));
+                }
+                Event::ConnectionLost { .. } => self.state = State::Closed(None),
+                _ => {}
+            }
+        }
+        if has_stream_news && matches!(self.state, State::Open) {
+            self.is_readable = true;
+            self.accept_streams();
+        }
+    }
+
+    fn settle_protocol(&mut self) {
+        let handshake = self.quic.crypto_session().handshake_data();
+        let handshake = handshake.and_then(|data| data.downcast::<HandshakeData>().ok());
+        match handshake.and_then(|data| data.protocol).as_deref() {
+            Some(webtransport::ALPN) => self.web = Some(WebSession::start(&mut self.quic).into()),
+            alpn => self.is_knock = alpn == Some(KNOCK_ALPN),
+        }
+    }
+
+    fn accept_streams(&mut self) {
+        let Some(web) = &mut self.web else {
+            self.stream = self.stream.or_else(|| self.quic.streams().accept(Dir::Bi));
+            return;
+        };
+        if let Err(Ended(reason)) = web.read_request(&mut self.quic) {
+            self.state = State::Closed(reason);
+        } else if self.stream.is_none() {
+            match web.accept_stream(&mut self.quic) {
+                Ok(stream) => self.stream = stream,
+                Err(reason) => self.close(reason),
+            }
+        }
+    }
+
+    /// Hands QUIC what was written or closed since the last call. True if the host has closed it
+    /// since, which its reader has to learn.
+    pub(super) fn flush(&mut self, now: Instant) -> bool {
+        let is_closing = matches!(self.state, State::Closing(_));
+        match (self.state, &self.web) {
+            (State::Open, _) => self.write_stream(),
+            (State::Lingering(until), _) if now < until => {}
+            (State::Closing(Some(reason)), Some(web)) if web.close(&mut self.quic, reason) => {
+                self.state = State::Lingering(now + CLOSE_TIMEOUT);
+            }
+            (State::Closing(Some(reason)), None) => {
+                self.close_quic(reason.code(), reason.to_string(), now);
+            }
+            (_, Some(_)) => self.close_quic(H3_NO_ERROR, String::new(), now),
+            (_, None) => self.close_quic(0, String::new(), now),
+        }
+        is_closing
+    }
+
+    /// It does nothing more to a connection that is closed already.
+    fn close_quic(&mut self, code: u32, words: String, now: Instant) {
+        self.quic.close(now, code.into(), words.into());
+        self.state = State::Closed(self.ending().flatten());
+        self.unsent = VecDeque::new();
+    }
+
+    fn write_stream(&mut self) {
+        let Some(stream) = self.stream.filter(|_| !self.unsent.is_empty()) else { return };
+        if let Ok(written) =
+            self.quic.send_stream(stream).write_chunks(self.unsent.make_contiguous())
+        {
+            self.unsent.drain(..written.chunks);
+        }
+    }
+
+    /// The next packet to send, whose bytes it leaves in `buffer`.
+    pub(super) fn poll_transmit(&mut self, now: Instant, buffer: &mut Vec<u8>) -> Option<Transmit> {
+        let transmit = self.quic.poll_transmit(now, 1, buffer)?;
+        if let Some(left) = &mut self.welcome_left {
+            *left = left.saturating_sub(transmit.size);
+        }
+        Some(transmit)
+    }
+
+    pub(super) fn next_timeout(&mut self) -> Option<Instant> {
+        let lingers_until =
+            if let State::Lingering(until) = self.state { Some(until) } else { None };
+        self.quic.poll_timeout().into_iter().chain(lingers_until).min()
+    }
+}
+
+impl Transport for QuicConnection {
+    fn is_backed_up(&mut self) -> bool {
+        self.quic.datagrams().send_buffer_space() < self.empty_buffer_space
+    }
+
+    fn is_sending_welcome(&self) -> bool {
+        self.welcome_left.is_some_and(|left| left > 0)
+    }
+
+    fn unsent_messages(&self) -> usize {
+        self.unsent.len()
     }
 
     fn send_datagram(&mut self, mut datagram: Vec<u8>) {
-        if self.web_close.is_some() {
+        if self.web.is_some() {
             datagram.splice(..0, DATAGRAM_PREFIX.iter().copied());
         }
         // A client that cannot take these never acknowledges one, and is dropped for that.
-        let _ = self.connection.send_datagram(datagram.into());
+        let _ = self.quic.datagrams().send(datagram.into(), true);
     }
 
-    fn send_on_stream(&mut self, message: Vec<u8>) -> bool {
-        self.stream.try_send(message).is_ok()
-    }
-
-    fn offer_on_stream(&mut self, message: Vec<u8>) {
-        // The other half is kept for what the client would be put out for missing.
-        if self.stream.capacity() > CONTROL_QUEUE_DEPTH / 2 {
-            self.send_on_stream(message);
+    fn send_on_stream(&mut self, message: Bytes) {
+        if self.welcome_left.is_none() {
+            self.welcome_left = Some(message.len());
+            // With all of it in flight at once, only the link limits its speed.
+            self.quic.set_send_window(SEND_WINDOW_BYTES.max(message.len() as u64));
         }
-    }
-
-    fn round_trip(&self) -> Option<std::time::Duration> {
-        Some(self.connection.rtt())
+        self.unsent.push_back(message);
     }
 
     fn close(&mut self, reason: CloseReason) {
-        match self.web_close.take() {
-            Some(web_close) => drop(web_close.send(reason)),
-            None => close(&self.connection, reason),
+        if let State::Open = self.state {
+            self.state = State::Closing(Some(reason));
         }
     }
 }
 
-pub(super) async fn serve(
-    edge: Arc<Edge>,
-    access: Access,
-    id: ConnectionId,
-    line: Line,
-    join: Request,
-) {
-    let (Line { connection, stream, web }, session) = (line, access.session);
-    let prefix = if web.is_some() { DATAGRAM_PREFIX } else { &[] };
-    let (web_close, web) = web
-        .map(|web| {
-            let (web_close, closed) = oneshot::channel();
-            (web_close, tokio::spawn(run_web(web, closed, edge.stopping.subscribe())))
-        })
-        .unzip();
-    let (sender, messages) = mpsc::channel(CONTROL_QUEUE_DEPTH);
-    let transport = QuicTransport {
-        connection: connection.clone(),
-        stream: sender,
-        empty_buffer_space: connection.datagram_send_buffer_space(),
-        web_close,
-    };
-    edge.replicator(session).add(id, transport, now());
-    let visit =
-        (!matches!(join, Request::Knock { .. })).then(|| edge.tokens.enter(access)).flatten();
+impl Connection for QuicConnection {
+    fn remote(&self) -> SocketAddr {
+        self.quic.remote_address()
+    }
 
-    // A full queue holds up this connection's reading, and nothing else. It only fails once the
-    // host has stopped.
-    let request = async |request| drop(edge.requests.send((session, request)).await);
-    // On a task of its own, the stream is not looked at for each datagram.
-    let mut tasks = JoinSet::new();
-    tasks.spawn(talk(edge.clone(), session, id, stream, messages));
-    request(join).await;
-    while let Ok(datagram) = connection.read_datagram().await {
-        let Some(datagram) = datagram.strip_prefix(prefix) else { continue };
-        let play = edge.replicator(session).receive(id, datagram, now());
-        if let Some(play) = play {
-            request(play).await;
+    fn is_knock(&self) -> bool {
+        self.is_knock
+    }
+
+    fn round_trip(&self) -> Duration {
+        self.quic.rtt()
+    }
+
+    fn receive_datagram(&mut self) -> Option<Bytes> {
+        let prefix = if self.web.is_some() { DATAGRAM_PREFIX } else { &[] };
+        let mut datagrams = std::iter::from_fn(|| self.quic.datagrams().recv());
+        Some(datagrams.find(|datagram| datagram.starts_with(prefix))?.split_off(prefix.len()))
+    }
+
+    fn read_stream(&mut self, buffer: &mut Vec<u8>, length: usize) -> bool {
+        let Some(stream) = self.stream.filter(|_| self.is_readable) else { return true };
+        let is_open = read_stream(&mut self.quic, stream, buffer, length);
+        self.is_readable = buffer.len() >= length;
+        is_open
+    }
+
+    fn abort(&mut self) {
+        if let State::Open = self.state {
+            self.state = State::Closing(None);
         }
     }
-    edge.replicator(session).remove(id);
-    request(Request::Leave { connection: id }).await;
 
-    if let Some(visit) = visit {
-        visit.end(match (web, connection.close_reason()) {
-            (Some(web), _) => web.await.ok().flatten(),
-            (None, Some(ConnectionError::ApplicationClosed(close))) => {
-                CloseReason::from_code(close.error_code.into())
-            }
-            (None, _) => None,
-        });
-    }
-}
-
-/// It never returns, so that a page sees the reason for a close and not the end of its stream.
-async fn talk(
-    edge: Arc<Edge>,
-    session: usize,
-    id: ConnectionId,
-    (mut send, mut receive): (SendStream, RecvStream),
-    mut messages: Receiver<Vec<u8>>,
-) {
-    // Until its welcome a client is nobody, so what it writes waits.
-    if write_next(&mut send, &mut messages).await {
-        let write = async { while write_next(&mut send, &mut messages).await {} };
-        tokio::join!(write, inbox::read(&edge, session, id, &mut receive));
-    }
-    std::future::pending().await
-}
-
-/// It holds `stopping` until the page has been told, which is what a stopping host waits for.
-async fn run_web(
-    web: Box<WebSession>,
-    closed: oneshot::Receiver<CloseReason>,
-    mut stopping: watch::Receiver<bool>,
-) -> Option<CloseReason> {
-    web.run(async {
-        tokio::select! {
-            biased;
-            Ok(reason) = closed => reason,
-            _ = stopping.wait_for(|&is_stopping| is_stopping) => CloseReason::HostStopped,
+    fn ending(&self) -> Option<Option<CloseReason>> {
+        match self.state {
+            State::Open => None,
+            State::Closing(_) | State::Lingering(_) => Some(None),
+            State::Closed(reason) => Some(reason),
         }
-    })
-    .await
+    }
 }
 
-/// False once there is nothing more to write, or no way to.
-async fn write_next(stream: &mut SendStream, messages: &mut Receiver<Vec<u8>>) -> bool {
-    let Some(message) = messages.recv().await else { return false };
-    stream.write_all(&message).await.is_ok()
+/// As [`Connection::read_stream`], for any of a connection's streams.
+pub(super) fn read_stream(
+    quic: &mut quinn_proto::Connection,
+    stream: StreamId,
+    buffer: &mut Vec<u8>,
+    length: usize,
+) -> bool {
+    let mut stream = quic.recv_stream(stream);
+    let Ok(mut chunks) = stream.read(true) else { return false };
+    while buffer.len() < length {
+        match chunks.next(length - buffer.len()) {
+            Ok(Some(chunk)) => buffer.extend_from_slice(&chunk.bytes),
+            Err(ReadError::Blocked) => break,
+            Ok(None) | Err(ReadError::Reset(_)) => return false,
+        }
+    }
+    true
 }

@@ -20,6 +20,10 @@ pub const MAX_PENDING_HANDSHAKES: usize = 256;
 pub const MAX_STRANGERS: usize = 2048;
 /// How long a connection can take to say hello.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(8);
+/// How long a welcome can take to leave: enough for the largest at 400 kbit/s.
+pub const WELCOME_TIMEOUT: Duration = Duration::from_secs(120);
+/// How long the network loop spends on new handshakes before it turns to frames again.
+pub const HANDSHAKE_BUDGET: Duration = Duration::from_millis(1);
 /// How long a browser gets to take in why its session is being closed.
 pub const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 /// Control messages that can wait for a client that is slow to read them.

@@ -1,137 +1,88 @@
-//! The network side: it admits connections, passes input to the sim thread, and sends frames.
+//! The network loop: one task that owns the socket and every connection.
+//!
+//! ```text
+//!            event_loop    the only part with I/O and a clock
+//! packets <-> endpoint     QUIC: handshakes, timers, and a connection for each client
+//!            ---------     the seam: a `Connection` is datagrams and one stream
+//!             clients      hellos, admission, stream messages     --> requests, to the sim thread
+//!             replicator   one session's inputs and frames        <-- each tick's output
+//! ```
 
-mod admission;
-mod beat;
+mod clients;
+mod config;
 mod connection;
-mod inbox;
-mod input;
+mod endpoint;
+mod event_loop;
 pub mod limits;
 mod replicator;
 pub mod socket;
-mod tls;
 mod webtransport;
 
-use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::time::Duration;
 
+use bytes::Bytes;
+pub use config::tls_config;
+pub(crate) use endpoint::Endpoint;
+pub(crate) use event_loop::{EventLoop, NetHandle};
+pub use replicator::Replicator;
 use tidehost_protocol::CloseReason;
-use tokio::sync::mpsc::{Receiver, Sender};
-use tokio::sync::watch;
 
-use crate::auth::{Access, Certificates, JoinTokens, Role};
-pub(crate) use admission::accept;
-pub(crate) use beat::Beat;
-use connection::QuicTransport;
-pub use replicator::{Replicator, Transport};
-pub(crate) use tls::server_config;
-pub use tls::tls_config;
+use crate::session::ConnectionId;
 
-use crate::panic::catch_panic;
-use crate::session::{ConnectionId, Request, SimTask, TickOutput};
-
-/// What all connections share.
-pub(crate) struct Edge {
-    tokens: JoinTokens,
-    replicators: Mutex<Vec<Replicator<QuicTransport>>>,
-    /// The connections that have shown a secret.
-    admitted: AtomicUsize,
-    requests: Sender<(usize, Request)>,
-    sim_tasks: Sender<SimTask>,
-    stopping: watch::Sender<bool>,
+/// The way out to one client. No call may wait.
+pub trait Transport {
+    /// Whether an earlier frame has yet to leave. A new one would only grow old behind it.
+    fn is_backed_up(&mut self) -> bool {
+        false
+    }
+    /// Whether the stream's first message has yet to leave. Frames would starve it.
+    fn is_sending_welcome(&self) -> bool {
+        false
+    }
+    /// How many messages wait because the client has not read the earlier ones.
+    fn unsent_messages(&self) -> usize {
+        0
+    }
+    /// Sends a datagram, or loses it.
+    fn send_datagram(&mut self, datagram: Vec<u8>);
+    /// Queues a length-prefixed message on the stream.
+    fn send_on_stream(&mut self, message: Bytes);
+    /// Ends the connection. Its owner still sends the session a `Leave`.
+    fn close(&mut self, reason: CloseReason);
 }
 
-impl Edge {
-    pub(crate) fn new(
-        tokens: JoinTokens,
-        requests: Sender<(usize, Request)>,
-        sim_tasks: Sender<SimTask>,
-    ) -> Self {
-        let (replicators, admitted) = Default::default();
-        Self {
-            tokens,
-            replicators,
-            admitted,
-            requests,
-            sim_tasks,
-            stopping: watch::Sender::new(false),
-        }
-    }
-
-    /// Tells the browsers that the host is stopping, since closing the endpoint gives them no reason.
-    pub(crate) async fn see_off_browsers(&self) {
-        self.stopping.send_replace(true);
-        self.stopping.closed().await;
-    }
-
-    /// Turns each tick's reports into frames, until the sim thread ends or a panic leaves no session.
-    pub(crate) async fn deliver(self: Arc<Self>, mut outputs: Receiver<TickOutput>) {
-        while let Some(TickOutput { at, stalled, disconnects, reports }) = outputs.recv().await {
-            if !stalled.is_zero() {
-                tracing::warn!("the host stalled; session time stood still for {stalled:.0?}");
-            }
-            for (session, reason) in disconnects.ended {
-                match reason {
-                    CloseReason::SessionFailed => tracing::error!(session, "ended by a panic"),
-                    _ => tracing::info!(session, "ended"),
-                }
-                catch_panic(|| self.replicator(session).end(reason));
-            }
-            for (session, connection, reason) in disconnects.refused {
-                catch_panic(|| self.replicator(session).dismiss(connection, reason));
-            }
-            for (session, report) in reports {
-                let _span = tracing::info_span!("session", number = session).entered();
-                catch_panic(|| self.replicator(session).deliver(report, at));
-            }
-            if disconnects.is_host_lost {
-                return;
-            }
-        }
-    }
-
-    pub(crate) fn round_trip(&self, session: usize, connection: ConnectionId) -> Option<Duration> {
-        self.replicator(session).round_trip(connection)
-    }
-
-    /// Sessions can be opened while the host runs, so an audience is made when first needed.
-    fn replicator(&self, session: usize) -> ReplicatorGuard<'_> {
-        // A panic spoils only the audience that was held, whose guard then ends its session.
-        let mut all = self.replicators.lock().unwrap_or_else(PoisonError::into_inner);
-        if all.len() <= session {
-            all.resize_with(session + 1, Replicator::default);
-        }
-        ReplicatorGuard { all, session, sim_tasks: &self.sim_tasks }
-    }
+/// Both directions of a connection of any kind.
+pub(crate) trait Connection: Transport {
+    /// Where the other end is, for the log.
+    fn remote(&self) -> SocketAddr;
+    /// Whether it only asks if its hello would get in.
+    fn is_knock(&self) -> bool;
+    fn round_trip(&self) -> Duration;
+    fn receive_datagram(&mut self) -> Option<Bytes>;
+    /// Adds what has arrived on the stream to `buffer`, until that has `length` bytes. False if
+    /// the stream has ended before that.
+    fn read_stream(&mut self, buffer: &mut Vec<u8>, length: usize) -> bool;
+    /// Ends the connection at once and gives no reason, so that the client tries again.
+    fn abort(&mut self);
+    /// Some once it has ended, with the reason that the client gave, if it gave one.
+    fn ending(&self) -> Option<Option<CloseReason>>;
 }
 
-struct ReplicatorGuard<'a> {
-    all: MutexGuard<'a, Vec<Replicator<QuicTransport>>>,
-    session: usize,
-    sim_tasks: &'a Sender<SimTask>,
+/// A host's connections, by id.
+pub trait Transports {
+    /// What each one is.
+    type Transport: Transport + ?Sized;
+
+    /// None for one that is gone. What is written to it leaves when the caller's turn is over.
+    fn get(&mut self, id: ConnectionId) -> Option<&mut Self::Transport>;
 }
 
-impl Drop for ReplicatorGuard<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            let (sim_tasks, session) = (self.sim_tasks.clone(), self.session);
-            let fail: SimTask = Box::new(move |sessions| sessions.fail(session));
-            tokio::spawn(async move { drop(sim_tasks.send(fail).await) });
-        }
-    }
-}
+impl<T: Transport> Transports for BTreeMap<ConnectionId, T> {
+    type Transport = T;
 
-impl Deref for ReplicatorGuard<'_> {
-    type Target = Replicator<QuicTransport>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.all[self.session]
-    }
-}
-
-impl DerefMut for ReplicatorGuard<'_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.all[self.session]
+    fn get(&mut self, id: ConnectionId) -> Option<&mut T> {
+        self.get_mut(&id)
     }
 }

@@ -1,118 +1,99 @@
-//! One session's connections, with no I/O: datagrams become requests, and reports become frames.
+//! One session's connections, with no I/O: datagrams become requests, and its output becomes frames.
+//!
+//! The session decides when a frame is due. Here one is only ever skipped, for a link that is full.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Instant;
 
-use tidehost_protocol::frame::{Broadcast, FrameSender};
-use tidehost_protocol::{CloseReason, Control, Message, Name, PlayerId, Tick, Welcome};
-
-use super::inbox::RelayBudget;
-use super::input::InputDecoder;
-use crate::session::{ConnectionId, FRAME_INTERVAL_TICKS, Notice, Request, SessionOutput};
+use bytes::Bytes;
+use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
 use tidehost_protocol::limits::MAX_ACK_AGE_TICKS;
+use tidehost_protocol::{
+    CloseReason, Control, InputPacket, Message, Name, Pace, PlayerId, Probe, Tick, Welcome,
+};
 
-/// The way out to one client. No call may wait.
-pub trait Transport {
-    /// Whether an earlier frame has yet to leave. A new one would only grow old behind it.
-    fn is_backed_up(&self) -> bool;
-    /// Sends a datagram, or loses it.
-    fn send_datagram(&mut self, datagram: Vec<u8>);
-    /// Queues a length-prefixed message on the stream; false if too many are waiting.
-    fn send_on_stream(&mut self, message: Vec<u8>) -> bool;
-    /// The same for a message that a client which is behind with its reading can do without.
-    fn offer_on_stream(&mut self, message: Vec<u8>) {
-        self.send_on_stream(message);
-    }
-    /// The ping, if the link measures one.
-    fn round_trip(&self) -> Option<Duration> {
-        None
-    }
-    /// Ends the connection. Its owner still sends the session a [`Request::Leave`].
-    fn close(&mut self, reason: CloseReason);
-}
-
-struct Peer<O> {
-    transport: O,
-    input: InputDecoder,
-    /// From the welcome on.
-    frames: Option<FrameSender>,
-    /// None for a watcher.
-    name: Option<Name>,
-    player: Option<PlayerId>,
-}
+use super::limits::{
+    CONTROL_QUEUE_DEPTH, MAX_INPUT_BURST, MAX_INPUTS_PER_S, RELAY_BYTES_PER_S,
+    RELAY_OVERHEAD_BYTES, WELCOME_TIMEOUT,
+};
+use super::{Transport, Transports};
+use crate::session::{ConnectionId, FRAME_INTERVAL_TICKS, Notice, Request, SessionOutput};
 
 /// The connections of one session.
-pub struct Replicator<O> {
+pub struct Replicator {
     broadcast: Broadcast,
     /// That of the last frame that went to everyone.
     regular_tick: Tick,
-    peers: BTreeMap<ConnectionId, Peer<O>>,
-    pub(super) relay_budget: Arc<RelayBudget>,
+    peers: BTreeMap<ConnectionId, Peer>,
+    /// Players' messages that wait their turn, one from each at most. Every client receives them
+    /// all, so their pace is the session's and does not grow with the number of senders.
+    relays: VecDeque<(ConnectionId, PlayerId, Vec<u8>)>,
+    relay_pace: Pace,
 }
 
-impl<O> Default for Replicator<O> {
+struct Peer {
+    input: InputDecoder,
+    /// From the welcome on.
+    member: Option<Member>,
+}
+
+struct Member {
+    name: Name,
+    /// None for a watcher.
+    player: Option<PlayerId>,
+    frames: FrameSender,
+    /// The last tick on which the welcome was still leaving, so that no frame could be acknowledged.
+    welcomed_tick: Tick,
+}
+
+impl Default for Replicator {
     fn default() -> Self {
-        Self {
-            broadcast: Broadcast::default(),
-            regular_tick: 0,
-            peers: BTreeMap::new(),
-            relay_budget: Arc::default(),
-        }
+        let (broadcast, regular_tick, peers, relays) = Default::default();
+        let relay_pace = Pace::new(RELAY_BYTES_PER_S, RELAY_BYTES_PER_S / 2);
+        Self { broadcast, regular_tick, peers, relays, relay_pace }
     }
 }
 
-impl<O: Transport> Replicator<O> {
+impl Replicator {
     /// Adds a connection whose [`Request::Join`] is about to be sent.
-    pub fn add(&mut self, connection: ConnectionId, transport: O, now: Instant) {
-        self.peers.insert(
-            connection,
-            Peer {
-                transport,
-                input: InputDecoder::new(now),
-                frames: None,
-                name: None,
-                player: None,
-            },
-        );
+    pub fn add(&mut self, connection: ConnectionId, now: Instant) {
+        self.peers.insert(connection, Peer { input: InputDecoder::new(now), member: None });
     }
 
     /// Forgets a connection that has ended.
     pub fn remove(&mut self, connection: ConnectionId) {
-        if let Some(Peer { name: Some(name), .. }) = self.peers.remove(&connection) {
+        if let Some(Member { name, player: Some(_), .. }) = self.take(connection) {
             tracing::info!(name = name.as_str(), "left");
         }
     }
 
-    /// Reads a datagram. A client that breaks the protocol or floods is put out.
+    /// Reads a datagram. A client that breaks the protocol or floods is to be [put out](Self::dismiss).
     pub fn receive(
         &mut self,
         connection: ConnectionId,
         datagram: &[u8],
         now: Instant,
-    ) -> Option<Request> {
-        let peer = self.peers.get_mut(&connection)?;
-        match peer.input.read(datagram, now) {
-            Ok(mut packet) => {
-                let frames = peer.frames.as_mut()?;
-                packet.ack = packet.ack.min(frames.sent_tick());
-                // Clients on one baseline share an encoding, so an urgent frame is a last resort.
-                let is_regular = packet.ack.abs_diff(self.regular_tick) % FRAME_INTERVAL_TICKS == 0;
-                if is_regular || packet.ack > frames.acked_tick() + 2 * FRAME_INTERVAL_TICKS {
-                    frames.acknowledge(packet.ack);
-                }
-                Some(Request::Play { connection, packet })
-            }
-            Err(reason) => {
-                self.dismiss(connection, reason);
-                None
-            }
+    ) -> Result<Option<Request>, CloseReason> {
+        let Some(peer) = self.peers.get_mut(&connection) else { return Ok(None) };
+        let mut packet = peer.input.read(datagram, now)?;
+        let Some(Member { frames, .. }) = &mut peer.member else { return Ok(None) };
+        packet.ack = packet.ack.min(frames.sent_tick());
+        // Clients on one baseline share an encoding, so an urgent frame is a last resort.
+        let is_regular = packet.ack.abs_diff(self.regular_tick) % FRAME_INTERVAL_TICKS == 0;
+        if is_regular || packet.ack > frames.acked_tick() + 2 * FRAME_INTERVAL_TICKS {
+            frames.acknowledge(packet.ack);
         }
+        Ok(Some(Request::Play { connection, packet }))
     }
 
-    /// Sends what a report calls for. Its tick was due at `tick_at`.
-    pub fn deliver(&mut self, report: SessionOutput, tick_at: Instant) {
-        let SessionOutput { view, events, notices, due, is_regular } = report;
+    /// Sends what the tick that was due at `tick_at` calls for, and says how many frames it skipped.
+    pub fn deliver(
+        &mut self,
+        output: SessionOutput,
+        tick_at: Instant,
+        to: &mut impl Transports,
+    ) -> u64 {
+        let SessionOutput { view, events, notices, due, is_regular } = output;
         let tick = view.tick;
         if is_regular {
             self.regular_tick = tick;
@@ -120,105 +101,189 @@ impl<O: Transport> Replicator<O> {
         self.broadcast.advance(view, events);
         for notice in notices {
             match notice {
-                Notice::Admitted { connection, welcome } => self.admit(connection, &welcome),
-                Notice::Dismissed { connection, reason } => self.dismiss(connection, reason),
-                Notice::Rules(rulebook) => self.announce(&Control::Rules(rulebook)),
-                Notice::Told { connection: None, control } => self.announce(&control),
-                Notice::Told { connection: Some(to), control } => self.tell(to, &control),
+                Notice::Admitted { connection, name, player, welcome } => {
+                    self.admit(connection, name, player, &welcome, to);
+                }
+                Notice::Dismissed { connection, reason } => self.dismiss(connection, reason, to),
+                Notice::Rules(rulebook) => self.tell(None, &Control::Rules(rulebook), to),
+                Notice::Told { connection, control } => self.tell(connection, &control, to),
             }
         }
+        let mut skipped = 0;
         for connection in due {
-            if let Err(reason) = self.send_frame(connection, tick_at) {
-                self.dismiss(connection, reason);
+            match self.send_frame(connection, tick_at, to) {
+                Ok(is_skipped) => skipped += u64::from(is_skipped),
+                Err(reason) => self.dismiss(connection, reason, to),
             }
         }
-        let senders = self.peers.values().filter_map(|peer| peer.frames.as_ref());
-        let acked = senders.map(FrameSender::acked_tick).min();
+        let acked = self.members().map(|(_, member)| member.frames.acked_tick()).min();
         self.broadcast.forget_through(acked.unwrap_or(tick));
+        skipped
+    }
+
+    /// Puts one connection out.
+    pub fn dismiss(
+        &mut self,
+        connection: ConnectionId,
+        reason: CloseReason,
+        to: &mut impl Transports,
+    ) {
+        if let Some(peer) = self.peers.get(&connection) {
+            let name = peer.member.as_ref().map(|member| member.name.as_str());
+            tracing::info!(name, ?reason, "put out");
+            self.take(connection);
+            to.get(connection).into_iter().for_each(|transport| transport.close(reason));
+        }
     }
 
     /// Puts everyone out, and starts afresh for the next session of this number.
-    pub fn end(&mut self, reason: CloseReason) {
-        for mut peer in std::mem::take(self).peers.into_values() {
-            peer.transport.close(reason);
+    pub(super) fn end(&mut self, reason: CloseReason, to: &mut impl Transports) {
+        for connection in std::mem::take(self).peers.into_keys() {
+            to.get(connection).into_iter().for_each(|transport| transport.close(reason));
         }
     }
 
-    pub(super) fn round_trip(&self, connection: ConnectionId) -> Option<Duration> {
-        self.peers.get(&connection)?.transport.round_trip()
+    /// Queues a player's bytes for the whole session. A watcher is not heard.
+    pub(super) fn relay(&mut self, connection: ConnectionId, payload: Vec<u8>) {
+        let player = self.peers.get(&connection).and_then(|peer| peer.member.as_ref()?.player);
+        self.relays.extend(player.map(|player| (connection, player, payload)));
     }
 
-    /// None for a watcher, and before the welcome.
-    pub(super) fn player_on(&self, connection: ConnectionId) -> Option<PlayerId> {
-        self.peers.get(&connection)?.player
+    /// Sends the relays whose turn has come, and says whether this client's next message can be
+    /// taken. Until its welcome a client is nobody, so what it writes waits.
+    pub(super) fn may_speak(
+        &mut self,
+        connection: ConnectionId,
+        to: &mut impl Transports,
+        now: Instant,
+    ) -> bool {
+        while let Some((_, from, payload)) = self.relays.pop_front_if(|(.., payload)| {
+            self.relay_pace.spend(payload.len() as u32 + RELAY_OVERHEAD_BYTES, now).is_ok()
+        }) {
+            let message = Bytes::from(Control::Relayed { from, payload }.encode_prefixed());
+            for (id, _) in self.members() {
+                // The other half of the queue is kept for what a client would be put out for missing.
+                let transport =
+                    to.get(id).filter(|t| t.unsent_messages() < CONTROL_QUEUE_DEPTH / 2);
+                transport
+                    .into_iter()
+                    .for_each(|transport| transport.send_on_stream(message.clone()));
+            }
+        }
+        self.peers.get(&connection).is_some_and(|peer| peer.member.is_some())
+            && self.relays.iter().all(|&(sender, ..)| sender != connection)
     }
 
-    /// Passes a player's bytes to everyone who has had a welcome.
-    pub(super) fn relay(&mut self, from: PlayerId, payload: Vec<u8>) {
-        let message = Control::Relayed { from, payload }.encode_prefixed();
-        let admitted = self.peers.values_mut().filter(|peer| peer.frames.is_some());
-        admitted.for_each(|peer| peer.transport.offer_on_stream(message.clone()));
-    }
-
+    /// True if the frame was skipped.
     fn send_frame(
         &mut self,
         connection: ConnectionId,
         tick_at: Instant,
-    ) -> Result<(), CloseReason> {
-        let Some(Peer { transport, input, frames: Some(frames), .. }) =
-            self.peers.get_mut(&connection)
+        to: &mut impl Transports,
+    ) -> Result<bool, CloseReason> {
+        let (Some(Peer { input, member: Some(member) }), Some(transport)) =
+            (self.peers.get_mut(&connection), to.get(connection))
         else {
-            return Ok(());
+            return Ok(false);
         };
-        let tick = self.broadcast.view().tick;
-        if tick - frames.acked_tick() > MAX_ACK_AGE_TICKS {
+        let (tick, frames) = (self.broadcast.view().tick, &mut member.frames);
+        if tick == frames.sent_tick() {
+            return Ok(false);
+        }
+        if transport.is_sending_welcome() {
+            member.welcomed_tick = tick;
+            let is_in_time = tick_at < input.opened + WELCOME_TIMEOUT;
+            return is_in_time.then_some(true).ok_or(CloseReason::NotReading);
+        }
+        if tick - frames.acked_tick().max(member.welcomed_tick) > MAX_ACK_AGE_TICKS {
             return Err(CloseReason::NotReading);
         }
-        if tick == frames.sent_tick() || transport.is_backed_up() {
-            return Ok(());
+        if transport.is_backed_up() {
+            return Ok(true);
         }
         let send = |datagram| transport.send_datagram(datagram);
-        frames
-            .send(&mut self.broadcast, input.receipt(tick_at), send)
-            .or(Err(CloseReason::NotReading))
+        let sent = frames.send(&mut self.broadcast, input.receipt(tick_at), send);
+        sent.map(|()| false).or(Err(CloseReason::NotReading))
     }
 
-    fn admit(&mut self, connection: ConnectionId, welcome: &Welcome) {
-        let joiner =
-            welcome.names.iter().find(|(id, _)| welcome.you.is_some_and(|you| you.0 == *id));
-        if let Some((player, name)) = joiner.cloned() {
+    fn admit(
+        &mut self,
+        connection: ConnectionId,
+        name: Name,
+        player: Option<PlayerId>,
+        welcome: &Welcome,
+        to: &mut impl Transports,
+    ) {
+        if let Some(player) = player {
             tracing::info!(name = name.as_str(), player = player.0, "joined");
-            self.announce(&Control::Named { player, name });
+            self.tell(None, &Control::Named { player, name: name.clone() }, to);
         }
-        let Some(peer) = self.peers.get_mut(&connection) else { return };
-        peer.transport.send_on_stream(welcome.encode_prefixed());
-        peer.name = joiner.map(|(_, name)| name.clone());
-        peer.player = joiner.map(|&(player, _)| player);
-        peer.frames = Some(FrameSender::new(welcome.view.clone()));
-    }
-
-    fn tell(&mut self, connection: ConnectionId, control: &Control) {
-        let admitted = self.peers.get_mut(&connection).filter(|peer| peer.frames.is_some());
-        if admitted.is_some_and(|peer| !peer.transport.send_on_stream(control.encode_prefixed())) {
-            self.dismiss(connection, CloseReason::NotReading);
+        if let Some((peer, transport)) = self.peers.get_mut(&connection).zip(to.get(connection)) {
+            transport.send_on_stream(welcome.encode_prefixed().into());
+            let frames = FrameSender::new(welcome.view.clone());
+            peer.member = Some(Member { name, player, frames, welcomed_tick: welcome.view.tick });
         }
     }
 
-    /// Tells everyone who has had a welcome.
-    fn announce(&mut self, control: &Control) {
-        let message = control.encode_prefixed();
-        let admitted = self.peers.iter_mut().filter(|(_, peer)| peer.frames.is_some());
-        let unread = admitted.filter_map(|(&id, peer)| {
-            (!peer.transport.send_on_stream(message.clone())).then_some(id)
-        });
-        for connection in unread.collect::<Vec<_>>() {
-            self.dismiss(connection, CloseReason::NotReading);
+    /// Tells `one` member, or else all. Whoever has left too many messages unread is put out.
+    fn tell(&mut self, one: Option<ConnectionId>, control: &Control, to: &mut impl Transports) {
+        let message = Bytes::from(control.encode_prefixed());
+        let told = self.members().map(|(id, _)| id).filter(|&id| one.is_none_or(|one| one == id));
+        for connection in Vec::from_iter(told) {
+            match to.get(connection) {
+                Some(transport) if transport.unsent_messages() < CONTROL_QUEUE_DEPTH => {
+                    transport.send_on_stream(message.clone());
+                }
+                _ => self.dismiss(connection, CloseReason::NotReading, to),
+            }
         }
     }
 
-    pub(super) fn dismiss(&mut self, connection: ConnectionId, reason: CloseReason) {
-        let Some(mut peer) = self.peers.remove(&connection) else { return };
-        tracing::info!(name = peer.name.as_ref().map(Name::as_str), ?reason, "put out");
-        peer.transport.close(reason);
+    fn members(&self) -> impl Iterator<Item = (ConnectionId, &Member)> {
+        self.peers.iter().filter_map(|(&id, peer)| Some((id, peer.member.as_ref()?)))
+    }
+
+    fn take(&mut self, connection: ConnectionId) -> Option<Member> {
+        self.relays.retain(|&(sender, ..)| sender != connection);
+        self.peers.remove(&connection)?.member
+    }
+}
+
+/// What the host has heard from one client, and how much more it will listen to.
+struct InputDecoder {
+    opened: Instant,
+    /// A packet is one input, and so is each new action in it.
+    pace: Pace,
+    /// How many actions have arrived, modulo 256.
+    actions: u8,
+    /// The newest probe that has not been echoed, and its arrival.
+    probe: Option<(Probe, Instant)>,
+}
+
+impl InputDecoder {
+    fn new(now: Instant) -> Self {
+        let pace = Pace::new(MAX_INPUTS_PER_S, MAX_INPUT_BURST);
+        Self { opened: now, pace, actions: 0, probe: None }
+    }
+
+    /// The packet in `datagram`, less the actions that have come before.
+    fn read(&mut self, datagram: &[u8], now: Instant) -> Result<InputPacket, CloseReason> {
+        let mut packet = InputPacket::decode(datagram).map_err(|_| CloseReason::Malformed)?;
+        let repeated = usize::from(self.actions.wrapping_sub(packet.first_action));
+        packet.actions.drain(..repeated.min(packet.actions.len()));
+        self.actions = self.actions.wrapping_add(packet.actions.len() as u8);
+        self.probe = packet.probe.map(|probe| (probe, now)).or(self.probe);
+
+        self.pace.spend(1 + packet.actions.len() as u32, now).or(Err(CloseReason::Flooding))?;
+        Ok(packet)
+    }
+
+    /// For the frame of the tick that was due at `tick_at`.
+    fn receipt(&mut self, tick_at: Instant) -> Receipt {
+        let reading = |instant: Instant| Probe::at(instant.saturating_duration_since(self.opened));
+        let echo =
+            self.probe.map(|(probe, arrived)| probe.held(reading(arrived), reading(tick_at)));
+        self.probe = None;
+        Receipt { actions: self.actions, echo }
     }
 }

@@ -3,64 +3,106 @@
 //! A connection holds one session, on its first stream. The browser's own control streams are
 //! never read: they ask for nothing, and flow control bounds them.
 
-use quinn::{Connection, RecvStream, SendStream};
+use quinn_proto::{Connection, Dir, StreamId};
 use tidehost_protocol::CloseReason;
-use web_transport_proto::{
-    Capsule, ConnectRequest, ConnectResponse, Frame, Http3CapsuleReader, Settings, VarInt,
-};
+use web_transport_proto::{Capsule, ConnectRequest, ConnectResponse, Frame, Settings, VarInt};
 
-use crate::net::limits::CLOSE_TIMEOUT;
+use super::connection::read_stream;
 
 pub(super) const ALPN: &[u8] = b"h3";
 /// What each datagram starts with: the session's stream number, over four.
 pub(super) const DATAGRAM_PREFIX: &[u8] = &[0];
-const H3_NO_ERROR: u32 = 0x100;
+pub(super) const H3_NO_ERROR: u32 = 0x100;
+/// The longest HTTP/3 frame or capsule that is read. A browser's are a few hundred bytes.
+const MAX_FRAME_BYTES: usize = 16 << 10;
 
-/// An open WebTransport session.
+/// The page has closed the session, with this reason if it gave one, or has broken HTTP/3.
+pub(super) struct Ended(pub Option<CloseReason>);
+
+/// A WebTransport session, from the end of the TLS handshake on.
+#[derive(Default)]
 pub(super) struct WebSession {
-    connection: Connection,
-    response: SendStream,
-    capsules: Http3CapsuleReader<RecvStream>,
-    /// Dropping it would end the session.
-    _control: SendStream,
+    request: Option<StreamId>,
+    is_open: bool,
+    /// The unread bytes of the request stream, and of the data frames on it.
+    frames: Vec<u8>,
+    capsules: Vec<u8>,
+    /// The page's own stream, and as much of its header as has come.
+    stream: Option<StreamId>,
+    stream_header: Vec<u8>,
 }
 
 impl WebSession {
-    /// None if the other end is gone, or wants something other than WebTransport.
-    pub(super) async fn accept(connection: &Connection) -> Option<Box<Self>> {
-        let mut settings = Settings::default();
+    pub(super) fn start(quic: &mut Connection) -> Self {
+        let (mut settings, mut bytes) = (Settings::default(), Vec::new());
         settings.enable_webtransport(1);
-        let mut control = connection.open_uni().await.ok()?;
-        settings.write(&mut control).await.ok()?;
-
-        let (mut response, mut request) = connection.accept_bi().await.ok()?;
-        ConnectRequest::read(&mut request).await.ok()?;
-        ConnectResponse::OK.write(&mut response).await.ok()?;
-        let (connection, capsules) = (connection.clone(), Http3CapsuleReader::new(request));
-        Some(Box::new(Self { connection, response, capsules, _control: control }))
-    }
-
-    /// Reads past the header of the page's stream; none if it is not a stream of this session.
-    pub(super) async fn claim(stream: &mut RecvStream) -> Option<()> {
-        let header = (VarInt::read(stream).await.ok()?, VarInt::read(stream).await.ok()?);
-        (header == (Frame::WEBTRANSPORT.0, VarInt::from_u32(0))).then_some(())
-    }
-
-    /// Lasts until `ending` gives the host's reason or the page ends it. Returns the page's reason.
-    pub(super) async fn run(
-        mut self: Box<Self>,
-        ending: impl Future<Output = CloseReason>,
-    ) -> Option<CloseReason> {
-        tokio::select! {
-            biased;
-            reason = ending => self.close(reason).await,
-            reason = self.read_close() => return reason,
+        settings.encode(&mut bytes);
+        // A peer that leaves no room for this never opens a session, and runs out of time.
+        if let Some(control) = quic.streams().open(Dir::Uni) {
+            let _ = quic.send_stream(control).write(&bytes);
         }
-        None
+        Self::default()
+    }
+
+    /// Reads what has arrived on the request stream, and answers the request.
+    pub(super) fn read_request(&mut self, quic: &mut Connection) -> Result<(), Ended> {
+        self.request = self.request.or_else(|| quic.streams().accept(Dir::Bi));
+        let Some(request) = self.request else { return Ok(()) };
+        let is_stream_open = read_stream(quic, request, &mut self.frames, 2 * MAX_FRAME_BYTES);
+        while let Some((kind, payload)) = split_frame(&self.frames)? {
+            match Frame(kind) {
+                Frame::HEADERS if !self.is_open => {
+                    let mut response = Vec::new();
+                    ConnectRequest::decode(&mut &self.frames[..payload.end])
+                        .or(Err(Ended(None)))?;
+                    ConnectResponse::OK.encode(&mut response).or(Err(Ended(None)))?;
+                    self.is_open = quic.send_stream(request).write(&response).is_ok();
+                }
+                Frame::DATA => self.capsules.extend(&self.frames[payload.clone()]),
+                _ => {}
+            }
+            self.frames.drain(..payload.end);
+        }
+        while let Some((_, payload)) = split_frame(&self.capsules)? {
+            if let Ok(Capsule::CloseWebTransportSession { code, .. }) =
+                Capsule::decode(&mut &self.capsules[..payload.end])
+            {
+                return Err(Ended(CloseReason::from_code(code.into())));
+            }
+            self.capsules.drain(..payload.end);
+        }
+        if is_stream_open { Ok(()) } else { Err(Ended(None)) }
+    }
+
+    /// The page's stream, once its header has been read. Any other stream is malformed.
+    pub(super) fn accept_stream(
+        &mut self,
+        quic: &mut Connection,
+    ) -> Result<Option<StreamId>, CloseReason> {
+        self.stream =
+            self.stream.or_else(|| self.is_open.then(|| quic.streams().accept(Dir::Bi))?);
+        let Some(stream) = self.stream else { return Ok(None) };
+        loop {
+            let mut header = &self.stream_header[..];
+            if let Ok(kind) = Frame::decode(&mut header)
+                && let Ok(session) = VarInt::decode(&mut header)
+            {
+                let is_ours = kind == Frame::WEBTRANSPORT && session == VarInt::from_u32(0);
+                return is_ours.then_some(Some(stream)).ok_or(CloseReason::Malformed);
+            }
+            // A byte at a time, so that none of the hello is taken.
+            let length = self.stream_header.len() + 1;
+            if !read_stream(quic, stream, &mut self.stream_header, length) {
+                return Err(CloseReason::Malformed);
+            } else if self.stream_header.len() < length {
+                return Ok(None);
+            }
+        }
     }
 
     /// A QUIC close reaches a page as a bare error, so the reason goes ahead of it in a capsule.
-    pub(super) async fn close(&mut self, reason: CloseReason) {
+    /// False if there is no session to close.
+    pub(super) fn close(&self, quic: &mut Connection, reason: CloseReason) -> bool {
         let (mut capsule, mut frame) = (Vec::new(), Vec::new());
         Capsule::CloseWebTransportSession { code: reason.code(), reason: reason.to_string() }
             .encode(&mut capsule);
@@ -68,28 +110,21 @@ impl WebSession {
         VarInt::from_u32(capsule.len() as u32).encode(&mut frame);
         frame.append(&mut capsule);
 
-        let told = async {
-            if self.response.write_all(&frame).await.is_ok() && self.response.finish().is_ok() {
-                // Chromium forgets the reason if the connection closes right after its answer.
-                self.connection.closed().await;
-            }
-        };
-        let _ = tokio::time::timeout(CLOSE_TIMEOUT, told).await;
-    }
-
-    async fn read_close(&mut self) -> Option<CloseReason> {
-        loop {
-            if let Capsule::CloseWebTransportSession { code, .. } =
-                self.capsules.read().await.ok()??
-            {
-                return CloseReason::from_code(code.into());
-            }
-        }
+        self.request.filter(|_| self.is_open).is_some_and(|request| {
+            let mut response = quic.send_stream(request);
+            response.write(&frame).is_ok() && response.finish().is_ok()
+        })
     }
 }
 
-impl Drop for WebSession {
-    fn drop(&mut self) {
-        self.connection.close(H3_NO_ERROR.into(), b"");
+/// The type and the payload's range of the frame or capsule at the start of `bytes`, if it is whole.
+fn split_frame(bytes: &[u8]) -> Result<Option<(VarInt, std::ops::Range<usize>)>, Ended> {
+    let mut rest = bytes;
+    let Ok(kind) = VarInt::decode(&mut rest) else { return Ok(None) };
+    let Ok(length) = VarInt::decode(&mut rest).map(VarInt::into_inner) else { return Ok(None) };
+    if length > MAX_FRAME_BYTES as u64 {
+        return Err(Ended(None));
     }
+    let start = bytes.len() - rest.len();
+    Ok((length as usize <= rest.len()).then_some((kind, start..start + length as usize)))
 }

@@ -3,6 +3,8 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use prometheus_client::encoding::prometheus_text;
+
 use super::limits::MAX_TICK_SILENCE;
 use super::metrics;
 use crate::metrics::Metrics;
@@ -10,7 +12,6 @@ use crate::services::http::{Method, Request, Response, Routes, StatusCode, fetch
 use crate::storage::save::Save;
 
 const TEXT: &str = "text/plain; charset=utf-8";
-const PROMETHEUS: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 impl Metrics {
     /// False once the sim thread has ended, or has been stuck for a while.
@@ -33,9 +34,11 @@ impl Routes for Monitor {
             return response(StatusCode::METHOD_NOT_ALLOWED, TEXT, "use GET\n");
         }
         match request.uri().path() {
-            "/metrics" => {
-                response(StatusCode::OK, PROMETHEUS, metrics::text(&self.metrics, &self.save))
-            }
+            "/metrics" => response(
+                StatusCode::OK,
+                prometheus_text::CONTENT_TYPE,
+                metrics::text(&self.metrics, &self.save),
+            ),
             "/healthz" if self.metrics.is_ticking() => response(StatusCode::OK, TEXT, "ok\n"),
             "/healthz" => {
                 let why = format!("the sim thread has not ticked for {MAX_TICK_SILENCE:?}\n");

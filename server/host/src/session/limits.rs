@@ -8,9 +8,9 @@ use tidehost_protocol::{TICKS_PER_S, Tick};
 pub const MAX_WATCHERS: usize = 16;
 /// How long a kicked player stays out: long enough for a client that missed the close to try again.
 pub const KICK_TICKS: Tick = 20 * TICKS_PER_S;
-/// Requests that can wait for the sim thread. Past it, each connection waits for room.
+/// Requests that can wait for the sim thread. Past it, connections are not read until there is room.
 pub const REQUEST_QUEUE_DEPTH: usize = 8192;
-/// Finished ticks that can wait for the edge. Past it, a tick's news goes out with the next.
+/// Finished ticks that can wait for the network loop. Past it, a tick's news goes out with the next.
 pub const REPORT_QUEUE_DEPTH: usize = 8;
-/// Events of one session that can wait for the edge. Past it, its clients have to rejoin.
+/// Events of one session that can wait for the network loop. Past it, its clients have to rejoin.
 pub const MAX_UNREPORTED_EVENTS: usize = 65_536;

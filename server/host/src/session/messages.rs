@@ -1,43 +1,79 @@
-//! What crosses between the edge and the sim thread.
+//! What crosses between the network loop and the sim thread.
 
 use std::sync::Arc;
 
 use tidehost_protocol::tactics::Ask;
 use tidehost_protocol::{
-    CloseReason, Control, Identity, InputPacket, Name, Rulebook, TimedEvent, View, Welcome,
+    CloseReason, Control, Identity, InputPacket, Name, PlayerId, Rulebook, TimedEvent, View,
+    Welcome,
 };
+
+use crate::auth::Role;
 
 /// One connection, among all that a host has had. A later one has a greater id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ConnectionId(pub u64);
 
-/// From the edge to a session.
+/// From the network loop to a session.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Request {
     /// A hello with the right secret.
-    Join { connection: ConnectionId, identity: Identity, name: Name },
-    /// A hello that asks only to watch.
-    Watch { connection: ConnectionId, identity: Identity },
-    /// A hello that asks only whether it would get in.
-    Knock { connection: ConnectionId, identity: Identity },
-    /// The hello that comes next from this identity has the owner's secret.
-    Owner { identity: Identity },
+    Join(Join),
     /// An input packet, less the actions that came in earlier ones.
     Play { connection: ConnectionId, packet: InputPacket },
     /// A declaration or a question, in a turn-based encounter.
     Tactics { connection: ConnectionId, ask: Ask },
     /// The connection ended.
     Leave { connection: ConnectionId },
+    /// The network loop panicked in this session's work, so the session is to end.
+    Abort,
+}
+
+/// Requests that cross together, each with its session's number.
+pub(crate) type Requests = Vec<(usize, Request)>;
+
+/// Someone at the way in.
+#[derive(Clone, Debug)]
+#[expect(missing_docs)]
+pub struct Join {
+    pub connection: ConnectionId,
+    pub identity: Identity,
+    pub name: Name,
+    pub role: Role,
+    pub mode: JoinMode,
+}
+
+/// What a hello asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JoinMode {
+    /// A body in the session.
+    Play,
+    /// To see the session without one.
+    Watch,
+    /// Only whether it would get in.
+    Knock,
+}
+
+impl Join {
+    /// That of a player who came by the invite.
+    pub fn player(connection: ConnectionId, identity: Identity, name: Name) -> Self {
+        Self { connection, identity, name, role: Role::Friend, mode: JoinMode::Play }
+    }
 }
 
 /// A session's word on its connections.
 #[derive(Debug)]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Notice {
-    /// It is in, and this is its first view.
-    Admitted { connection: ConnectionId, welcome: Box<Welcome> },
-    /// It was refused, or is out.
+    /// It is in, as this player or else as a watcher, and this is its first view.
+    Admitted {
+        connection: ConnectionId,
+        name: Name,
+        player: Option<PlayerId>,
+        welcome: Box<Welcome>,
+    },
+    /// It is out.
     Dismissed { connection: ConnectionId, reason: CloseReason },
     /// The tuning or a tide has changed, for all who are in.
     Rules(Arc<Rulebook>),
@@ -45,7 +81,7 @@ pub enum Notice {
     Told { connection: Option<ConnectionId>, control: Control },
 }
 
-/// From a session to the edge.
+/// From a session to the network loop.
 #[derive(Debug)]
 pub struct SessionOutput {
     /// The one view that all frames of this tick are made from.

@@ -6,23 +6,24 @@ mod ledger;
 pub mod limits;
 mod messages;
 mod orders;
-mod reporting;
+mod output;
 mod roster;
 mod sessions;
 mod sim_thread;
 mod tactics;
-mod urgency;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tidehost_protocol::{Event, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent};
+use tidehost_protocol::{CloseReason, Event, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent};
 use tidehost_sim::{Input, Rules, World};
 
 pub use hooks::SessionHooks;
+use joining::Arrival;
 use ledger::Ledger;
-pub use messages::{ConnectionId, Notice, Request, SessionOutput};
-pub(crate) use reporting::FRAME_INTERVAL_TICKS;
+pub(crate) use messages::Requests;
+pub use messages::{ConnectionId, Join, JoinMode, Notice, Request, SessionOutput};
+pub(crate) use output::FRAME_INTERVAL_TICKS;
 use roster::Roster;
 pub(crate) use sessions::{Disconnects, Sessions};
 pub(crate) use sim_thread::{SimLoop, SimTask, TickOutput};
@@ -44,6 +45,7 @@ pub struct Session {
     /// Since the last report.
     events: Vec<TimedEvent>,
     notices: Vec<Notice>,
+    arrivals: Vec<Arrival>,
     next_regular_frame: Tick,
 }
 
@@ -73,6 +75,7 @@ impl Session {
             inputs,
             events,
             notices,
+            arrivals: Vec::new(),
             next_regular_frame: 0,
         }
         .secretly_seeded()
@@ -104,25 +107,26 @@ impl Session {
         &self.world
     }
 
-    /// Takes a request, for the next tick.
-    pub fn handle(&mut self, request: Request) {
+    /// Takes a request, for the next tick. Only a join can be refused.
+    pub fn handle(&mut self, request: Request) -> Result<(), CloseReason> {
         self.hooks.iter_mut().for_each(|hooks| hooks.on_request(&request));
         match request {
-            Request::Join { connection, identity, name } => self.join(connection, identity, name),
-            Request::Watch { connection, identity } => self.watch(connection, identity),
-            Request::Knock { connection, identity } => self.knock(connection, identity),
-            Request::Owner { identity } => self.roster.owner = Some(PlayerKey::of(identity)),
+            Request::Join(join) => self.join(join)?,
             Request::Play { connection, packet } => {
-                let Some(player) = self.roster.player_on(connection) else { return };
+                let Some(player) = self.roster.player_on(connection) else { return Ok(()) };
                 let actions = packet.actions.into_iter().map(Input::Act);
                 let inputs = actions.chain([Input::Pose(packet.pose), Input::Heard(packet.ack)]);
                 self.inputs.extend(inputs.map(|input| (player, input)));
             }
             Request::Tactics { connection, ask } => self.take_ask(connection, ask),
-            Request::Leave { connection } => {
-                self.inputs.extend(self.roster.disconnect(connection).map(|id| (id, Input::Leave)));
-            }
+            Request::Leave { connection } => self.leave(connection),
+            Request::Abort => {}
         }
+        Ok(())
+    }
+
+    fn leave(&mut self, connection: ConnectionId) {
+        self.inputs.extend(self.roster.disconnect(connection).map(|id| (id, Input::Leave)));
     }
 
     /// Tells the players that the host let ticks go.
@@ -149,7 +153,7 @@ impl Session {
         self.note_events();
         self.queue_events();
         self.pass_on_dispatches();
-        self.welcome_joiners();
+        self.welcome_arrivals();
     }
 
     /// Keeps the roster and the ledger in step with the world.
@@ -157,6 +161,7 @@ impl Session {
         for at in 0..self.world.events().len() {
             match self.world.events()[at] {
                 Event::Left { player } => self.roster.note_body_gone(player),
+                Event::Placed { player, placement } => self.note_placement(player, placement),
                 Event::Harvested { player, material, amount, .. } => {
                     self.note_harvest(player, material, amount);
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tidehost_protocol::{CloseReason, Control, MaterialId, Name, PlayerId};
 
 use super::ledger::{self, Ledger};
-use super::{ConnectionId, Notice, Request, Session};
+use super::{ConnectionId, Notice, Session};
 use crate::session::limits::KICK_TICKS;
 use crate::storage::save::{PlayerKey, Record, Records};
 use crate::storage::{Order, Tuning};
@@ -97,7 +97,7 @@ impl Session {
                 tap.note_put_out(player, reason);
             }
             self.notices.push(Notice::Dismissed { connection, reason });
-            self.handle(Request::Leave { connection });
+            self.leave(connection);
         }
     }
 

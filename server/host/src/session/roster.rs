@@ -16,12 +16,11 @@ pub(super) struct Seat {
     pub player: Option<PlayerId>,
     /// Whether something has happened that cannot wait for the next regular frame.
     pub has_urgent_news: bool,
-    is_welcomed: bool,
 }
 
 impl Seat {
     fn new(key: PlayerKey, player: Option<PlayerId>) -> Self {
-        Self { key, player, has_urgent_news: false, is_welcomed: false }
+        Self { key, player, has_urgent_news: false }
     }
 }
 
@@ -132,13 +131,6 @@ impl Roster {
 
     pub(super) fn seats_mut(&mut self) -> impl Iterator<Item = (ConnectionId, &mut Seat)> {
         self.seats.iter_mut().map(|(&connection, seat)| (connection, seat))
-    }
-
-    /// A connection that has had no welcome, which the caller now owes it.
-    pub(super) fn next_unwelcomed(&mut self) -> Option<(ConnectionId, Option<PlayerId>)> {
-        let (connection, seat) = self.seats_mut().find(|(_, seat)| !seat.is_welcomed)?;
-        seat.is_welcomed = true;
-        Some((connection, seat.player))
     }
 
     /// The count wraps, so it never runs out.

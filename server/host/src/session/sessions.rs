@@ -6,18 +6,18 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tidehost_protocol::CloseReason;
 
-use super::{ConnectionId, Request, Session};
+use super::{ConnectionId, Join, JoinMode, Request, Session};
 use crate::metrics::Population;
 use crate::panic::catch_panic;
 use crate::storage::save::{Contents, Parcel, PlayerKey, Save, Tag};
 
-/// What the edge has to do for sessions that are gone, and for joins that reached none.
+/// What the network loop has to do for sessions that are gone, and for joins that are refused.
 #[derive(Default)]
 pub(crate) struct Disconnects {
     pub ended: Vec<(usize, CloseReason)>,
     /// A panic has ended the last session that was open.
     pub is_host_lost: bool,
-    pub refused: Vec<(usize, ConnectionId, CloseReason)>,
+    pub refused: Vec<(ConnectionId, CloseReason)>,
 }
 
 impl Disconnects {
@@ -82,29 +82,35 @@ impl Sessions {
     }
 
     pub(crate) fn handle(&mut self, number: usize, request: Request) {
-        let session = self.open.get_mut(&number);
-        if let Request::Join { connection, identity, .. }
-        | Request::Knock { connection, identity }
-        | Request::Watch { connection, identity } = request
-        {
-            let key = PlayerKey::of(identity);
-            let needs_room = !matches!(request, Request::Watch { .. }) && self.save.is_full();
-            let refusal = match &session {
-                _ if self.banned.contains(&key) => Some(CloseReason::Banned),
-                None => Some(CloseReason::SessionEnded),
-                Some(session) if session.is_kicked(key) => Some(CloseReason::Kicked),
-                Some(session) if needs_room && session.record(key).is_none() => {
-                    Some(CloseReason::Full)
-                }
-                Some(_) => None,
-            };
-            if let Some(reason) = refusal {
-                return self.disconnects.refused.push((number, connection, reason));
-            }
+        let (connection, admitted) = match &request {
+            Request::Join(join) => (Some(join.connection), self.check_join(number, join)),
+            Request::Abort => return self.fail(number),
+            _ => (None, Ok(())),
+        };
+        let session = self.open.get_mut(&number).ok_or(CloseReason::SessionEnded);
+        match catch_panic(|| admitted.and(session)?.handle(request)) {
+            Some(Ok(())) => {}
+            Some(Err(reason)) => self.disconnects.refused.extend(connection.map(|id| (id, reason))),
+            None => self.fail(number),
         }
-        if session.is_some_and(|session| catch_panic(|| session.handle(request)).is_none()) {
-            self.fail(number);
+    }
+
+    /// What keeps someone out whichever session they ask for.
+    fn check_join(&self, number: usize, join: &Join) -> Result<(), CloseReason> {
+        let key = PlayerKey::of(join.identity);
+        let is_new = self.open.get(&number).is_some_and(|session| session.record(key).is_none());
+        if self.banned.contains(&key) {
+            Err(CloseReason::Banned)
+        } else if is_new && join.mode != JoinMode::Watch && self.save.is_full() {
+            Err(CloseReason::Full)
+        } else {
+            Ok(())
         }
+    }
+
+    /// Whether nobody is connected to any.
+    pub(crate) fn are_empty(&self) -> bool {
+        self.open.values().all(|session| !session.roster.has_seats())
     }
 
     /// Takes a session out and has its clients told. The caller saves its last changes.

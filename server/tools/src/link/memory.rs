@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::{Context, Poll, ready};
 
-use quinn::EndpointConfig;
 use tidehost_host::auth::Keys;
 use tidehost_host::{Host, Setup};
+use tidehost_quic::socket::{self, Batch, Socket};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
-use super::socket::{Packet, QueueSocket, seeded};
+use super::socket::Packet;
 
 /// A runtime whose clock jumps to the next timer whenever every task is waiting.
 pub fn virtual_runtime() -> io::Result<Runtime> {
@@ -37,10 +38,11 @@ pub(super) struct Plug {
 impl MemoryNetwork {
     /// Starts a host on this network, with its sim on Tokio's clock, which may be virtual.
     pub fn host(&self, keys: &Keys, setup: impl Into<Setup>) -> io::Result<Host> {
-        let (Plug { addr, inbox }, network) = (self.plug(), self.clone());
-        let socket =
-            QueueSocket { addr, inbox: inbox.into(), send: Box::new(move |p| network.carry(p)) };
-        Host::simulated(Arc::new(socket), seeded(EndpointConfig::default(), 0), keys, setup)
+        Host::simulated(
+            HostSocket { network: self.clone(), plug: self.plug(), next: None },
+            keys,
+            setup,
+        )
     }
 
     pub(super) fn plug(&self) -> Plug {
@@ -62,5 +64,39 @@ impl MemoryNetwork {
 
     fn plugs(&self) -> MutexGuard<'_, Plugs> {
         self.0.lock().expect("nothing panics while it holds the wires")
+    }
+}
+
+struct HostSocket {
+    network: MemoryNetwork,
+    plug: Plug,
+    /// The packet that made it readable.
+    next: Option<Packet>,
+}
+
+impl Socket for HostSocket {
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        Ok(self.plug.addr)
+    }
+
+    fn receive(&mut self, each: &mut dyn FnMut(socket::Packet)) -> bool {
+        let Some(packet) = self.next.take().or_else(|| self.plug.inbox.try_recv().ok()) else {
+            return false;
+        };
+        each(socket::Packet { remote: packet.from, local_ip: None, bytes: &packet.bytes });
+        true
+    }
+
+    fn send(&mut self, batch: &Batch) {
+        for socket::Packet { remote, bytes, .. } in batch.iter() {
+            self.network.carry(Packet { from: self.plug.addr, to: remote, bytes: bytes.into() });
+        }
+    }
+
+    fn poll_readable(&mut self, cx: &mut Context) -> Poll<()> {
+        if self.next.is_none() {
+            self.next = ready!(self.plug.inbox.poll_recv(cx));
+        }
+        Poll::Ready(())
     }
 }

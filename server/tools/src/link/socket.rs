@@ -8,7 +8,7 @@ use std::task::{Context, Poll};
 
 use quinn::udp::{RecvMeta, Transmit};
 use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, TokioRuntime, UdpPoller};
-use tidehost_host::net::socket::AlwaysWritable;
+use tidehost_quic::socket::AlwaysWritable;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ impl QueueSocket {
 }
 
 /// With quinn's own choices seeded, a run repeats.
-pub(super) fn seeded(mut config: EndpointConfig, seed: u64) -> EndpointConfig {
+fn seeded(mut config: EndpointConfig, seed: u64) -> EndpointConfig {
     config.rng_seed(Some(std::array::from_fn(|at| seed.to_le_bytes()[at % 8])));
     config
 }

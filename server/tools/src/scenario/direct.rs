@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use tidehost_client::Client;
 use tidehost_config::scenario::{Deed, Scenario};
-use tidehost_host::session::Request;
+use tidehost_host::session::{Join, Request};
 use tidehost_protocol::{Identity, Message, TICK, Tick};
 
 use super::actor::Actor;
@@ -102,7 +102,7 @@ impl Seat {
     fn dial(&mut self, host: &mut Host, now: Instant) {
         let connection = self.line.insert(host.open_line(now)).id;
         let (identity, name) = (identity(self.actor.part), self.actor.profile().name);
-        self.send(Up::Request(Request::Join { connection, identity, name }));
+        self.send(Up::Request(Request::Join(Join::player(connection, identity, name))));
     }
 
     fn hang_up(&mut self) {

@@ -1,8 +1,10 @@
 //! Connections with no transport. The session, the codec and the clients on them are the real ones.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
+use bytes::Bytes;
 use tidehost_client::Client;
 use tidehost_host::net::{Replicator, Transport};
 use tidehost_host::session::{ConnectionId, Request, Session};
@@ -10,41 +12,52 @@ use tidehost_protocol::{ClientMessage, CloseReason, DecodeError, LENGTH_PREFIX_B
 
 pub(super) struct Host {
     session: Session,
-    replicator: Replicator<Downlink>,
+    replicator: Replicator,
+    links: BTreeMap<ConnectionId, Downlink>,
     connections: u64,
 }
 
 impl Host {
     pub(super) fn new(session: Session) -> Self {
-        Self { session, replicator: Replicator::default(), connections: 0 }
+        Self { session, replicator: Replicator::default(), links: BTreeMap::new(), connections: 0 }
     }
 
     pub(super) fn open_line(&mut self, now: Instant) -> Line {
         let (id, (transport, inbox)) = (ConnectionId(self.connections), mpsc::channel());
         self.connections += 1;
-        self.replicator.add(id, Downlink(transport), now);
+        self.links.insert(id, Downlink(transport));
+        self.replicator.add(id, now);
         Line { id, inbox, client: None }
     }
 
     pub(super) fn receive(&mut self, up: Up, now: Instant) {
         let request = match up {
             Up::Request(request) => Some(request),
-            Up::Datagram(connection, bytes) => self.replicator.receive(connection, &bytes, now),
+            Up::Datagram(connection, bytes) => {
+                self.replicator.receive(connection, &bytes, now).unwrap_or_else(|reason| {
+                    self.replicator.dismiss(connection, reason, &mut self.links);
+                    None
+                })
+            }
             Up::Message(connection, bytes) => match unprefixed(&bytes) {
                 Ok(ClientMessage::Tactics(ask)) => Some(Request::Tactics { connection, ask }),
                 _ => unreachable!("a script only declares"),
             },
         };
-        if let Some(Request::Leave { connection }) = request {
+        let Some(request) = request else { return };
+        let joiner = if let Request::Join(join) = &request { Some(join.connection) } else { None };
+        if let Request::Leave { connection } = request {
             self.replicator.remove(connection);
         }
-        request.into_iter().for_each(|request| self.session.handle(request));
+        if let Some((reason, connection)) = self.session.handle(request).err().zip(joiner) {
+            self.replicator.dismiss(connection, reason, &mut self.links);
+        }
     }
 
     pub(super) fn tick(&mut self, now: Instant) {
         self.session.step();
         if let Some(report) = self.session.take_full_output() {
-            self.replicator.deliver(report, now);
+            self.replicator.deliver(report, now, &mut self.links);
         }
     }
 }
@@ -57,7 +70,7 @@ pub(super) enum Up {
 
 pub(super) enum Down {
     Datagram(Vec<u8>),
-    Message(Vec<u8>),
+    Message(Bytes),
     Close(CloseReason),
 }
 
@@ -65,17 +78,12 @@ pub(super) enum Down {
 struct Downlink(Sender<Down>);
 
 impl Transport for Downlink {
-    fn is_backed_up(&self) -> bool {
-        false
-    }
-
     fn send_datagram(&mut self, datagram: Vec<u8>) {
         let _ = self.0.send(Down::Datagram(datagram));
     }
 
-    fn send_on_stream(&mut self, message: Vec<u8>) -> bool {
+    fn send_on_stream(&mut self, message: Bytes) {
         let _ = self.0.send(Down::Message(message));
-        true
     }
 
     fn close(&mut self, reason: CloseReason) {
