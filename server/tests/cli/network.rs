@@ -29,7 +29,7 @@ async fn after_a_crash_the_next_run_resets_a_client_that_would_otherwise_time_ou
     let (_endpoint, connection, ..) = &join(&invite).await;
     drop(host);
 
-    let again = ["serve", "--json", "--bind", &invite.address, "--data-dir"];
+    let again = ["serve", "--bind", &invite.address, "--data-dir"];
     let mut host = Process::start(tidehost(&again).arg(data.path()));
     host.next("ready");
     let _ = connection.send_datagram(InputPacket::default().encode().into());

@@ -31,7 +31,7 @@ pub(super) struct Clients {
     pending: BTreeMap<ConnectionId, (Instant, MessageReader)>,
     joined: BTreeMap<ConnectionId, Client>,
     /// By session number.
-    replicators: Vec<Replicator>,
+    replicators: BTreeMap<usize, Replicator>,
     /// Those that have more to say than could be taken, and are read again before the next tick.
     throttled: BTreeSet<ConnectionId>,
     /// What the sim thread has yet to be handed.
@@ -197,7 +197,7 @@ impl Clients {
     fn read_client(&mut self, id: ConnectionId, connections: &mut impl Connections, now: Instant) {
         let Some(client) = self.joined.get_mut(&id) else { return };
         let (session, requests) = (client.session, &mut self.requests);
-        let replicator = &mut self.replicators[session];
+        let replicator = self.replicators.entry(session).or_default();
         let mut request = |request| requests.push((session, request));
 
         let mut read = || -> Result<(), CloseReason> {
@@ -238,7 +238,7 @@ impl Clients {
             let visit = self.joined.remove(&id).and_then(|client| client.visit);
             visit.into_iter().for_each(|visit| visit.end(reason));
             self.requests.push((session, Request::Leave { connection: id }));
-            self.replicators[session].remove(id);
+            self.replicator(session).remove(id);
         }
     }
 
@@ -251,10 +251,7 @@ impl Clients {
 
     /// Sessions can be opened while the host runs, so a replicator is made when first needed.
     fn replicator(&mut self, session: usize) -> &mut Replicator {
-        if self.replicators.len() <= session {
-            self.replicators.resize_with(session + 1, Replicator::default);
-        }
-        &mut self.replicators[session]
+        self.replicators.entry(session).or_default()
     }
 }
 
