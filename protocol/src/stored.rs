@@ -1,4 +1,5 @@
-//! The wire's encoding for values that are kept and not sent, and digests of them.
+//! The encoding of values that are kept and not sent, and digests of them. Recordings hold both, so
+//! neither may change.
 
 use bincode::enc::write::Writer;
 use bincode::error::EncodeError;
@@ -26,16 +27,24 @@ const fn text_digest(mut text: &[u8]) -> u64 {
 
 /// The same for the same value on every platform. It tells accidents apart, not forgeries.
 pub fn digest(value: &impl Serialize) -> u64 {
-    let mut digest = Digest(0);
-    codec::spell_out(value, &mut digest);
-    mix(digest.0, 0)
+    let mut hasher = Hasher::default();
+    hasher.add_value(value);
+    hasher.finish()
 }
 
-struct Digest(u64);
+/// Makes a [`digest`] piece by piece.
+#[derive(Default)]
+pub struct Hasher(u64);
 
-impl Writer for Digest {
+impl Hasher {
+    /// Adds each number, length and variant in `value` as one word.
+    pub fn add_value(&mut self, value: &impl Serialize) {
+        codec::spell_out(value, self);
+    }
+
+    /// Adds each eight bytes as a word, and any that are left as one more.
     #[inline]
-    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+    pub fn add(&mut self, bytes: &[u8]) {
         for chunk in bytes.chunks(8) {
             let mut word = [0; 8];
             word[..chunk.len()].copy_from_slice(chunk);
@@ -43,6 +52,18 @@ impl Writer for Digest {
             let is_negative_zero = word == (-0.0_f64).to_le_bytes();
             self.0 = mix(self.0, if is_negative_zero { 0 } else { u64::from_le_bytes(word) });
         }
+    }
+
+    /// The digest.
+    pub fn finish(self) -> u64 {
+        mix(self.0, 0)
+    }
+}
+
+impl Writer for Hasher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        self.add(bytes);
         Ok(())
     }
 }

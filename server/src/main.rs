@@ -6,7 +6,8 @@ compile_error!("a panic has to unwind, so that it ends one session and not the h
 mod commands;
 
 #[global_allocator]
-static HEAP: tidehost_tools::replay::RationedHeap = tidehost_tools::replay::RationedHeap;
+static ALLOCATOR: tidehost_tools::replay::LimitedAllocator =
+    tidehost_tools::replay::LimitedAllocator;
 
 fn main() -> std::process::ExitCode {
     commands::main()

@@ -1,7 +1,10 @@
-//! A world as bytes and as a digest, for recordings. Both follow from the derives on its state.
+//! A world as a snapshot and as a digest, for recordings. Both follow from the derives on its state.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use tidehost_protocol::{DecodeError, Tick, Tide, stored};
 
 use crate::world::State;
@@ -13,16 +16,36 @@ pub const RULE_CODE: u64 = match u64::from_str_radix(env!("SIM_SOURCE_DIGEST"), 
     Err(_) => panic!("the build script gives a number"),
 };
 
+/// A recording knows these and all the fields in them by name. Add any, and rename none.
+#[derive(Serialize, Deserialize)]
+struct Parts<S> {
+    next_tick: Tick,
+    /// Orders move the tides, so they are state too.
+    tides: Vec<Option<Tide>>,
+    state: S,
+}
+
 impl World {
     /// A digest of all that the next tick depends on, seen by clients or not.
     pub fn digest(&self) -> u64 {
-        stored::digest(&self.kept())
+        stored::digest(&self.state())
     }
 
-    /// The state between two ticks, which only the same [`RULE_CODE`] is sure to read.
+    /// What a snapshot and a digest are made of.
+    pub fn state(&self) -> impl Serialize {
+        let tides = self.rules.lands.iter().map(|land| land.map.tide).collect();
+        Parts { next_tick: self.next_tick, tides, state: &self.state }
+    }
+
+    /// The type of [`Self::state`], which is private, for a recording to describe.
+    pub fn state_type() -> PhantomData<impl DeserializeOwned> {
+        PhantomData::<Parts<State>>
+    }
+
+    /// The state between two ticks, in this build's types.
     pub fn snapshot(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        stored::append(&self.kept(), &mut bytes);
+        stored::append(&self.state(), &mut bytes);
         bytes
     }
 
@@ -30,7 +53,7 @@ impl World {
     ///
     /// The state is trusted, as the rules are: a forged one can make a step panic or never end.
     pub fn restore(mut rules: Arc<Rules>, mut snapshot: &[u8]) -> Result<Self, DecodeError> {
-        let (next_tick, tides, state): (_, Vec<_>, _) = stored::take(&mut snapshot)?;
+        let Parts { next_tick, tides, state } = stored::take(&mut snapshot)?;
         if !snapshot.is_empty() {
             return Err(DecodeError::TrailingBytes);
         }
@@ -40,11 +63,5 @@ impl World {
         let mut world = Self::new(rules);
         (world.next_tick, world.state) = (next_tick, state);
         Ok(world)
-    }
-
-    /// Orders move the tides, so they are state too.
-    fn kept(&self) -> (Tick, Vec<Option<Tide>>, &State) {
-        let tides = self.rules.lands.iter().map(|land| land.map.tide);
-        (self.next_tick, tides.collect(), &self.state)
     }
 }

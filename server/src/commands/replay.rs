@@ -10,7 +10,7 @@ use tidehost_host::services::page::LocalPage;
 use tidehost_host::storage::recording::{ReadError, Reader};
 use tidehost_protocol::{TICK_MS, Tick};
 use tidehost_tools::limits::MAX_WHAT_IF_REWIND;
-use tidehost_tools::replay::{self, Attended, Outcome, Reel, Verdict};
+use tidehost_tools::replay::{self, Heartbeat, Outcome, Verdict, Viewer};
 
 use super::browser::open_link;
 use super::link_options::duration;
@@ -79,7 +79,7 @@ impl Replay {
 }
 
 fn verify(file: &Path, output: Output) -> Result<(), Failure> {
-    let verdict = attended(file, replay::verify)?;
+    let verdict = watched(file, replay::verify)?;
     output.data("verdict", &verdict);
     conclude(verdict, output)
 }
@@ -101,7 +101,7 @@ impl ReportJob {
         if let Some(path) = html.as_ref().filter(is_recording) {
             return Err(refuse(path, "it is a recording; give --html another file"));
         }
-        let report = attended(&file, move |reader| replay::report(reader, what_if_rewind))?;
+        let report = watched(&file, move |reader| replay::report(reader, what_if_rewind))?;
         if report.verdict.ticks > 0 {
             output.say("report", &report, &report);
             if let Some(path) = html {
@@ -119,12 +119,12 @@ fn rewind_ticks(text: &str) -> Result<Tick, String> {
 }
 
 fn watch(file: &Path, no_open: bool, output: Output) -> Result<(), Failure> {
-    let open = || Reel::open(File::open(file)?);
-    let reel = open().map_err(|error| refuse(file, error))?;
+    let open = || Viewer::open(File::open(file)?);
+    let viewer = open().map_err(|error| refuse(file, error))?;
     runtime()?.block_on(async {
         let stop = signals::stop_requested()?;
-        let key = reel.key.clone();
-        let page = LocalPage::serve(reel)?;
+        let key = viewer.key.clone();
+        let page = LocalPage::serve(viewer)?;
         let link = format!("http://{}/?replay={key}", page.addr());
         let words = format!("Watch it here, until Ctrl-C stops this:\n{link}");
         output.say("ready", &json!({ "page": link }), words);
@@ -149,11 +149,11 @@ fn refuse(file: &Path, cause: impl std::fmt::Display) -> Failure {
     Failure::input(format!("{}: {cause}", file.display()))
 }
 
-fn attended<T: Send + 'static>(
+fn watched<T: Send + 'static>(
     file: &Path,
-    work: impl FnOnce(Reader<Attended<BufReader<File>>>) -> Result<T, ReadError> + Send + 'static,
+    work: impl FnOnce(Reader<Heartbeat<BufReader<File>>>) -> Result<T, ReadError> + Send + 'static,
 ) -> Result<T, Failure> {
     let source = BufReader::new(File::open(file).map_err(|error| refuse(file, error))?);
-    let outcome = replay::attend(source, |source| work(Reader::new(source)?));
+    let outcome = replay::with_watchdog(source, |source| work(Reader::new(source)?));
     outcome.map_err(|cause| refuse(file, cause))?.map_err(|error| refuse(file, error))
 }

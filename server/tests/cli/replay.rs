@@ -3,19 +3,23 @@
 use std::fs;
 
 use serde_json::Value;
+use tidehost_host::storage::recording::FORMAT_VERSION;
 
 use crate::process::{run, serve};
 
-/// From `tidehost demo --virtual-clock --count 2 --duration 7s --rtt 140ms --record FILE`. Every
-/// release has to read it, whatever becomes of the rules.
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/recording-1.tide");
-
 #[test]
-fn a_recording_in_format_1_opens() {
-    let export = run(&["replay", "export", FIXTURE]);
+fn a_recording_in_each_format_opens() {
+    (1..=FORMAT_VERSION).for_each(opens);
+}
+
+/// Each is from `tidehost demo --virtual-clock --count 2 --duration 7s --rtt 140ms --record FILE`.
+/// Every release has to read them, whatever becomes of the rules.
+fn opens(format: u16) {
+    let fixture = &format!("{}/tests/fixtures/recording-{format}.tide", env!("CARGO_MANIFEST_DIR"));
+    let export = run(&["replay", "export", fixture]);
     let (last, lines) = (export.last(), &export.lines);
     let all = |event: &'static str| lines.iter().filter(move |line| line["event"] == event);
-    assert!(lines[0]["format"] == 1 && last["whole"] == true, "{last}");
+    assert!(lines[0]["format"] == format && last["whole"] == true, "{last}");
     assert_eq!(all("view").count() as u64, last["ticks"].as_u64().unwrap().div_ceil(10));
     assert_eq!((all("named").count(), all("unreadable").count()), (2, 0));
 
@@ -28,8 +32,10 @@ fn a_recording_in_format_1_opens() {
     };
     assert!(!hits.is_empty() && hits.iter().all(has_strike));
 
-    let verdict = &run(&["replay", "verify", FIXTURE]).lines[0];
-    assert!(verdict["outcome"] == "same" || verdict["other_rule_code"] == true, "{verdict}");
+    let verdict = &run(&["replay", "verify", fixture]).lines[0];
+    // The first is from before any release, whose state no release can read.
+    let expected = if format == 1 { ("unreadable", 0) } else { ("same", 9) };
+    assert!(verdict["outcome"] == expected.0 && verdict["hashes"] == expected.1, "{verdict}");
 }
 
 #[test]

@@ -13,4 +13,4 @@ pub const MAX_WHAT_IF_REWIND: Duration = Duration::from_millis(200);
 /// The memory that `replay verify` and `replay report` can take.
 pub const MAX_RERUN_BYTES: usize = 1 << 30;
 /// How long `replay` lets the ticks of one block take, which is five seconds of play at most.
-pub const RERUN_PATIENCE: Duration = Duration::from_secs(60);
+pub const RERUN_TIMEOUT: Duration = Duration::from_secs(60);

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 use std::{fs, io};
 
-use tidehost_host::storage::recording::{Kind, ReadError, Reader};
+use tidehost_host::storage::recording::{Decoder, Kind, ReadError, Reader};
 use tidehost_protocol::stored;
 use tidehost_sim::World;
 use tidehost_tools::replay;
@@ -52,8 +52,10 @@ pub(super) fn read(bytes: &[u8]) -> bool {
 
 /// The snapshot is decoded and not run: the rules trust their state.
 fn decode(file: &[u8]) -> Result<(), ReadError> {
-    if let Some((Kind::Snapshot, snapshot)) = Reader::new(file)?.next_entry()? {
-        let _ = World::restore(session::rules(), snapshot);
+    let mut reader = Reader::new(file)?;
+    let decoder = Decoder::new(&reader);
+    if let Some((Kind::Snapshot, bytes)) = reader.next_entry()? {
+        let _ = decoder.snapshot(bytes).map(|state| World::restore(session::rules(), &state));
     }
     replay::export(Reader::new(file)?, true, io::sink())
 }

@@ -4,9 +4,9 @@ import { Feed } from '../hud/feed.js';
 import { Hud } from '../hud/hud.js';
 import { showNotice } from '../hud/screens.js';
 import { TacticsPanel } from '../tactics/panel.js';
-import { Bar } from './bar.js';
-import { Projector } from './projector.js';
-import { Reel } from './reel.js';
+import { ReplayControls } from './controls.js';
+import { ReplayPlayer } from './player.js';
+import { Recording } from './recording.js';
 
 /** @import { Game } from '../game.js' */
 
@@ -17,10 +17,10 @@ export async function showReplay(game, key) {
   document.title = 'Tidehost replay';
   document.head.append(Object.assign(document.createElement('link'), { rel: 'stylesheet', href: 'replay/replay.css' }));
   try {
-    const reel = await Reel.open(key);
-    const projector = new Projector(reel, await reel.part(0), refuse);
-    game.panels.push(new Hud(game.devices), new Feed(), new TacticsPanel(), new Bar(projector));
-    game.source = projector;
+    const recording = await Recording.open(key);
+    const player = new ReplayPlayer(recording, await recording.part(0), refuse);
+    game.panels.push(new Hud(game.devices), new Feed(), new TacticsPanel(), new ReplayControls(player));
+    game.source = player;
   } catch (error) {
     refuse(error);
   }

@@ -4,34 +4,39 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 
 import { BINARY, launch, tidehost, until, visit } from './harness.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'tidehost-replay-'));
 const file = join(folder, 'demo.tide');
 const faults = [];
-let browser, theatre, views;
+let browser, viewer, views;
 
 before(async () => {
   execFileSync(BINARY, ['demo', '--virtual-clock', '--duration', '11s', '--record', file]);
-  const lines = execFileSync(BINARY, ['replay', 'export', file], { encoding: 'utf8', maxBuffer: 64 << 20 });
-  views = lines.trim().split('\n').map((line) => JSON.parse(line)).filter(({ event }) => event === 'view');
-  [browser, theatre] = await Promise.all([launch(), tidehost('replay', 'watch', file)]);
+  views = viewsOf(file);
+  [browser, viewer] = await Promise.all([launch(), tidehost('replay', 'watch', file)]);
 });
 after(async () => {
-  await Promise.all([browser?.close(), theatre?.stop()]);
+  await Promise.all([browser?.close(), viewer?.stop()]);
   rmSync(folder, { recursive: true });
 });
 
 const places = ({ players, enemies }) => [...players, ...enemies].map(({ id, pos }) => [id, pos.x, pos.y]);
 
-async function assertShows(page, tick) {
+function viewsOf(recording) {
+  const lines = execFileSync(BINARY, ['replay', 'export', recording], { encoding: 'utf8', maxBuffer: 64 << 20 });
+  return lines.trim().split('\n').map((line) => JSON.parse(line)).filter(({ event }) => event === 'view');
+}
+
+async function assertShows(page, tick, among = views) {
   const view = await until(page, ({ tick, client }, goal) => tick === goal && client.replica.view, tick);
-  assert.deepEqual(places(view), places(views.findLast((recorded) => recorded.tick <= tick + 4)));
+  assert.deepEqual(places(view), places(among.findLast((recorded) => recorded.tick <= tick + 4)));
 }
 
 test('a recording plays, pauses and seeks, and shows the views that were recorded', async () => {
-  const page = await visit(browser, theatre.page, faults);
+  const page = await visit(browser, viewer.page, faults);
   await until(page, ({ party }) => party.length === 4);
   await page.click('#pause');
   const frames = (count) => page.evaluate(async (left) => {
@@ -52,12 +57,25 @@ test('a recording plays, pauses and seeks, and shows the views that were recorde
   // Through two keyframes to the end.
   await page.selectOption('#speed', '8');
   await page.keyboard.press('KeyP');
-  await assertShows(page, await until(page, ({ client }) => client.reel.end));
+  await assertShows(page, await until(page, ({ client }) => client.recording.end));
   assert.equal(await page.innerText('#pause'), 'Play');
   assert.deepEqual(faults, []);
 });
 
+test('the recordings of the first release play to their ends', async (t) => {
+  for (const name of ['real-time', 'turn-based', 'crowd']) {
+    const released = fileURLToPath(new URL(`../../../../server/tests/fixtures/ed98b8d/${name}.tide`, import.meta.url));
+    const served = await tidehost('replay', 'watch', released);
+    t.after(() => served.stop());
+    const page = await visit(browser, served.page, faults);
+    await page.selectOption('#speed', '8');
+    await assertShows(page, await until(page, ({ client }) => client.recording.end), viewsOf(released));
+    await page.close();
+  }
+  assert.deepEqual(faults, []);
+});
+
 test('without its key the page gets nothing of the recording', async () => {
-  const page = await visit(browser, theatre.page.replace(/=.*/, '=0'), faults);
+  const page = await visit(browser, viewer.page.replace(/=.*/, '=0'), faults);
   await page.getByText('Open the whole link').waitFor();
 });

@@ -14,7 +14,7 @@ const NAME = '<b>Ana</b>';
 const folder = mkdtempSync(join(tmpdir(), 'tidehost-tactics-'));
 const file = join(folder, 'encounter.tide');
 const faults = [];
-let browser, host, theatre;
+let browser, host, viewer;
 
 before(async () => {
   // Rounds go as fast as everyone declares, and a slow machine misses none.
@@ -23,7 +23,7 @@ before(async () => {
   host = await tidehost('host', '--bind', '127.0.0.1:0', '--config', EXAMPLE, '--bots', '2', '--record', file);
 });
 after(async () => {
-  await Promise.all([browser?.close(), host?.stop(), theatre?.stop()]);
+  await Promise.all([browser?.close(), host?.stop(), viewer?.stop()]);
   rmSync(folder, { recursive: true });
 });
 

@@ -3,18 +3,14 @@
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
-use tidehost_host::storage::recording::{
-    FORMAT_VERSION, Header, Kind, ReadError, Reader, inputs, whole,
-};
+use tidehost_host::storage::recording::{Decoder, Header, Kind, ReadError, Reader};
 use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{DecodeError, Event, Name, PlayerId, Rulebook, Tick, TimedEvent, View};
 use tidehost_sim::{Input, Order};
 
-use super::picture::Picture;
-
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-enum Line<'a> {
+enum ExportLine<'a> {
     Recording {
         format: u16,
         other_rule_code: bool,
@@ -81,7 +77,7 @@ impl From<DecodeError> for Fault {
 
 struct Exporter<W> {
     out: W,
-    picture: Picture,
+    decoder: Decoder,
     with_views: bool,
     is_foreign: bool,
     next_tick: Tick,
@@ -93,11 +89,14 @@ pub fn export(
     with_views: bool,
     out: impl Write,
 ) -> Result<(), ReadError> {
-    let header = reader.header().clone();
-    let (picture, is_foreign) = (Picture::of(&header)?, header.has_other_source());
-    let mut to = Exporter { out, picture, with_views, is_foreign, next_tick: header.first_tick };
-    let first =
-        Line::Recording { format: FORMAT_VERSION, other_rule_code: is_foreign, header: &header };
+    let header = Header { schema: None, ..reader.header().clone() };
+    let (decoder, is_foreign) = (Decoder::new(&reader), header.has_other_source());
+    let mut to = Exporter { out, decoder, with_views, is_foreign, next_tick: header.first_tick };
+    let first = ExportLine::Recording {
+        format: reader.version(),
+        other_rule_code: is_foreign,
+        header: &header,
+    };
     to.write(&first)?;
     while let Some((kind, bytes)) = reader.next_entry()? {
         to.entry(kind, bytes).map_err(|fault| match fault {
@@ -105,7 +104,10 @@ pub fn export(
             Fault::Output(error) => error.into(),
         })?;
     }
-    to.write(&Line::End { ticks: to.next_tick - header.first_tick, whole: reader.is_whole() })?;
+    to.write(&ExportLine::End {
+        ticks: to.next_tick - header.first_tick,
+        whole: reader.is_whole(),
+    })?;
     Ok(to.out.flush()?)
 }
 
@@ -113,44 +115,59 @@ impl<W: Write> Exporter<W> {
     fn entry(&mut self, kind: Kind, bytes: &[u8]) -> Result<(), Fault> {
         // What comes between two ticks belongs to the second, and a tick's outcome to that tick.
         let (coming, last) = (self.next_tick, self.next_tick.saturating_sub(1));
-        let unreadable = || vec![Line::Unreadable { tick: coming, hex: hex::encode(bytes) }];
-        let sight = self.picture.take(kind, bytes)?;
+        let unreadable = || vec![ExportLine::Unreadable { tick: coming, hex: hex::encode(bytes) }];
+        let seen = self.decoder.seen(kind, bytes)?;
         let mut lines = match kind {
-            Kind::Inputs | Kind::Order => match causes(kind, bytes, coming) {
+            Kind::Inputs | Kind::Order => match self.causes(kind, bytes, coming) {
                 Err(_) if self.is_foreign => unreadable(),
                 lines => lines?,
             },
             Kind::PutOut => {
-                let (player, reason) = whole(bytes)?;
-                vec![Line::PutOut { tick: coming, player, reason }]
+                let (player, reason) = self.decoder.put_out(bytes)?;
+                vec![ExportLine::PutOut { tick: coming, player, reason }]
             }
-            Kind::Digest => vec![Line::Hash { tick: last, hash: hex::encode(bytes) }],
+            Kind::StateHash => vec![ExportLine::Hash { tick: last, hash: hex::encode(bytes) }],
             _ => Vec::new(),
         };
         self.next_tick = coming.saturating_add((kind == Kind::Inputs).into());
 
         let tick = if kind == Kind::Welcome { last } else { coming };
-        lines.extend(sight.rulebook.iter().map(|rulebook| Line::Rules { tick, rulebook }));
-        let names = sight.names.iter();
-        lines.extend(names.map(|(player, name)| Line::Named { tick: last, player: *player, name }));
-        let events = sight.events.iter();
-        lines
-            .extend(events.map(|&TimedEvent { tick, event }| Line::Happened { tick, what: event }));
-        lines.extend(sight.dispatch.iter().map(|what| Line::Encounter { tick: last, what }));
-        lines.extend(sight.view.as_deref().filter(|_| self.with_views).map(Line::View));
+        lines.extend(seen.rulebook.iter().map(|rulebook| ExportLine::Rules { tick, rulebook }));
+        let names = seen.names.iter();
+        lines.extend(names.map(|(player, name)| ExportLine::Named {
+            tick: last,
+            player: *player,
+            name,
+        }));
+        let events = seen.events.iter();
+        lines.extend(
+            events.map(|&TimedEvent { tick, event }| ExportLine::Happened { tick, what: event }),
+        );
+        lines.extend(seen.dispatch.iter().map(|what| ExportLine::Encounter { tick: last, what }));
+        lines.extend(
+            seen.view
+                .as_ref()
+                .filter(|_| self.with_views && kind != Kind::Keyframe)
+                .map(ExportLine::View),
+        );
         lines.iter().try_for_each(|line| self.write(line)).map_err(Fault::Output)
     }
 
-    fn write(&mut self, line: &Line) -> io::Result<()> {
+    fn causes(
+        &self,
+        kind: Kind,
+        bytes: &[u8],
+        tick: Tick,
+    ) -> Result<Vec<ExportLine<'static>>, DecodeError> {
+        if kind == Kind::Order {
+            return Ok(vec![ExportLine::Order { tick, order: self.decoder.order(bytes)? }]);
+        }
+        let line = |(player, input)| ExportLine::Input { tick, player, input };
+        Ok(self.decoder.inputs(bytes)?.into_iter().map(line).collect())
+    }
+
+    fn write(&mut self, line: &ExportLine) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, line)?;
         self.out.write_all(b"\n")
     }
-}
-
-fn causes(kind: Kind, bytes: &[u8], tick: Tick) -> Result<Vec<Line<'static>>, DecodeError> {
-    if kind == Kind::Order {
-        return Ok(vec![Line::Order { tick, order: whole(bytes)? }]);
-    }
-    let line = |(player, input)| Line::Input { tick, player, input };
-    Ok(inputs(bytes)?.into_iter().map(line).collect())
 }

@@ -4,24 +4,21 @@
 //! hand hostile bytes to:
 //!
 //! ```
-//! use tidehost::{recording::Reader, replay};
+//! use tidehost_host::storage::recording::Reader;
+//! use tidehost_tools::replay;
 //!
 //! let read = |bytes: &[u8]| replay::export(Reader::new(bytes)?, true, std::io::sink());
 //! assert!(read(b"anything").is_err());
 //! ```
 
-mod attendant;
 mod export;
-mod heap;
-mod picture;
-mod reel;
 mod report;
 mod rerun;
-mod words;
+mod viewer;
+mod watchdog;
 
-pub use attendant::{Attended, attend};
 pub use export::export;
-pub use heap::RationedHeap;
-pub use reel::Reel;
-pub use report::{Miss, PlayerReport, Reason, Report, WhatIf, report};
+pub use report::{FairnessReport, Miss, PlayerReport, Reason, WhatIf, report};
 pub use rerun::{Difference, Observer, Outcome, Verdict, rerun, verify};
+pub use viewer::Viewer;
+pub use watchdog::{Heartbeat, LimitedAllocator, with_watchdog};

@@ -1,14 +1,15 @@
 //! Running a recording's inputs through this build's rules, and holding each tick to its hashes.
 
+use std::fmt;
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use serde::Serialize;
 use tidehost_config::Config;
-use tidehost_host::storage::Order;
-use tidehost_host::storage::recording::{Header, Kind, ReadError, Reader, inputs, pulse, whole};
-use tidehost_protocol::{Control, DecodeError, Message, Name, PlayerId, Tick, Welcome};
+use tidehost_host::storage::Tuning;
+use tidehost_host::storage::recording::{Decoder, Header, Kind, ReadError, Reader};
+use tidehost_protocol::{DecodeError, Name, PlayerId, TICKS_PER_S, Tick};
 use tidehost_sim::{Input, World};
 
 /// Follows a rerun. It is told only of ticks that came out as they were recorded.
@@ -82,7 +83,8 @@ pub fn rerun(
         hashes: 0,
         whole: false,
     };
-    let mut run = Run { header, world: None, inputs: Vec::new(), verdict };
+    let mut run =
+        Run { header, decoder: Decoder::new(&reader), world: None, inputs: Vec::new(), verdict };
     while run.verdict.outcome == Outcome::Same
         && let Some((kind, bytes)) = reader.next_entry()?
     {
@@ -108,6 +110,7 @@ pub fn rerun(
 
 struct Run {
     header: Header,
+    decoder: Decoder,
     world: Option<World>,
     /// Of the last tick.
     inputs: Vec<(PlayerId, Input)>,
@@ -123,28 +126,26 @@ impl Run {
     ) -> Result<Option<Difference>, DecodeError> {
         let Some(world) = &mut self.world else { return self.restore(kind, bytes).map(|()| None) };
         match kind {
-            Kind::Order => world.obey(&whole::<Order>(bytes)?),
+            Kind::Order => world.obey(&self.decoder.order::<Tuning>(bytes)?),
             Kind::Inputs => {
-                self.inputs = inputs(bytes)?;
+                self.inputs = self.decoder.inputs(bytes)?;
                 world.step(self.inputs.iter().cloned());
             }
-            Kind::Pulse if bytes != pulse(world) => return Ok(Some(Difference::Seen)),
-            Kind::Pulse => {
+            Kind::TickHash if !self.decoder.matches_tick_hash(world, bytes) => {
+                return Ok(Some(Difference::Seen));
+            }
+            Kind::TickHash => {
                 self.verdict.ticks += 1;
                 observer.stepped(world, &self.inputs);
             }
-            Kind::Digest if bytes != world.digest().to_le_bytes() => {
-                return Ok(Some(Difference::Hidden));
-            }
-            Kind::Digest => self.verdict.hashes += 1,
-            Kind::Welcome => {
-                let names = Welcome::decode(bytes)?.names.into_iter();
+            Kind::StateHash => match self.decoder.matches_state_hash(world, bytes) {
+                Some(false) => return Ok(Some(Difference::Hidden)),
+                Some(true) => self.verdict.hashes += 1,
+                None => {}
+            },
+            Kind::Welcome | Kind::Notice => {
+                let names = self.decoder.seen(kind, bytes)?.names.into_iter();
                 names.for_each(|(player, name)| observer.named(player, name));
-            }
-            Kind::Control => {
-                if let Control::Named { player, name } = Control::decode(bytes)? {
-                    observer.named(player, name);
-                }
             }
             _ => {}
         }
@@ -159,10 +160,57 @@ impl Run {
         // No host runs on a config that it refuses.
         self.verdict.other_rule_code |= config.is_err();
         let config = config.map_err(|faults| DecodeError::Malformed(faults.to_string()))?;
-        let world = self.world.insert(World::restore(config.rules.into(), snapshot)?);
+        let world = self
+            .world
+            .insert(World::restore(config.rules.into(), &self.decoder.snapshot(snapshot)?)?);
         self.verdict.other_rule_code = self.header.has_other_rule_code(world.rules());
         if world.next_tick() != self.header.first_tick {
             return Err(DecodeError::Invalid("its snapshot is not of its first tick"));
+        }
+        Ok(())
+    }
+}
+
+/// A time since the start of a recording, as a player's clock shows it.
+pub(super) fn clock(ticks: Tick) -> String {
+    let (seconds, hundredths) = (ticks / TICKS_PER_S, ticks % TICKS_PER_S);
+    format!("{}:{:02}.{hundredths:02}", seconds / 60, seconds % 60)
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { ticks, hashes, .. } = *self;
+        match &self.outcome {
+            Outcome::Same => {
+                let length = clock(ticks);
+                write!(f, "All {ticks} ticks ({length}) and {hashes} state hashes match.")?;
+                if self.other_rule_code {
+                    f.write_str(" It was made under other rule code, to the same effect.")?;
+                }
+                if !self.whole {
+                    f.write_str(" The file is cut short, and was read to its last whole block.")?;
+                }
+                return Ok(());
+            }
+            Outcome::Differs { tick, difference } => {
+                let what = match difference {
+                    Difference::Seen => "its view or events are not those recorded",
+                    Difference::Hidden => {
+                        "state that clients do not see has changed in its last second"
+                    }
+                    Difference::Panic => "the rules panic, from a bug or a forged file",
+                };
+                let time = clock(tick.saturating_sub(self.first_tick));
+                write!(f, "tick {tick} ({time}) is the first that differs: {what}")?;
+            }
+            Outcome::Unreadable { cause } => {
+                write!(f, "it cannot be simulated again ({})", cause.escape_debug())?;
+            }
+        }
+        if self.other_rule_code {
+            f.write_str(
+                "; it was made under other rule code, and can still be exported and watched",
+            )?;
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ async fn damage_is_named_and_nothing_panics() {
     assert!(matches!(read(&newer), Err(ReadError::Format(9))));
     assert!(matches!(read(b"PK\x03\x04"), Err(ReadError::NotARecording)));
     let other_wire = with_header(&tape, "protocol", 0.into());
-    assert!(matches!(read(&other_wire), Err(ReadError::Protocol(0))));
+    assert_eq!(export(&other_wire).unwrap()[1..], export(&tape).unwrap()[1..]);
 
     let other_start = verify(&with_header(&tape, "first_tick", u64::MAX.into()));
     assert!(other_start.unwrap_err().to_string().contains("not of its first tick"));

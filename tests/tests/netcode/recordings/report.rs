@@ -3,14 +3,14 @@
 use tidehost_protocol::{Event, Tick, Vec2};
 use tidehost_tests::{EAST, PERFECT, Player, SPAWN, STEADY, ms, pass};
 use tidehost_tools::bots::Summary;
-use tidehost_tools::replay::{Miss, Reason, Report};
+use tidehost_tools::replay::{FairnessReport, Miss, Reason};
 
 use super::*;
 
 /// The sword's range and the tolerance.
 const REACH: f64 = 1.8;
 
-fn report(tape: &[u8], rewind_ticks: Option<Tick>) -> Report {
+fn report(tape: &[u8], rewind_ticks: Option<Tick>) -> FairnessReport {
     replay::report(Reader::new(tape).unwrap(), rewind_ticks).unwrap()
 }
 

@@ -10,15 +10,15 @@
 
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{DecodeError, PlayerId, Tick, VERSION, stored};
-use tidehost_sim::{Input, RULE_CODE, Rules, World};
+use tidehost_protocol::tactics::Dispatch;
+use tidehost_protocol::{PlayerId, Rulebook, Tick, VERSION, View, stored};
+use tidehost_sim::{RULE_CODE, Rules, World};
 
-use crate::storage::limits::MAX_RECORDED_INPUTS;
+use super::Schema;
 
 /// The version of the files that this build writes.
-pub const FORMAT_VERSION: u16 = 1;
+pub const FORMAT_VERSION: u16 = 2;
 pub(super) const MAGIC: &[u8; 14] = b"tidehost tape\n";
 pub(super) const EXTENSION: &str = "tide";
 
@@ -27,7 +27,7 @@ pub(super) const EXTENSION: &str = "tide";
 pub struct Header {
     /// The release that made it.
     pub tidehost: String,
-    /// The protocol version of its frames.
+    /// The protocol version that its players used. Reading does not depend on it.
     pub protocol: u16,
     /// A fingerprint of the rules' source, and one of what that made of the config.
     pub rule_code: String,
@@ -39,6 +39,9 @@ pub struct Header {
     pub first_tick: Tick,
     /// The rules and maps, as TOML.
     pub config: Arc<str>,
+    /// The types of its values. Format 1 has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema: Option<Arc<Schema>>,
 }
 
 impl Header {
@@ -52,6 +55,7 @@ impl Header {
             began: String::new(),
             first_tick: world.next_tick(),
             config,
+            schema: Some(Schema::current().clone()),
         }
     }
 
@@ -80,14 +84,14 @@ pub enum Kind {
     /// A tick begins: each of its inputs, after its player's id.
     Inputs,
     /// The tick has run: 16 bits of a digest of its view and events.
-    Pulse,
+    TickHash,
     /// A digest of the whole state after that tick.
-    Digest,
+    StateHash,
     /// A spectator's welcome, after the first tick.
     Welcome,
     /// A name, new rules or news of an encounter, as a spectator is told them.
-    Control,
-    /// One datagram of a spectator's frame.
+    Notice,
+    /// A view and the events since the last one.
     Frame,
     /// The view of the frame before it, which later frames start from. It is first in its block.
     Keyframe,
@@ -99,25 +103,18 @@ pub enum Kind {
     End,
 }
 
-/// Cheap enough for every tick, so that the very tick of a difference can be named.
-pub fn pulse(world: &World) -> [u8; 2] {
-    (stored::digest(&(world.view(), world.events())) as u16).to_le_bytes()
+/// What a spectator needs before the first frame. Names are text, since the rules for one change.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Welcome {
+    pub names: Vec<(PlayerId, String)>,
+    pub rulebook: Arc<Rulebook>,
+    pub view: View,
 }
 
-/// The one value that an entry holds.
-pub fn whole<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, DecodeError> {
-    let value = stored::take(&mut bytes)?;
-    if bytes.is_empty() { Ok(value) } else { Err(DecodeError::TrailingBytes) }
-}
-
-/// The inputs of one tick.
-pub fn inputs(mut bytes: &[u8]) -> Result<Vec<(PlayerId, Input)>, DecodeError> {
-    let mut inputs = Vec::new();
-    while !bytes.is_empty() {
-        if inputs.len() == MAX_RECORDED_INPUTS {
-            return Err(DecodeError::Invalid("too many inputs in one tick"));
-        }
-        inputs.push(stored::take(&mut bytes)?);
-    }
-    Ok(inputs)
+/// What a spectator is told between frames.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Notice {
+    Named { player: PlayerId, name: String },
+    Rules(Arc<Rulebook>),
+    Tactics(Dispatch),
 }

@@ -1,24 +1,31 @@
 //! Recordings: what went into each tick of a session, and what a spectator saw of it.
 //!
 //! ```text
-//! sim thread: a Tap in each session --blocks, bounded queue--> one writer thread --> files
+//! sim thread: SessionRecorder -> Encoder --blocks, bounded queue--> one Writer thread --> files
+//! a tool:     file -> Reader --entries--> Decoder -> values of this build's types
 //! ```
 //!
-//! A [`Reader`] gives the entries back, and the replay tools work on those.
+//! Nothing here uses the wire's messages or its frames, so they can change freely.
 //! `docs/recordings.md` has the format.
 
+mod arithmetic;
+mod decoder;
+mod encoder;
 mod folder;
 mod format;
+mod frames;
 mod reader;
 mod recorder;
-mod tap;
-mod tape;
+mod schema;
+mod session;
 #[cfg(test)]
 mod tests;
+mod v1;
 mod writer;
 
+pub use decoder::{Decoder, Seen};
 pub use format::{FORMAT_VERSION, Header, Kind};
-pub use format::{inputs, pulse, whole};
 pub use reader::{ReadError, Reader};
 pub use recorder::Recorder;
-pub(crate) use tap::Tap;
+pub use schema::Schema;
+pub(crate) use session::SessionRecorder as Tap;

@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 use tidehost_protocol::stored;
 use zstd::bulk::Decompressor;
 use zstd::zstd_safe::{compress_bound, get_frame_content_size};
 
 use super::format::MAGIC;
-use super::{FORMAT_VERSION, Header, Kind};
+use super::{FORMAT_VERSION, Header, Kind, Schema, v1};
 use crate::storage::limits::{MAX_RECORDING_BLOCK_BYTES, MAX_RECORDING_GROWTH};
 
 /// Why a recording cannot be read, or read further. A file that was cut short is no error.
@@ -21,8 +22,6 @@ pub enum ReadError {
     Empty,
     #[error("it is in format version {0}, which needs a newer Tidehost")]
     Format(u16),
-    #[error("its frames are in protocol version {0}, which this Tidehost cannot read")]
-    Protocol(u16),
     #[error("it is damaged in the block at byte {at}: {}", cause.escape_debug())]
     Damaged { at: u64, cause: String },
     #[error(transparent)]
@@ -31,7 +30,9 @@ pub enum ReadError {
 
 /// Reads a recording from its start, one block at a time.
 pub struct Reader<R> {
+    version: u16,
     header: Header,
+    schema: Arc<Schema>,
     blocks: Blocks<R>,
     /// How much of the block has been given out.
     used: usize,
@@ -42,22 +43,37 @@ impl<R: Read> Reader<R> {
     /// Reads the header.
     pub fn new(mut source: R) -> Result<Self, ReadError> {
         let front = read_up_to(&mut source, MAGIC.len() + 2)?;
-        match front.strip_prefix(MAGIC) {
+        let version = match front.strip_prefix(MAGIC) {
             Some(&[low, high]) => match u16::from_le_bytes([low, high]) {
-                FORMAT_VERSION => {}
+                known @ 1..=FORMAT_VERSION => known,
                 other => return Err(ReadError::Format(other)),
             },
             None if !MAGIC.starts_with(&front) => return Err(ReadError::NotARecording),
             _ => return Err(ReadError::Empty),
-        }
+        };
         let (decompressor, block, start, unpacked) = Default::default();
         let end = front.len() as u64;
         let mut blocks = Blocks { source, decompressor, block, start, end, unpacked };
         if !blocks.advance()? {
             return Err(ReadError::Empty);
         }
-        let header = serde_json::from_slice(&blocks.block).map_err(|e| blocks.damaged(e))?;
-        Ok(Self { header, used: blocks.block.len(), blocks, is_whole: false })
+        let header: Header =
+            serde_json::from_slice(&blocks.block).map_err(|e| blocks.damaged(e))?;
+        let schema = match version {
+            1 => v1::schema().into(),
+            _ => header.schema.clone().ok_or_else(|| blocks.damaged("it has no schema"))?,
+        };
+        schema.check().map_err(|error| blocks.damaged(error))?;
+        Ok(Self { version, header, schema, used: blocks.block.len(), blocks, is_whole: false })
+    }
+
+    /// The version of its format.
+    pub fn version(&self) -> u16 {
+        self.version
+    }
+
+    pub(super) fn schema(&self) -> &Arc<Schema> {
+        &self.schema
     }
 
     /// What the recording says of itself.

@@ -31,7 +31,7 @@ pub(super) enum Place {
     File(PathBuf),
 }
 
-/// The number is the tape's.
+/// The number is the encoder's.
 pub(super) enum Job {
     Begin(u64, Box<Header>, Arc<Signals>),
     Block(u64, Vec<u8>),
@@ -45,7 +45,7 @@ impl Job {
     }
 }
 
-/// From the writer back to a tape.
+/// From the writer back to an encoder.
 #[derive(Default)]
 pub(super) struct Signals {
     pub has_failed: AtomicBool,
@@ -87,34 +87,34 @@ impl Writer {
         for job in queue {
             queued_bytes.fetch_sub(job.bytes(), Relaxed);
             match job {
-                Job::Begin(tape, header, signals) => {
-                    if let Err(error) = self.begin(tape, *header, signals.clone()) {
-                        self.fail(tape, &signals, &error);
+                Job::Begin(id, header, signals) => {
+                    if let Err(error) = self.begin(id, *header, signals.clone()) {
+                        self.fail(id, &signals, &error);
                     }
                 }
-                Job::Block(tape, block) => {
-                    let Some(file) = self.growing.get(&tape) else { continue };
+                Job::Block(id, block) => {
+                    let Some(file) = self.growing.get(&id) else { continue };
                     let signals = file.signals.clone();
-                    match self.append(tape, &[], &block) {
+                    match self.append(id, &[], &block) {
                         Ok(()) => self.is_failing = false,
-                        Err(error) => self.fail(tape, &signals, &error),
+                        Err(error) => self.fail(id, &signals, &error),
                     }
                 }
-                Job::Close(tape) => self.close(tape),
+                Job::Close(id) => self.close(id),
                 Job::Flush(done) => drop(done.send(())),
             }
         }
     }
 
-    fn begin(&mut self, tape: u64, header: Header, signals: Arc<Signals>) -> io::Result<()> {
+    fn begin(&mut self, id: u64, header: Header, signals: Arc<Signals>) -> io::Result<()> {
         // The formatter panics on a clock that is set before 1970.
         let now = SystemTime::now().max(SystemTime::UNIX_EPOCH);
         let header = Header { began: humantime::format_rfc3339_seconds(now).to_string(), ..header };
         let path = self.create(&header)?;
         tracing::debug!(session = header.session, ?path, "recording");
-        self.growing.insert(tape, Growing { path, bytes: 0, signals });
+        self.growing.insert(id, Growing { path, bytes: 0, signals });
         let front = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat();
-        self.append(tape, &front, &serde_json::to_vec(&header)?)
+        self.append(id, &front, &serde_json::to_vec(&header)?)
     }
 
     fn create(&mut self, Header { session, began, .. }: &Header) -> io::Result<PathBuf> {
@@ -129,11 +129,11 @@ impl Writer {
         create_new(&with_suffix(&self.path, &format!("-session-{session}")))
     }
 
-    fn append(&mut self, tape: u64, front: &[u8], block: &[u8]) -> io::Result<()> {
+    fn append(&mut self, id: u64, front: &[u8], block: &[u8]) -> io::Result<()> {
         let packed = self.compress(block)?;
         let bytes = [front, &(packed.len() as u32).to_le_bytes(), &packed].concat();
         let files = self.growing.len();
-        let file = self.growing.get_mut(&tape).expect("the caller has found it");
+        let file = self.growing.get_mut(&id).expect("the caller has found it");
         if let Some(folder) = &mut self.folder {
             folder.make_room(bytes.len() as u64)?;
             file.bytes += bytes.len() as u64;
@@ -151,18 +151,18 @@ impl Writer {
         compressor.compress(block)
     }
 
-    fn close(&mut self, tape: u64) {
-        if let Some((file, folder)) = self.growing.remove(&tape).zip(self.folder.as_mut()) {
+    fn close(&mut self, id: u64) {
+        if let Some((file, folder)) = self.growing.remove(&id).zip(self.folder.as_mut()) {
             folder.shelve(file.path, file.bytes);
         }
     }
 
-    fn fail(&mut self, tape: u64, signals: &Signals, error: &io::Error) {
+    fn fail(&mut self, id: u64, signals: &Signals, error: &io::Error) {
         signals.has_failed.store(true, Relaxed);
         if !std::mem::replace(&mut self.is_failing, true) {
             tracing::warn!(path = ?self.path, "the recording has stopped, and the game goes on: {error}");
         }
-        self.close(tape);
+        self.close(id);
     }
 }
 

@@ -22,7 +22,7 @@ use crate::bots::{Lows, Spread};
 
 /// What a recording says about fairness. `docs/recordings.md` defines each figure.
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct FairnessReport {
     /// When the recording began, in RFC 3339.
     pub began: String,
     /// How far the rerun held. The figures cover those ticks.
@@ -107,7 +107,10 @@ pub struct WhatIf {
 }
 
 /// Reruns a recording for its report. `rewind_ticks` asks for a [`WhatIf`].
-pub fn report(reader: Reader<impl Read>, rewind_ticks: Option<Tick>) -> Result<Report, ReadError> {
+pub fn report(
+    reader: Reader<impl Read>,
+    rewind_ticks: Option<Tick>,
+) -> Result<FairnessReport, ReadError> {
     let began = reader.header().began.clone();
     let mut inquiry = Inquiry { players: Players::default(), swings: Swings::new(rewind_ticks) };
     let verdict = rerun(reader, &mut inquiry)?;
@@ -122,7 +125,7 @@ pub fn report(reader: Reader<impl Read>, rewind_ticks: Option<Tick>) -> Result<R
         judged_otherwise: rewind_ticks.map(|_| player.judged_otherwise.unwrap_or(0)),
         ..player
     });
-    Ok(Report { began, verdict, players: players.collect(), misses, what_if_rewind })
+    Ok(FairnessReport { began, verdict, players: players.collect(), misses, what_if_rewind })
 }
 
 fn ms(ticks: f64) -> f64 {
@@ -175,7 +178,7 @@ impl Observer for Inquiry {
     }
 }
 
-impl Report {
+impl FairnessReport {
     fn name(&self, player: PlayerId) -> &str {
         let at = self.players.binary_search_by_key(&player, |report| report.player);
         at.map_or("", |at| &self.players[at].name)

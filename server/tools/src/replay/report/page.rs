@@ -6,7 +6,7 @@ use quick_xml::escape::escape;
 use tidehost_protocol::{Span, Tick};
 
 use super::plot::{Timeline, histogram, round_up};
-use super::{Miss, PlayerReport, Report};
+use super::{FairnessReport, Miss, PlayerReport};
 
 const HEAD: &str = concat!(
     r#"<!doctype html><html lang="en"><meta charset="utf-8">"#,
@@ -20,7 +20,7 @@ const KEY: &str = "A warning left is the least that the player's acknowledgement
                    one is up to 30 ms longer, or more if packets were lost. A margin is how far outside the weapon's shape the \
                    nearest target stood.";
 
-impl Report {
+impl FairnessReport {
     /// The whole page.
     pub fn to_html(&self) -> String {
         let paragraph = |class, words: &str| format!(r#"<p class="{class}">{}</p>"#, escape(words));

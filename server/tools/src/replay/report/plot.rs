@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tidehost_protocol::{Span, Tick};
 
-use crate::replay::words::clock;
+use crate::replay::rerun::clock;
 
 const LEFT: f64 = 40.0;
 const WIDTH: f64 = 290.0;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Miss, PlayerReport, Reason, Report, WhatIf};
-use crate::replay::words::clock;
+use super::{FairnessReport, Miss, PlayerReport, Reason, WhatIf};
+use crate::replay::rerun::clock;
 
 /// The last is there only with a rewind.
 const HEADINGS: [&str; 9] = [
@@ -20,7 +20,7 @@ const HEADINGS: [&str; 9] = [
 ];
 
 /// A name comes last on its line, where neither its width nor its direction can move a figure.
-impl fmt::Display for Report {
+impl fmt::Display for FairnessReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.misses.is_empty() {
             writeln!(f, "{:>9}  {:30}  {:>12}  player", "time", "miss", "margin")?;
@@ -50,7 +50,7 @@ impl fmt::Display for Report {
     }
 }
 
-impl Report {
+impl FairnessReport {
     pub(super) fn headings(&self) -> &'static [&'static str] {
         &HEADINGS[..HEADINGS.len() - usize::from(self.what_if_rewind.is_none())]
     }

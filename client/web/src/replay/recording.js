@@ -9,7 +9,7 @@ import { MessageSplitter } from '../wire/stream.js';
 
 const Ticks = fixed(2);
 
-export class Reel {
+export class Recording {
   #key;
   #starts;
 
@@ -24,7 +24,7 @@ export class Reel {
 
   /** @param {string} key */
   static async open(key) {
-    return new Reel(key, await (await get(key, 'index.json')).json());
+    return new Recording(key, await (await get(key, 'index.json')).json());
   }
 
   /** The number of the part that holds `tick`. @param {number} tick */

@@ -3,26 +3,26 @@
 import { byId, minutes, setText } from '../hud/dom.js';
 import { TICKS_PER_S } from '../wire/messages.js';
 
-/** @import { Projector } from './projector.js' */
+/** @import { ReplayPlayer } from './player.js' */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const SKIP_TICKS = 5 * TICKS_PER_S;
 /** One recorded frame. */
 const STEP_TICKS = 10;
 
-export class Bar {
-  #projector;
+export class ReplayControls {
+  #player;
   #pause = Object.assign(document.createElement('button'), { id: 'pause', type: 'button', title: 'P' });
   #slider = Object.assign(document.createElement('input'), {
     id: 'seek', type: 'range', ariaLabel: 'Time', title: ', and . skip 5 s, or with Shift one frame',
   });
   #time = Object.assign(document.createElement('span'), { id: 'time' });
 
-  /** @param {Projector} projector */
-  constructor(projector) {
-    const { start, end } = projector.reel;
+  /** @param {ReplayPlayer} player */
+  constructor(player) {
+    const { start, end } = player.recording;
     const [pause, slider] = [this.#pause, this.#slider];
-    this.#projector = projector;
+    this.#player = player;
     Object.assign(slider, { min: start, max: end });
     const speed = Object.assign(document.createElement('select'), { id: 'speed', ariaLabel: 'Speed' });
     speed.append(...SPEEDS.map((times) => new Option(`${times}×`, String(times), times === 1, times === 1)));
@@ -30,30 +30,30 @@ export class Bar {
     bar.append(pause, slider, this.#time, speed);
     byId('hud').after(bar);
 
-    pause.addEventListener('click', () => projector.toggle());
-    slider.addEventListener('input', () => projector.seek(slider.valueAsNumber));
-    speed.addEventListener('change', () => (projector.speed = Number(speed.value)));
+    pause.addEventListener('click', () => player.toggle());
+    slider.addEventListener('input', () => player.seek(slider.valueAsNumber));
+    speed.addEventListener('change', () => (player.speed = Number(speed.value)));
     // The game's keys do not work while the slider has the focus.
     slider.addEventListener('pointerup', () => slider.blur());
     addEventListener('keydown', (event) => this.#onKey(event));
   }
 
   update() {
-    const { isPaused, goal, tick, reel } = this.#projector;
+    const { isPaused, goal, tick, recording } = this.#player;
     const shown = goal ?? tick;
     this.#slider.valueAsNumber = shown;
     setText(this.#pause, isPaused ? 'Play' : 'Pause');
-    const passed = shown - reel.start;
+    const passed = shown - recording.start;
     const hundredths = String(Math.floor(passed % TICKS_PER_S)).padStart(2, '0');
-    setText(this.#time, `${minutes(passed - (passed % TICKS_PER_S))}.${hundredths} / ${minutes(reel.end - reel.start)}`);
+    setText(this.#time, `${minutes(passed - (passed % TICKS_PER_S))}.${hundredths} / ${minutes(recording.end - recording.start)}`);
   }
 
   /** @param {KeyboardEvent} event */
   #onKey({ code, shiftKey, ctrlKey, metaKey, altKey }) {
     if (ctrlKey || metaKey || altKey) return;
-    const projector = this.#projector;
+    const player = this.#player;
     const way = Number(code === 'Period') - Number(code === 'Comma');
-    if (code === 'KeyP') projector.toggle();
-    if (way !== 0) projector.seek((projector.goal ?? projector.tick) + way * (shiftKey ? STEP_TICKS : SKIP_TICKS));
+    if (code === 'KeyP') player.toggle();
+    if (way !== 0) player.seek((player.goal ?? player.tick) + way * (shiftKey ? STEP_TICKS : SKIP_TICKS));
   }
 }

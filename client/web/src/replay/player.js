@@ -1,18 +1,18 @@
-// A source that plays a reel: it feeds a replica the recorded frames, on a clock of its own.
+// A source that plays a recording: it feeds a replica the recorded frames, on a clock of its own.
 
 import { Replica } from '../core/replica.js';
 import { clamp } from '../core/vec.js';
 import { decode } from '../wire/codec.js';
 import { Control, TICKS_PER_S } from '../wire/messages.js';
 
-/** @import { Cue, Part, Reel } from './reel.js' */
+/** @import { Cue, Part, Recording } from './recording.js' */
 
 /** A tab that was hidden goes on from where it was. */
 const MAX_STEP_MS = 250;
 /** Recorded frames are this much further apart than playback's buffer is long, so they come early. */
 const LEAD_TICKS = 4;
 
-export class Projector {
+export class ReplayPlayer {
   pilot = null;
   isPaused = false;
   speed = 1;
@@ -28,10 +28,10 @@ export class Projector {
   #round = 0;
   #advancedAt = NaN;
 
-  /** @param {Reel} reel @param {Part} first @param {(error: unknown) => void} onFault */
-  constructor(reel, first, onFault) {
-    this.reel = reel;
-    this.tick = reel.start;
+  /** @param {Recording} recording @param {Part} first @param {(error: unknown) => void} onFault */
+  constructor(recording, first, onFault) {
+    this.recording = recording;
+    this.tick = recording.start;
     this.replica = new Replica(first.welcome);
     this.#onFault = onFault;
     this.#cues = this.#enter(0, first);
@@ -43,16 +43,16 @@ export class Projector {
     this.#advancedAt = now;
     if (this.isPaused || this.goal !== null) return this.tick;
     try {
-      this.#playTo(Math.min(this.tick + (elapsed * this.speed * TICKS_PER_S) / 1000, this.reel.end));
+      this.#playTo(Math.min(this.tick + (elapsed * this.speed * TICKS_PER_S) / 1000, this.recording.end));
     } catch (error) {
       this.#fail(error);
     }
-    if (this.tick === this.reel.end) this.isPaused = true;
+    if (this.tick === this.recording.end) this.isPaused = true;
     return this.tick;
   }
 
   toggle() {
-    if (this.isPaused && this.tick === this.reel.end) this.seek(this.reel.start);
+    if (this.isPaused && this.tick === this.recording.end) this.seek(this.recording.start);
     this.isPaused = !this.isPaused;
   }
 
@@ -60,8 +60,8 @@ export class Projector {
    * @param {number} tick
    */
   seek(tick) {
-    const goal = (this.goal = clamp(tick, this.reel.start, this.reel.end));
-    const number = this.reel.partAt(goal);
+    const goal = (this.goal = clamp(tick, this.recording.start, this.recording.end));
+    const number = this.recording.partAt(goal);
     this.#fetch(number, (part) => {
       this.replica = new Replica(part.welcome);
       this.#cues = this.#enter(number, part);
@@ -77,7 +77,7 @@ export class Projector {
       if (cue.isFrame) this.replica.receiveDatagram(cue.bytes, cue.tick);
       else this.replica.receiveControl(decode(Control, cue.bytes));
     }
-    const isPastPart = this.reel.partAt(tick) > this.#number;
+    const isPastPart = this.recording.partAt(tick) > this.#number;
     // The replica holds the next part's keyframe already: it is the view of this part's last frame.
     if (isPastPart && this.#next) {
       this.#cues = this.#enter(this.#number + 1, this.#next);
@@ -90,14 +90,14 @@ export class Projector {
   /** Returns the part's cues, and sends for the next part. @param {number} number @param {Part} part */
   #enter(number, part) {
     [this.#number, this.#next] = [number, null];
-    if (number + 1 < this.reel.parts) this.#fetch(number + 1, (next) => (this.#next = next));
+    if (number + 1 < this.recording.parts) this.#fetch(number + 1, (next) => (this.#next = next));
     return part.cues.toReversed();
   }
 
   /** @param {number} number @param {(part: Part) => void} use */
   #fetch(number, use) {
     const round = ++this.#round;
-    this.reel.part(number).then((part) => round === this.#round && use(part)).catch((error) => this.#fail(error));
+    this.recording.part(number).then((part) => round === this.#round && use(part)).catch((error) => this.#fail(error));
   }
 
   /** @param {unknown} error */

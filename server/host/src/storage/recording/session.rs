@@ -5,24 +5,25 @@ use std::sync::Arc;
 use tidehost_protocol::{CloseReason, Control, Name, PlayerId, Rulebook, Tick};
 use tidehost_sim::{Input, World};
 
-use super::tape::Tape;
+use super::encoder::Encoder;
+use super::format::Notice;
 use super::{Kind, Recorder};
 use crate::storage::Order;
 use crate::storage::limits::{RECORDING_IDLE_TICKS, RECORDING_RETRY_TICKS};
 
-pub(crate) struct Tap {
+pub(crate) struct SessionRecorder {
     recorder: Recorder,
     session: usize,
     /// None while nobody plays, which then costs nothing.
-    tape: Option<Box<Tape>>,
+    file: Option<Box<Encoder>>,
     last_played: Tick,
     /// After a failure, the first tick on which to try again.
     resumes: Tick,
 }
 
-impl Tap {
+impl SessionRecorder {
     pub(crate) fn new(recorder: &Recorder, session: usize) -> Self {
-        Self { recorder: recorder.clone(), session, tape: None, last_played: 0, resumes: 0 }
+        Self { recorder: recorder.clone(), session, file: None, last_played: 0, resumes: 0 }
     }
 
     /// The inputs go in first, so a recording holds the tick that panics.
@@ -32,15 +33,15 @@ impl Tap {
         if is_wanted {
             self.last_played = tick;
         }
-        if self.tape.take_if(|tape| tape.has_failed()).is_some() {
+        if self.file.take_if(|file| file.has_failed()).is_some() {
             self.resumes = if is_unbroken { Tick::MAX } else { tick + RECORDING_RETRY_TICKS };
         }
-        self.tape.take_if(|tape| tape.is_full() || tick - self.last_played > RECORDING_IDLE_TICKS);
-        if self.tape.is_none() && is_wanted && tick >= self.resumes && self.recorder.has_room() {
-            self.tape = Some(Box::new(Tape::begin(&self.recorder, self.session, world)));
+        self.file.take_if(|file| file.is_full() || tick - self.last_played > RECORDING_IDLE_TICKS);
+        if self.file.is_none() && is_wanted && tick >= self.resumes && self.recorder.has_room() {
+            self.file = Some(Box::new(Encoder::begin(&self.recorder, self.session, world)));
         }
-        if let Some(tape) = &mut self.tape {
-            tape.note_inputs(inputs);
+        if let Some(file) = &mut self.file {
+            file.note_inputs(inputs);
         }
     }
 
@@ -50,8 +51,8 @@ impl Tap {
         rulebook: &Arc<Rulebook>,
         named: impl Fn(PlayerId) -> Option<(PlayerId, Name)>,
     ) {
-        if let Some(tape) = &mut self.tape {
-            tape.note_outcome(world, rulebook, named);
+        if let Some(file) = &mut self.file {
+            file.note_outcome(world, rulebook, named);
         }
     }
 
@@ -62,9 +63,10 @@ impl Tap {
         self.note(Kind::Order, order);
     }
 
-    /// Something that every spectator is told on the stream.
     pub(crate) fn note_control(&mut self, control: &Control) {
-        self.note(Kind::Control, control);
+        if let Control::Rules(rulebook) = control {
+            self.note(Kind::Notice, &Notice::Rules(rulebook.clone()));
+        }
     }
 
     pub(crate) fn note_put_out(&mut self, player: PlayerId, reason: CloseReason) {
@@ -72,8 +74,8 @@ impl Tap {
     }
 
     fn note(&mut self, kind: Kind, value: &impl serde::Serialize) {
-        if let Some(tape) = &mut self.tape {
-            tape.block.put(kind, value);
+        if let Some(file) = &mut self.file {
+            file.block.put(kind, value);
         }
     }
 }
