@@ -13,6 +13,7 @@ use tidehost_tools::bots::{BotPool, Outcome, Summary};
 use tidehost_tools::scenario::junit::Case;
 use tidehost_tools::scenario::{Script, play_live};
 
+use super::invite_arg::InviteArg;
 use super::link_options::{LinkOptions, duration};
 use super::scenario::show;
 use super::{Failure, Output, runtime, signals};
@@ -24,8 +25,8 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(20);
 /// Join a session with bots, and sum up how it treated them
 #[derive(Args)]
 pub(super) struct Bot {
-    /// The tidehost:// line that the host printed
-    invite: String,
+    #[command(flatten)]
+    invite: InviteArg,
     #[command(flatten)]
     pool: PoolOptions,
     /// Play the steps of this file, and check what it expects
@@ -86,8 +87,7 @@ impl PoolOptions {
 
 impl Bot {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
-        // Parsed here, since clap would repeat a bad one, secret and all.
-        let invite: Invite = self.invite.parse().map_err(Failure::input)?;
+        let invite = self.invite.read()?;
         let count = self.count.unwrap_or(1).into();
         let pool = BotPool { identity: self.identity.clone(), ..self.pool.pool(count, &self.link) };
         if let Some(path) = &self.script {

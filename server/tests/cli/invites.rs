@@ -56,6 +56,7 @@ fn each_command_takes_a_wrapped_invite_from_an_input_that_stays_open() {
             "ready",
             "page",
         ),
+        (&["bot", "--duration", "100ms"], "summary", "hits"),
         (&["doctor", "-"], "doctor", "rtt_ms"),
     ] {
         let mut process = Process::start(tidehost(args).stdin(Stdio::piped()));
