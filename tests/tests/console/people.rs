@@ -1,8 +1,12 @@
 //! Listing, kicking and banning.
 
+use std::sync::Arc;
+
 use tidehost_client::Status;
+use tidehost_client::quic::{Network, pinned_config};
 use tidehost_host::admin::Reason;
-use tidehost_protocol::CloseReason;
+use tidehost_protocol::{CloseReason, Hello, Message};
+use tidehost_quic::transport_config;
 use tidehost_tests::{PERFECT, Player, Rig, STEADY, arena, pass};
 use tidehost_tools::link::Link;
 
@@ -92,4 +96,57 @@ async fn a_new_invite_ends_the_old_one_of_its_session_only() {
         assert!(rig.dial(invite, &bo, PERFECT).await.is_ok());
     }
     assert_eq!(ana.status(), Status::Playing);
+}
+
+/// The client library cannot watch, so this says a watcher's hello by hand.
+async fn watch(rig: &Rig, hello: &Hello) -> (quinn::Connection, impl Sized + use<>) {
+    let (addr, mut config) = (rig.host.addr(), pinned_config(rig.invite().pin));
+    config.transport_config(Arc::new(transport_config()));
+    let endpoint = rig.link(STEADY).endpoint(Default::default(), addr).unwrap();
+    let connection = endpoint.connect_with(config, addr, "tidehost").unwrap().await.unwrap();
+    let (mut send, receive) = connection.open_bi().await.unwrap();
+    send.write_all(&Hello { watch: true, ..hello.clone() }.encode_prefixed()).await.unwrap();
+    pass(2000).await;
+    (connection, (send, receive))
+}
+
+#[track_caller]
+fn assert_closed(connection: &quinn::Connection, reason: CloseReason) {
+    let Some(quinn::ConnectionError::ApplicationClosed(close)) = connection.close_reason() else {
+        panic!("{:?}", connection.close_reason());
+    };
+    assert_eq!(close.error_code.into_inner(), reason as u64);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_watcher_is_listed_apart_from_the_players_also_after_a_new_invite() {
+    let rig = Rig::new(arena(""));
+    let (_ana, eve) = (rig.join("Ana", PERFECT).await, Player::profile("Eve"));
+    let _watching = watch(&rig, &eve.hello(&rig.invite())).await;
+    rig.line("new-invite").await;
+
+    let reply = rig.line("players").await;
+    let watcher = &reply["watchers"][0];
+    assert_eq!(reply["players"].as_array().unwrap().len(), 1);
+    assert!(watcher["name"] == "Eve" && watcher["id"] == rig.key(&eve).to_string(), "{reply}");
+    assert!((135..165).contains(&watcher["ping_ms"].as_u64().unwrap()), "{reply}");
+    let table = rig.try_line("players").await.unwrap().to_string();
+    assert!(table.ends_with("(watching)       Eve"), "{table}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_watcher_is_kicked_or_banned_on_every_connection_and_stays_out() {
+    for (line, reason) in [("kick eve", CloseReason::Kicked), ("ban eve", CloseReason::Banned)] {
+        let rig = Rig::new(arena(""));
+        let (ana, eve) = (rig.join("Ana", PERFECT).await, Player::profile("Eve"));
+        let hello = eve.hello(&rig.invite());
+        let tabs = [watch(&rig, &hello).await, watch(&rig, &hello).await];
+        rig.line(line).await;
+
+        assert_closed(&watch(&rig, &hello).await.0, reason);
+        tabs.iter().for_each(|(connection, _)| assert_closed(connection, reason));
+        assert_eq!(rig.refused(&rig.invite(), &eve).await, reason);
+        assert_eq!(rig.line("players").await["watchers"], serde_json::json!([]));
+        assert_eq!(ana.status(), Status::Playing);
+    }
 }

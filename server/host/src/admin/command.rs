@@ -15,7 +15,7 @@ use crate::storage::save::Tag;
 pub enum Command {
     /// Show the sessions, their lands and the save
     Status,
-    /// List the players, with their ids and ping
+    /// List the players and watchers, with their ids and ping
     Players {
         /// Those who are away too
         #[arg(long)]
@@ -25,9 +25,9 @@ pub enum Command {
         #[serde(flatten)]
         within: Within,
     },
-    /// Put a player out, who can come back after 20 seconds
+    /// Put a player or a watcher out, who can come back after 20 seconds
     Kick(Who),
-    /// Put a player out of every session, and keep them out
+    /// Put a player or a watcher out of every session, and keep them out
     Ban(Who),
     /// Let a banned player in again
     Unban {

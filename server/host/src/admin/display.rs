@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{
     Belongings, LandStatus, PartyStatus, Person, PlayerStatus, Reply, SaveStatus, SessionStatus,
+    WatcherStatus,
 };
 use crate::storage::save::Parcel;
 
@@ -18,13 +19,13 @@ impl Display for Reply {
                     lines(sessions, "No session is open.")
                 )
             }
-            Self::Players { players } if players.is_empty() => f.write_str("No players."),
-            Self::Players { players } => {
-                write!(
-                    f,
-                    "id        session     ping   hp  land        name\n{}",
-                    lines(players, "")
-                )
+            Self::Players { players, watchers } if players.is_empty() && watchers.is_empty() => {
+                f.write_str("No players.")
+            }
+            Self::Players { players, watchers } => {
+                f.write_str("id        session     ping   hp  land        name")?;
+                players.iter().try_for_each(|player| write!(f, "\n{player}"))?;
+                watchers.iter().try_for_each(|watcher| write!(f, "\n{watcher}"))
             }
             Self::Kicked { player } => write!(f, "Kicked {player}."),
             Self::Banned { player, guest_links } => {
@@ -126,7 +127,7 @@ impl Display for PlayerStatus {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let [ping, hp, land] = match &self.presence {
             Some(presence) => [
-                presence.ping_ms.map_or("?".into(), |ping| format!("{ping} ms")),
+                ping(presence.ping_ms),
                 presence.hp.to_string(),
                 presence.land.escape_debug().to_string(),
             ],
@@ -134,6 +135,14 @@ impl Display for PlayerStatus {
         };
         let Person { id, name } = &self.player;
         write!(f, "{}  {:7}  {ping:>7}  {hp:>3}  {land:10}  {name}", id.short(), self.session)
+    }
+}
+
+/// A row of the same table as a player's.
+impl Display for WatcherStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (Person { id, name }, ping) = (&self.watcher, ping(self.ping_ms));
+        write!(f, "{}  {:7}  {ping:>7}  {:15}  {name}", id.short(), self.session, "(watching)")
     }
 }
 
@@ -154,6 +163,10 @@ impl Display for Belongings {
 fn lines(rows: &[impl Display], if_none: &str) -> String {
     let rows: Vec<_> = rows.iter().map(ToString::to_string).collect();
     if rows.is_empty() { if_none.into() } else { rows.join("\n") }
+}
+
+fn ping(ms: Option<u64>) -> String {
+    ms.map_or("?".into(), |ms| format!("{ms} ms"))
 }
 
 fn time(ms: u64) -> impl Display {

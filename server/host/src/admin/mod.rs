@@ -33,7 +33,7 @@ pub(crate) use parties::resume;
 pub use reload::ConfigFile;
 pub use reply::{
     Belongings, LandStatus, PartyStatus, Person, PlayerStatus, Presence, Reason, Refusal, Reply,
-    SaveStatus, SessionStatus,
+    SaveStatus, SessionStatus, WatcherStatus,
 };
 
 type Call = (Command, oneshot::Sender<Result<Reply, Refusal>>);

@@ -1,15 +1,16 @@
-//! Listing players, and putting them out.
+//! Listing players and watchers, and putting them out.
 
 use tidehost_protocol::CloseReason;
 
 use super::executor::CommandExecutor;
 use super::lookup::person;
-use super::{Person, PlayerStatus, Presence, Reason, Refusal, Reply, Who, Within};
+use super::{Person, PlayerStatus, Presence, Reason, Refusal, Reply, WatcherStatus, Who, Within};
 use crate::admin::limits::MAX_BANS;
 use crate::session::{ConnectionId, Sessions};
 
 impl CommandExecutor {
     pub(super) async fn players(&self, all: bool, within: Within) -> Result<Reply, Refusal> {
+        let watchers = self.watchers(within.clone()).await?;
         let mut rows = self.on_sim(move |sessions| list(sessions, all, within)).await?;
         let connections = rows.iter().filter_map(|(_, connection)| *connection).collect();
         let connected = rows.iter_mut().filter(|(_, connection)| connection.is_some());
@@ -20,7 +21,26 @@ impl CommandExecutor {
         }
         let mut players: Vec<_> = rows.into_iter().map(|(row, _)| row).collect();
         players.sort_by_cached_key(|row| (row.session, row.player.name.as_str().to_lowercase()));
-        Ok(Reply::Players { players })
+        Ok(Reply::Players { players, watchers })
+    }
+
+    async fn watchers(&self, within: Within) -> Result<Vec<WatcherStatus>, Refusal> {
+        let listing = self.on_sim(move |sessions| {
+            let rows = within.each(sessions)?.flat_map(|(number, session)| {
+                session.watchers().map(move |(connection, id, name)| {
+                    (connection, (Person { id, name: name.clone() }, number))
+                })
+            });
+            Ok(rows.unzip())
+        });
+        let (connections, watchers): (_, Vec<_>) = listing.await?;
+        let rows = watchers.into_iter().zip(self.net.round_trips(connections).await);
+        let rows = rows.map(|((watcher, session), ping)| WatcherStatus {
+            watcher,
+            session,
+            ping_ms: ping.map(|ping| ping.as_millis() as u64),
+        });
+        Ok(rows.collect())
     }
 
     pub(super) async fn ban(&self, who: Who) -> Result<Reply, Refusal> {
@@ -69,14 +89,12 @@ fn list(
     Ok(rows.collect())
 }
 
-/// Only those who are playing count, so a namesake who is away causes no doubt.
+/// Only those who are connected count, so a namesake who is away causes no doubt.
 pub(super) fn kick(who: &Who, sessions: &mut Sessions) -> Result<Reply, Refusal> {
     let within = who.within.each(sessions)?;
-    let playing = within
-        .clone()
-        .flat_map(|(_, session)| session.known().filter(|&(id, _)| session.seat_of(id).is_some()));
-    let player = person(&who.player, playing, "playing; see `players`")?;
-    let seated = within.filter(|(_, session)| session.seat_of(player.id).is_some());
+    let connected = within.clone().flat_map(|(_, session)| session.connected());
+    let player = person(&who.player, connected, "playing or watching; see `players`")?;
+    let seated = within.filter(|(_, session)| session.connected().any(|(id, _)| id == player.id));
     for number in seated.map(|(number, _)| number).collect::<Vec<_>>() {
         sessions.numbered(number).kick(player.id);
     }
@@ -84,7 +102,9 @@ pub(super) fn kick(who: &Who, sessions: &mut Sessions) -> Result<Reply, Refusal>
 }
 
 fn ban(who: &Who, sessions: &mut Sessions) -> Result<Person, Refusal> {
-    let (player, _) = who.find(sessions)?;
+    let among = who.within.each(sessions)?;
+    let among = among.flat_map(|(_, session)| session.known().chain(session.connected()));
+    let player = person(&who.player, among, "known to an open session; see `players --all`")?;
     if sessions.banned.len() >= MAX_BANS {
         return Err(Reason::Conflict.because(format!("there are {MAX_BANS} bans; lift one first")));
     }

@@ -19,6 +19,8 @@ pub enum Reply {
     },
     Players {
         players: Vec<PlayerStatus>,
+        #[serde(default)]
+        watchers: Vec<WatcherStatus>,
     },
     Kicked {
         player: Person,
@@ -129,6 +131,14 @@ pub struct PlayerStatus {
     pub session: usize,
     /// None for a player who is away.
     pub presence: Option<Presence>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WatcherStatus {
+    #[serde(flatten)]
+    pub watcher: Person,
+    pub session: usize,
+    pub ping_ms: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

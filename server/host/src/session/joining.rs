@@ -31,7 +31,7 @@ impl Session {
         }
         let player = match mode {
             JoinMode::Play => Some(self.seat_player(connection, key, &name)?),
-            JoinMode::Watch if self.roster.admit_watcher(connection, key) => None,
+            JoinMode::Watch if self.roster.admit_watcher(connection, key, &name) => None,
             JoinMode::Knock if self.roster.has_room_for(key, max_players) => {
                 return Err(CloseReason::Left);
             }

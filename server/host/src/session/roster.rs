@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use tidehost_protocol::limits::MAX_KNOWN_PLAYERS;
 use tidehost_protocol::{Name, PlayerId};
 
-use super::ConnectionId;
+use super::{ConnectionId, Session};
 use crate::session::limits::MAX_WATCHERS;
 use crate::storage::save::PlayerKey;
 
 /// A connection's place in the session.
 pub(super) struct Seat {
     pub key: PlayerKey,
+    pub name: Name,
     /// None for a watcher.
     pub player: Option<PlayerId>,
     /// Whether something has happened that cannot wait for the next regular frame.
@@ -19,8 +20,8 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    fn new(key: PlayerKey, player: Option<PlayerId>) -> Self {
-        Self { key, player, has_urgent_news: false }
+    fn new(key: PlayerKey, name: Name, player: Option<PlayerId>) -> Self {
+        Self { key, name, player, has_urgent_news: false }
     }
 }
 
@@ -62,9 +63,9 @@ impl Roster {
         let is_crowded = known.is_none() && self.ids.len() >= MAX_KNOWN_PLAYERS;
         let forgets = if is_crowded { Some(self.forget_someone()?) } else { None };
 
-        let player = self.enrol(key, name);
+        let player = self.enrol(key, name.clone());
         let replaces = self.seats.extract_if(.., |_, seat| seat.player == Some(player)).next();
-        self.seats.insert(connection, Seat::new(key, Some(player)));
+        self.seats.insert(connection, Seat::new(key, name, Some(player)));
         self.bodies.insert(player);
         Some(Admission { player, replaces: replaces.map(|(old, _)| old), forgets })
     }
@@ -77,10 +78,15 @@ impl Roster {
     }
 
     /// False if there are too many already.
-    pub(super) fn admit_watcher(&mut self, connection: ConnectionId, key: PlayerKey) -> bool {
+    pub(super) fn admit_watcher(
+        &mut self,
+        connection: ConnectionId,
+        key: PlayerKey,
+        name: &Name,
+    ) -> bool {
         let has_room =
             self.seats.values().filter(|seat| seat.player.is_none()).count() < MAX_WATCHERS;
-        self.seats.extend(has_room.then(|| (connection, Seat::new(key, None))));
+        self.seats.extend(has_room.then(|| (connection, Seat::new(key, name.clone(), None))));
         has_room
     }
 
@@ -149,6 +155,19 @@ impl Roster {
         let player = self.names.keys().copied().find(|player| !self.bodies.contains(player))?;
         self.ids.remove(&self.names.remove(&player)?.0);
         Some(player)
+    }
+}
+
+impl Session {
+    /// Those who are connected and only watch. A session forgets a watcher who has left.
+    pub(crate) fn watchers(&self) -> impl Iterator<Item = (ConnectionId, PlayerKey, &Name)> {
+        let watching = self.roster.seats().filter(|(_, seat)| seat.player.is_none());
+        watching.map(|(connection, seat)| (connection, seat.key, &seat.name))
+    }
+
+    /// Those who are connected, to play or to watch.
+    pub(crate) fn connected(&self) -> impl Iterator<Item = (PlayerKey, &Name)> {
+        self.roster.seats().map(|(_, seat)| (seat.key, &seat.name))
     }
 }
 
