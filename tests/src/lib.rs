@@ -13,7 +13,6 @@
 //! ```
 
 mod auditor;
-mod backstage;
 pub mod fuzz;
 mod player;
 mod rig;

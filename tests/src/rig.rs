@@ -1,12 +1,13 @@
 //! The host's end.
 
 use std::cell::Cell;
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use tidehost_client::{Connection, ConnectionError, Profile};
 use tidehost_host::auth::Keys;
-use tidehost_host::session::Session;
+use tidehost_host::session::{Session, SessionHooks};
 use tidehost_host::storage::save::Save;
 use tidehost_host::{Host, Setup};
 use tidehost_protocol::{EnemyId, Invite, KindId, LandId, TICK, Tick, TimedEvent, Vec2, View};
@@ -16,17 +17,16 @@ use tidehost_tools::bots::{BotPool, Outcome};
 use tidehost_tools::link::{Link, MemoryNetwork, SimulatedLink};
 use tokio::sync::oneshot;
 
-use crate::backstage::Backstage;
 use crate::{Player, pass};
 
-/// A running host on in-memory wires. Whatever names no session is about the first.
+/// A running host on an in-memory network. Whatever names no session is about the first.
 pub struct Rig {
     /// The host.
     pub host: Host,
     /// The network that it is on.
     pub network: MemoryNetwork,
     keys: Keys,
-    backstage: Backstage,
+    hooks: RigHooks,
     links_made: Cell<u64>,
 }
 
@@ -54,11 +54,11 @@ impl Rig {
     }
 
     fn start(keys: Keys, mut setup: Setup) -> Self {
-        let (network, backstage) = (MemoryNetwork::default(), Backstage::default());
-        let first = setup.sessions.remove(0).with_hooks(backstage.clone());
+        let (network, hooks) = (MemoryNetwork::default(), RigHooks::default());
+        let first = setup.sessions.remove(0).with_hooks(hooks.clone());
         setup.sessions.insert(0, first);
-        let host = network.host(&keys, setup).expect("wires never fail");
-        Self { host, network, keys, backstage, links_made: Cell::new(0) }
+        let host = network.host(&keys, setup).expect("an in-memory network never fails");
+        Self { host, network, keys, hooks, links_made: Cell::new(0) }
     }
 
     /// The invite.
@@ -91,7 +91,7 @@ impl Rig {
         player.expect("the player gets in")
     }
 
-    /// Lets `squad` play to its end, dealt out among the sessions.
+    /// Lets `pool` play to its end, dealt out among the sessions.
     pub async fn play(&self, pool: BotPool) -> Vec<Outcome> {
         let pool = BotPool { network: Some(self.network.clone()), ..pool };
         pool.play(self.host.invites(), std::future::pending()).await
@@ -100,10 +100,10 @@ impl Rig {
     /// Reads or changes the world just before the next tick, and returns after that tick.
     pub async fn with_world<T: Send + 'static>(
         &self,
-        cue: impl FnOnce(&mut World) -> T + Send + 'static,
+        edit: impl FnOnce(&mut World) -> T + Send + 'static,
     ) -> T {
         let (sender, result) = oneshot::channel();
-        self.backstage.notes().cues.push(Box::new(|world| drop(sender.send(cue(world)))));
+        self.hooks.shared().edits.push(Box::new(|world| drop(sender.send(edit(world)))));
         result.await.expect("the sim runs")
     }
 
@@ -119,22 +119,61 @@ impl Rig {
 
     /// The host's newest view.
     pub fn view(&self) -> View {
-        self.backstage.notes().views.back().expect("a tick has run").clone()
+        self.hooks.shared().views.back().expect("a tick has run").clone()
     }
 
     /// The host's view of `tick`, within the last three seconds.
     pub fn view_at(&self, tick: Tick) -> View {
-        let notes = self.backstage.notes();
-        notes.views.iter().find(|view| view.tick == tick).expect("the tick is recent").clone()
+        let shared = self.hooks.shared();
+        shared.views.iter().find(|view| view.tick == tick).expect("the tick is recent").clone()
     }
 
     /// Everything that has happened on the host.
     pub fn events(&self) -> Vec<TimedEvent> {
-        self.backstage.notes().events.clone()
+        self.hooks.shared().events.clone()
     }
 
     /// The true tick with its fraction, if the host has never stalled.
     pub fn clock(&self) -> f64 {
         Duration::div_duration_f64(now() - self.host.started(), TICK)
+    }
+}
+
+/// Far more than a frame can be under way.
+const KEPT_VIEWS: usize = 300;
+
+type WorldEdit = Box<dyn FnOnce(&mut World) + Send>;
+
+#[derive(Default)]
+struct Shared {
+    /// For the next tick.
+    edits: Vec<WorldEdit>,
+    /// Oldest first.
+    views: VecDeque<View>,
+    events: Vec<TimedEvent>,
+}
+
+/// How a test reaches into a running session: it edits the world, and keeps what the host saw.
+#[derive(Clone, Default)]
+struct RigHooks(Arc<Mutex<Shared>>);
+
+impl RigHooks {
+    fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.0.lock().expect("no edit panicked")
+    }
+}
+
+impl SessionHooks for RigHooks {
+    fn before_tick(&mut self, world: &mut World) {
+        self.shared().edits.drain(..).for_each(|edit| edit(world));
+    }
+
+    fn after_tick(&mut self, world: &World) {
+        let (mut shared, tick) = (self.shared(), world.view().tick);
+        if shared.views.len() == KEPT_VIEWS {
+            shared.views.pop_front();
+        }
+        shared.views.push_back(world.view().clone());
+        shared.events.extend(world.events().iter().map(|&event| TimedEvent { tick, event }));
     }
 }
