@@ -1,10 +1,10 @@
 //! The fuzz targets. `fuzz/` runs one under libFuzzer, and the `seeded` tests run a sample of each.
 
+mod client;
 mod files;
-mod line;
+mod input;
 mod recording;
 mod session;
-mod tape;
 mod wire;
 
 /// Something that must hold for any bytes.

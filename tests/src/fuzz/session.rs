@@ -17,11 +17,11 @@ use tidehost_host::storage::{Order, Tuning};
 use tidehost_protocol::{Identity, LandId, Message, TICK};
 use tidehost_sim::Rules;
 
-use super::line::{Line, ask};
-use super::tape::Tape;
+use super::client::{FuzzClient, ask};
+use super::input::FuzzInput;
 use crate::{Auditor, tidal};
 
-const LINES: usize = 4;
+const CLIENTS: usize = 4;
 const IDENTITIES: u8 = 5;
 
 /// A third land, with a turn-based encounter.
@@ -59,11 +59,11 @@ pub(super) fn rules() -> Arc<Rules> {
     Arc::clone(TUNINGS[0].borrow())
 }
 
-struct Table {
+struct Harness {
     session: Session,
     replicator: Replicator,
     auditor: Auditor,
-    lines: [(ConnectionId, Line); LINES],
+    clients: [(ConnectionId, FuzzClient); CLIENTS],
     connections: u64,
     now: Instant,
 }
@@ -81,60 +81,62 @@ pub(super) fn record(bytes: &[u8], path: &Path) {
 }
 
 fn play_in(session: Session, bytes: &[u8]) -> bool {
-    let mut table = Table {
+    let mut harness = Harness {
         session: session.seeded(0),
         replicator: Replicator::default(),
         auditor: Auditor::default(),
-        lines: std::array::from_fn(|_| (ConnectionId(0), Line::default())),
+        clients: std::array::from_fn(|_| (ConnectionId(0), FuzzClient::default())),
         connections: 0,
         now: Instant::now(),
     };
-    let mut tape = Tape(bytes);
-    while !tape.is_over() {
-        let choice = usize::from(tape.byte());
-        let line = choice % LINES;
-        match choice / LINES {
-            0..20 => table.send_input(line, &mut tape),
-            20..24 => table.ask(line, &mut tape),
-            24..58 => (0..choice / LINES - 23).for_each(|_| table.tick()),
-            58..60 => table.connect(line, tape.byte()),
-            60 => table.hang_up(line),
-            61 => table.turn_tide(LandId(1 + line as u8 % 3)),
-            62 => table.session.order(Order::Retune(TUNINGS[line % TUNINGS.len()].clone())),
-            _ => table.session.note_stall(),
+    let mut input = FuzzInput(bytes);
+    while !input.is_over() {
+        let choice = usize::from(input.byte());
+        let client = choice % CLIENTS;
+        match choice / CLIENTS {
+            0..20 => harness.send_input(client, &mut input),
+            20..24 => harness.ask(client, &mut input),
+            24..58 => (0..choice / CLIENTS - 23).for_each(|_| harness.tick()),
+            58..60 => harness.connect(client, input.byte()),
+            60 => harness.disconnect(client),
+            61 => harness.turn_tide(LandId(1 + client as u8 % 3)),
+            62 => harness.session.order(Order::Retune(TUNINGS[client % TUNINGS.len()].clone())),
+            _ => harness.session.note_stall(),
         }
     }
-    table.tick();
-    !table.session.world().view().players.is_empty()
+    harness.tick();
+    !harness.session.world().view().players.is_empty()
 }
 
 pub(super) fn seeds() -> Vec<Vec<u8>> {
-    let joins = (0..LINES as u8).flat_map(|line| [58 * LINES as u8 + line, line]);
+    let joins = (0..CLIENTS as u8).flat_map(|client| [58 * CLIENTS as u8 + client, client]);
     let noise = |mut rng: Rng| (0..200).map(move |_| rng.u8(..));
     (0..8).map(|seed| joins.clone().chain(noise(Rng::with_seed(seed))).collect()).collect()
 }
 
-impl Table {
+impl Harness {
     fn tick(&mut self) {
         self.auditor.before_tick(self.session.world());
         self.session.step();
-        self.auditor.after_tick(self.session.world()).unwrap_or_else(|foul| panic!("{foul}"));
+        self.auditor
+            .after_tick(self.session.world())
+            .unwrap_or_else(|violation| panic!("{violation}"));
         self.now += TICK;
         let Some(report) = self.session.take_output() else { return };
-        self.replicator.deliver(report, self.now, &mut BTreeMap::from(self.lines.clone()));
+        self.replicator.deliver(report, self.now, &mut BTreeMap::from(self.clients.clone()));
 
         let truth = self.session.world().view();
-        for (_, line) in &self.lines {
-            assert!(line.view().is_none_or(|view| view.tick < truth.tick || *view == *truth));
+        for (_, client) in &self.clients {
+            assert!(client.view().is_none_or(|view| view.tick < truth.tick || *view == *truth));
         }
     }
 
-    fn connect(&mut self, line: usize, choice: u8) {
-        self.hang_up(line);
+    fn connect(&mut self, client: usize, choice: u8) {
+        self.disconnect(client);
         self.connections += 1;
-        let (connection, transport) = (ConnectionId(self.connections), Line::default());
+        let (connection, transport) = (ConnectionId(self.connections), FuzzClient::default());
         self.replicator.add(connection, self.now);
-        self.lines[line] = (connection, transport);
+        self.clients[client] = (connection, transport);
         let identity = Identity([choice % IDENTITIES; 32]);
         let mode = match choice {
             0..224 => JoinMode::Play,
@@ -144,12 +146,12 @@ impl Table {
         let join =
             Join { mode, ..Join::player(connection, identity, "Ana".parse().expect("a name")) };
         if self.session.handle(Request::Join(join)).is_err() {
-            self.hang_up(line);
+            self.disconnect(client);
         }
     }
 
-    fn hang_up(&mut self, line: usize) {
-        let connection = self.lines[line].0;
+    fn disconnect(&mut self, client: usize) {
+        let connection = self.clients[client].0;
         self.replicator.remove(connection);
         self.hand_over(Request::Leave { connection });
     }
@@ -160,14 +162,14 @@ impl Table {
         self.session.order(if is_docked { Order::Close(land) } else { Order::Dock(land) });
     }
 
-    fn ask(&mut self, line: usize, tape: &mut Tape) {
-        let (connection, ask) = (self.lines[line].0, ask(self.session.world(), tape));
+    fn ask(&mut self, client: usize, input: &mut FuzzInput) {
+        let (connection, ask) = (self.clients[client].0, ask(self.session.world(), input));
         self.hand_over(Request::Tactics { connection, ask });
     }
 
-    fn send_input(&mut self, line: usize, tape: &mut Tape) {
-        let (connection, line) = self.lines[line].clone();
-        let datagram = line.input(self.session.world(), tape).encode();
+    fn send_input(&mut self, client: usize, input: &mut FuzzInput) {
+        let (connection, client) = self.clients[client].clone();
+        let datagram = client.input(self.session.world(), input).encode();
         match self.replicator.receive(connection, &datagram, self.now) {
             Ok(request) => request.into_iter().for_each(|request| self.hand_over(request)),
             Err(_) => self.replicator.remove(connection),

@@ -12,7 +12,7 @@ use tidehost_protocol::{
     prefixed_length,
 };
 
-use super::tape::Tape;
+use super::input::FuzzInput;
 
 /// The kinds of record in a downstream input. Any other byte lets the player act.
 const WELCOME: u8 = 0;
@@ -63,17 +63,17 @@ pub(super) fn downstream(bytes: &[u8]) -> bool {
     static FIRST: LazyLock<Welcome> = LazyLock::new(|| {
         decode(&messages("welcomes").next().expect("a welcome")).expect("it is valid")
     });
-    let (mut tape, mut now) = (Tape(bytes), Instant::now());
+    let (mut input, mut now) = (FuzzInput(bytes), Instant::now());
     let mut client = Client::new(FIRST.clone(), now).expect("it is a player's");
-    while !tape.is_over() {
-        let (choice, chunk) = (tape.byte(), tape.chunk());
+    while !input.is_over() {
+        let (choice, chunk) = (input.byte(), input.chunk());
         now += TICK * u32::from(choice / KINDS);
         let read = match choice % KINDS {
             WELCOME => decode(chunk).and_then(|welcome| client.rejoin(welcome, now)),
             CONTROL => decode::<Control>(chunk).and_then(|control| client.receive_control(control)),
             DATAGRAM => client.receive_datagram(chunk, now),
             _ => {
-                act(&mut client, Tape(chunk));
+                act(&mut client, FuzzInput(chunk));
                 Ok(())
             }
         };
@@ -87,10 +87,10 @@ pub(super) fn downstream(bytes: &[u8]) -> bool {
     true
 }
 
-fn act(client: &mut Client, mut tape: Tape) {
-    let direction = Angle(u16::from_le_bytes(tape.bytes())).unit();
+fn act(client: &mut Client, mut input: FuzzInput) {
+    let direction = Angle(u16::from_le_bytes(input.bytes())).unit();
     client.walk(direction);
-    match tape.byte() % 3 {
+    match input.byte() % 3 {
         0 => client.dash(direction),
         1 => client.strike(direction).is_some(),
         _ => client.revive(client.id()),
@@ -110,15 +110,15 @@ fn draw(client: &mut Client) {
 }
 
 pub(super) fn downstream_seeds() -> Vec<Vec<u8>> {
-    let acts = (0..3).flat_map(|action| Tape::record(30 * KINDS - 1, &[0, 64, action]));
-    let welcomes = messages("welcomes").map(|bytes| Tape::record(WELCOME, &bytes));
+    let acts = (0..3).flat_map(|action| FuzzInput::record(30 * KINDS - 1, &[0, 64, action]));
+    let welcomes = messages("welcomes").map(|bytes| FuzzInput::record(WELCOME, &bytes));
     let controls = messages("controls")
         .chain(messages("tactics_dispatches"))
-        .map(|bytes| Tape::record(CONTROL, &bytes));
+        .map(|bytes| FuzzInput::record(CONTROL, &bytes));
     // Each frame needs those before it.
     let frames = goldens("frames").iter().scan(Vec::new(), |so_far, frame| {
         let datagrams = frame["datagrams"].as_array()?.iter();
-        so_far.extend(datagrams.flat_map(|lines| Tape::record(DATAGRAM, &hex(lines))));
+        so_far.extend(datagrams.flat_map(|lines| FuzzInput::record(DATAGRAM, &hex(lines))));
         Some(so_far.clone())
     });
     let seeds = welcomes.chain(controls).chain(frames);

@@ -1,9 +1,9 @@
 //! A fuzzer's bytes, read as choices.
 
 /// Past its end it gives zeros.
-pub(super) struct Tape<'a>(pub &'a [u8]);
+pub(super) struct FuzzInput<'a>(pub &'a [u8]);
 
-impl<'a> Tape<'a> {
+impl<'a> FuzzInput<'a> {
     pub(super) fn is_over(&self) -> bool {
         self.0.is_empty()
     }

@@ -15,11 +15,11 @@ use tidehost_protocol::{
 };
 use tidehost_sim::World;
 
-use super::tape::Tape;
+use super::input::FuzzInput;
 
 /// What one connection has been told.
 #[derive(Default)]
-struct Heard {
+struct Received {
     frames: Option<FrameReceiver>,
     /// The player and its epoch.
     you: Option<(PlayerId, u32)>,
@@ -28,21 +28,21 @@ struct Heard {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Line(Rc<RefCell<Heard>>);
+pub(super) struct FuzzClient(Rc<RefCell<Received>>);
 
-impl Line {
+impl FuzzClient {
     pub(super) fn view(&self) -> Option<Arc<View>> {
         self.0.borrow().frames.as_ref().map(|frames| frames.view().clone())
     }
 
-    pub(super) fn input(&self, world: &World, tape: &mut Tape) -> InputPacket {
-        packet(&mut self.0.borrow_mut(), world, tape)
+    pub(super) fn input(&self, world: &World, input: &mut FuzzInput) -> InputPacket {
+        packet(&mut self.0.borrow_mut(), world, input)
     }
 }
 
-impl Transport for Line {
+impl Transport for FuzzClient {
     fn send_datagram(&mut self, datagram: Vec<u8>) {
-        let Heard { frames, you, .. } = &mut *self.0.borrow_mut();
+        let Received { frames, you, .. } = &mut *self.0.borrow_mut();
         let frames = frames.as_mut().expect("the welcome comes first");
         for timed in frames.receive(&datagram).expect("a frame decodes").events {
             if let (Event::Placed { player, placement }, Some((me, epoch))) =
@@ -55,39 +55,39 @@ impl Transport for Line {
     }
 
     fn send_on_stream(&mut self, message: Bytes) {
-        let (mut heard, message) = (self.0.borrow_mut(), &message[LENGTH_PREFIX_BYTES..]);
-        if heard.frames.is_some() {
+        let (mut received, message) = (self.0.borrow_mut(), &message[LENGTH_PREFIX_BYTES..]);
+        if received.frames.is_some() {
             Control::decode(message).expect("a control message decodes");
         } else {
             let welcome = Welcome::decode(message).expect("a welcome decodes");
-            heard.you = welcome.you.map(|(player, placement)| (player, placement.epoch));
-            heard.frames = Some(FrameReceiver::new(welcome.view));
+            received.you = welcome.you.map(|(player, placement)| (player, placement.epoch));
+            received.frames = Some(FrameReceiver::new(welcome.view));
         }
     }
 
     fn close(&mut self, _: CloseReason) {}
 }
 
-/// Each value is near an honest one, unless the tape asks for a wild one.
-fn packet(heard: &mut Heard, world: &World, tape: &mut Tape) -> InputPacket {
-    let (me, epoch) = heard.you.unwrap_or_default();
+/// Each value is near an honest one, unless the input asks for a wild one.
+fn packet(received: &mut Received, world: &World, input: &mut FuzzInput) -> InputPacket {
+    let (me, epoch) = received.you.unwrap_or_default();
     let at = FinePoint::from(world.player(me).map(|player| player.pos).unwrap_or_default());
-    let pose = |tape: &mut Tape| Pose {
-        epoch: tape.near(epoch.into(), 1) as u32,
-        stamp: tape.near(world.next_tick() as i64, 20) as u64,
+    let pose = |input: &mut FuzzInput| Pose {
+        epoch: input.near(epoch.into(), 1) as u32,
+        stamp: input.near(world.next_tick() as i64, 20) as u64,
         pos: FinePoint {
-            x: tape.near(at.x.into(), 1500) as i32,
-            y: tape.near(at.y.into(), 1500) as i32,
+            x: input.near(at.x.into(), 1500) as i32,
+            y: input.near(at.y.into(), 1500) as i32,
         },
         facing: Heading::default(),
     };
-    let action = |tape: &mut Tape, swings: &mut u16| match tape.byte() % 5 {
+    let action = |input: &mut FuzzInput, swings: &mut u16| match input.byte() % 5 {
         0 => Action::Dash,
-        1 => Action::Revive(PlayerId(tape.near(2, 3) as _)),
+        1 => Action::Revive(PlayerId(input.near(2, 3) as _)),
         kind => {
-            *swings = tape.near(i64::from(*swings) + 1, 1) as u16;
-            let node = (kind == 2).then(|| NodeId(tape.near(2, 3) as _));
-            let (aim, target) = (Angle(u16::from(tape.byte()) << 8), node.map(Target::Node));
+            *swings = input.near(i64::from(*swings) + 1, 1) as u16;
+            let node = (kind == 2).then(|| NodeId(input.near(2, 3) as _));
+            let (aim, target) = (Angle(u16::from(input.byte()) << 8), node.map(Target::Node));
             Action::Strike(StrikeIntent {
                 swing_id: *swings,
                 aim,
@@ -95,27 +95,26 @@ fn packet(heard: &mut Heard, world: &World, tape: &mut Tape) -> InputPacket {
             })
         }
     };
-    let choice = tape.byte();
-    let actions =
-        Vec::from_iter((0..choice.leading_ones()).map(|_| StampedAction {
-            pose: pose(tape),
-            action: action(tape, &mut heard.swings_sent),
-        }));
-    let first_action = tape.near(heard.actions_sent.into(), 1) as u8;
-    heard.actions_sent = first_action.wrapping_add(actions.len() as u8);
-    let newest = heard.frames.as_ref().map_or(0, |frames| frames.view().tick);
+    let choice = input.byte();
+    let actions = Vec::from_iter((0..choice.leading_ones()).map(|_| StampedAction {
+        pose: pose(input),
+        action: action(input, &mut received.swings_sent),
+    }));
+    let first_action = input.near(received.actions_sent.into(), 1) as u8;
+    received.actions_sent = first_action.wrapping_add(actions.len() as u8);
+    let newest = received.frames.as_ref().map_or(0, |frames| frames.view().tick);
     InputPacket {
-        ack: tape.near(newest as i64, 3) as u64,
+        ack: input.near(newest as i64, 3) as u64,
         probe: (choice % 2 == 1).then(|| Probe::at(TICK * choice.into())),
         first_action,
         actions,
-        pose: pose(tape),
+        pose: pose(input),
     }
 }
 
 /// A declaration or a question, mostly about fighters, zones and a round that exist.
-pub(super) fn ask(world: &World, tape: &mut Tape) -> Ask {
-    let (choice, number) = (tape.byte(), tape.near(1, 2));
+pub(super) fn ask(world: &World, input: &mut FuzzInput) -> Ask {
+    let (choice, number) = (input.byte(), input.near(1, 2));
     let fighter = match choice % 4 {
         0 => FighterId::Player(PlayerId(number as _)),
         _ => FighterId::Foe(number as u8),
@@ -130,5 +129,5 @@ pub(super) fn ask(world: &World, tape: &mut Tape) -> Ask {
         _ => Tactic::Attack(fighter),
     };
     let round = world.boards().next().map_or(0, |board| board.round);
-    Ask::Declare(Declaration { round: tape.near(round.into(), 1) as u32, tactic })
+    Ask::Declare(Declaration { round: input.near(round.into(), 1) as u32, tactic })
 }
