@@ -9,7 +9,9 @@ use serde_json::json;
 use tidehost_config::Config;
 use tidehost_protocol::LandMap;
 use tidehost_protocol::limits::{MAX_ENEMIES, MAX_PLAYERS, MAX_SESSIONS};
-use tidehost_tools::bench::{Arena, Bots, HostLine, HostProcess, Phase, Report, Size, Stopwatch};
+use tidehost_tools::bench::{
+    Arena, BenchReport, Bots, HostMessage, HostProcess, Phase, Size, Stopwatch,
+};
 use tidehost_tools::bots::BotPool;
 use tidehost_tools::limits::{MAX_BENCH_BOTS, MAX_BENCH_TIME};
 
@@ -132,7 +134,12 @@ impl Bench {
         Ok(Some(lands[at].map.clone()))
     }
 
-    async fn fight(&self, size: Size, arena: &Arena, output: Output) -> Result<Report, Failure> {
+    async fn fight(
+        &self,
+        size: Size,
+        arena: &Arena,
+        output: Output,
+    ) -> Result<BenchReport, Failure> {
         let MeasureOptions { warm_up, duration, no_proof, ref trace } = self.measure;
         let mut host = HostProcess::start(&arena.config(), |command| {
             command.arg(format!("--warm-up={}ms", warm_up.as_millis()));
@@ -141,7 +148,7 @@ impl Bench {
             command.args(no_proof.then_some("--no-proof"));
             command.args(trace.iter().flat_map(|path| ["--trace".into(), path.clone()]));
         })?;
-        let HostLine::Ready { addr, invites } = host.next_line().await? else {
+        let HostMessage::Ready { addr, invites } = host.next_message().await? else {
             return Err(Failure::run("the host did not say that it was ready"));
         };
         output.data("ready", &json!({ "addr": addr, "host_pid": host.id() }));
@@ -158,22 +165,22 @@ impl Bench {
 
         let mut bar = ProgressBar::new(output, warm_up + duration);
         let mut stopwatch = Stopwatch::start();
-        let findings = loop {
+        let results = loop {
             tokio::select! {
                 biased;
-                line = host.next_line() => match line? {
-                    HostLine::Ready { .. } => {}
-                    HostLine::Playing => {
+                line = host.next_message() => match line? {
+                    HostMessage::Ready { .. } => {}
+                    HostMessage::Playing => {
                         output.data("playing", &json!({}));
                         (bar.doing, bar.began) = ("warming up", Some(Instant::now()));
                     }
-                    HostLine::Measuring => {
+                    HostMessage::Measuring => {
                         output.data("measuring", &json!({}));
                         (bar.doing, stopwatch) = ("measuring", Stopwatch::start());
                         bots.enter(Phase::Measuring);
                     }
-                    HostLine::Findings(findings) => break findings,
-                    HostLine::Error { message } => return Err(Failure::Run(message)),
+                    HostMessage::Results(results) => break results,
+                    HostMessage::Error { message } => return Err(Failure::Run(message)),
                 },
                 Some(Err(error)) = bots.next() => return Err(lost(error)),
                 () = tokio::time::sleep(Duration::from_millis(200)) => bar.draw(),
@@ -185,7 +192,7 @@ impl Bench {
         while let Some(record) = bots.next().await {
             records.push(record.map_err(lost)?);
         }
-        Ok(Report::new(size, &pool.links, &findings, records, bots_cpu_percent))
+        Ok(BenchReport::new(size, &pool.links, &results, records, bots_cpu_percent))
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use tidehost_protocol::TICK_MS;
-use tidehost_tools::bench::{HostLine, Meter, Plan, Trace, attach_probes};
+use tidehost_tools::bench::{HostMessage, Meter, Plan, Trace, attach_probes};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::time::{sleep, timeout};
 
@@ -33,7 +33,7 @@ impl BenchHost {
             Plan { warm_up_ticks, measured_ticks, proves: !no_proof, traces: trace.is_some() };
 
         runtime()?.block_on(async {
-            let (sender, notes) = unbounded_channel();
+            let (sender, messages) = unbounded_channel();
             let probe = |sessions| attach_probes(sessions, plan, sender);
             let started = self.options.start_with(None, output, probe)?;
             let (metrics, sessions) =
@@ -41,11 +41,11 @@ impl BenchHost {
             let trace = trace.map(|path| Trace::create(&path, sessions)).transpose()?;
             started.announce([]);
 
-            let meter = Meter { metrics: &metrics, plan, sessions, notes, trace };
-            let tell = |line| output.tagged(&line);
+            let meter = Meter { metrics: &metrics, plan, sessions, messages, trace };
+            let send = |line| output.tagged(&line);
             let measure = async {
-                let fail = |message| tell(HostLine::Error { message });
-                match timeout(2 * (warm_up + duration) + GRACE, meter.run(tell)).await {
+                let fail = |message| send(HostMessage::Error { message });
+                match timeout(2 * (warm_up + duration) + GRACE, meter.run(send)).await {
                     Ok(Ok(())) => {}
                     Ok(Err(error)) => fail(format!("cannot write the trace: {error}")),
                     Err(_) => fail("the bots did not join, or the host fell far behind".into()),

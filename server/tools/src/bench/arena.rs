@@ -9,7 +9,7 @@ use super::Size;
 
 /// A generated land has two walls and a pond in each square of this side.
 const PLOT: u32 = 16;
-const HEADS_PER_CAMP: usize = 32;
+const ENEMIES_PER_CAMP: usize = 32;
 /// The open ground around a camp's centre.
 const CAMP_CLEARING: f64 = 1.5;
 const TRIES_PER_CAMP: usize = 10_000;
@@ -27,8 +27,9 @@ impl Arena {
     pub fn new(size: Size, seed: u64, map: Option<LandMap>) -> Option<Self> {
         let mut rng = Rng::with_seed(seed);
         // A camp with no player in it would stand still.
-        let count = size.enemies.div_ceil(HEADS_PER_CAMP).min(size.clients);
-        let map = map.unwrap_or_else(|| generate(size.enemies.div_ceil(HEADS_PER_CAMP), &mut rng));
+        let count = size.enemies.div_ceil(ENEMIES_PER_CAMP).min(size.clients);
+        let map =
+            map.unwrap_or_else(|| generate(size.enemies.div_ceil(ENEMIES_PER_CAMP), &mut rng));
         let terrain = Terrain::new(&map);
         let mut inland = |side: f64| side * (0.1 + 0.8 * rng.f64());
         let mut find_camp = || {

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
 
-use super::census::Census;
+use super::conditions::EnemyActivity;
 use super::{proof, wall_clock_us};
 use crate::bots::{BotPool, Outcome};
 
@@ -26,7 +26,7 @@ pub enum Phase {
 }
 
 /// A view, and when a bot first found that it had it.
-pub(super) struct Sighting {
+pub(super) struct ViewSample {
     pub tick: Tick,
     pub digest: u32,
     pub at_us: u64,
@@ -34,30 +34,30 @@ pub(super) struct Sighting {
 
 /// What one bot met while the fight was measured.
 #[derive(Default)]
-pub struct Record {
+pub struct BotResults {
     pub(super) session: usize,
     pub(super) outcome: Outcome,
     pub(super) views: u64,
-    pub(super) sightings: Vec<Sighting>,
+    pub(super) view_samples: Vec<ViewSample>,
     pub(super) ended_us: u64,
     /// Only one bot in each session takes it.
-    pub(super) census: Option<Census>,
+    pub(super) activity: Option<EnemyActivity>,
 }
 
 pub struct Bots {
     phase: watch::Sender<Phase>,
-    playing: JoinSet<Result<Record, ConnectionError>>,
+    playing: JoinSet<Result<BotResults, ConnectionError>>,
 }
 
 impl Bots {
-    /// Deals `squad` out among `invites`. It plays until it is told to stop, whatever its duration.
+    /// Deals `pool` out among `invites`. It plays until it is told to stop, whatever its duration.
     pub fn start(pool: &BotPool, invites: &[Invite]) -> Self {
         let (phase, mut playing) = (watch::Sender::new(Phase::WarmingUp), JoinSet::new());
         let mut rng = fastrand::Rng::with_seed(pool.seed);
         for number in 0..pool.behaviors.len() {
             let session = number % invites.len();
-            let census = (number == session).then(Census::default);
-            let record = Record { session, census, ..Record::default() };
+            let activity = (number == session).then(EnemyActivity::default);
+            let record = BotResults { session, activity, ..BotResults::default() };
             let link = pool.link(number, invites.len());
             let (network, profile) = (pool.network(link, rng.u64(..)), pool.profile(number));
             let (invite, phase, seed) = (invites[session].clone(), phase.subscribe(), rng.u64(..));
@@ -66,7 +66,7 @@ impl Bots {
                 let dialled = Instant::now();
                 let connection = Connection::open_on(network, &invite, profile).await?;
                 let first_view = Some(dialled.elapsed());
-                play(&connection, seed, Phase::WarmingUp, &phase, Record::default()).await?;
+                play(&connection, seed, Phase::WarmingUp, &phase, BotResults::default()).await?;
                 let mut record = play(&connection, seed, Phase::Measuring, &phase, record).await?;
                 record.outcome.first_view = first_view;
                 Ok(record)
@@ -80,7 +80,7 @@ impl Bots {
     }
 
     /// The record of the next bot to end. Before the fight is over, that takes an error.
-    pub async fn next(&mut self) -> Option<Result<Record, ConnectionError>> {
+    pub async fn next(&mut self) -> Option<Result<BotResults, ConnectionError>> {
         Some(self.playing.join_next().await?.expect("a bot does not panic"))
     }
 }
@@ -91,8 +91,8 @@ async fn play(
     seed: u64,
     during: Phase,
     phase: &watch::Receiver<Phase>,
-    mut record: Record,
-) -> Result<Record, ConnectionError> {
+    mut record: BotResults,
+) -> Result<BotResults, ConnectionError> {
     let (began, traffic) = (Instant::now(), connection.traffic());
     let views = connection.client().views_received();
     let (mut bot, mut swung, mut air_swings) = (Bot::new(Behavior::Fighter, seed), 0, 0);
@@ -112,10 +112,10 @@ async fn play(
         }
 
         let view = client.view();
-        if record.sightings.last().is_none_or(|last| last.tick != view.tick) {
+        if record.view_samples.last().is_none_or(|last| last.tick != view.tick) {
             let (tick, digest) = (view.tick, proof::digest(view));
-            record.sightings.push(Sighting { tick, digest, at_us: wall_clock_us() });
-            record.census.iter_mut().for_each(|census| census.look(view));
+            record.view_samples.push(ViewSample { tick, digest, at_us: wall_clock_us() });
+            record.activity.iter_mut().for_each(|activity| activity.sample(view));
         }
     }
 

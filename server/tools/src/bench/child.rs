@@ -9,25 +9,25 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::meter::Findings;
+use super::meter::HostResults;
 
 const LOG: &str = "host.log";
 
 /// A line of the host's standard output, in the order that they come.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub enum HostLine {
+pub enum HostMessage {
     Ready { addr: SocketAddr, invites: Vec<String> },
     Playing,
     Measuring,
-    Findings(Findings),
+    Results(HostResults),
     Error { message: String },
 }
 
 /// Dropping it ends the process and removes its files.
 pub struct HostProcess {
     child: Child,
-    lines: UnboundedReceiver<HostLine>,
+    lines: UnboundedReceiver<HostMessage>,
     folder: TempDir,
 }
 
@@ -64,15 +64,15 @@ impl HostProcess {
         self.child.id()
     }
 
-    /// The next line. If the host has ended instead, the error has its last words.
-    pub async fn next_line(&mut self) -> io::Result<HostLine> {
+    /// The next line. If the host has ended instead, the error has the end of its log.
+    pub async fn next_message(&mut self) -> io::Result<HostMessage> {
         if let Some(line) = self.lines.recv().await {
             return Ok(line);
         }
         let status = self.child.wait()?;
         let log = fs::read_to_string(self.folder.path().join(LOG))?;
-        let last_words = log.rfind("error: ").map_or("", |at| log[at..].trim());
-        Err(io::Error::other(format!("the host ended early ({status}) {last_words}")))
+        let error = log.rfind("error: ").map_or("", |at| log[at..].trim());
+        Err(io::Error::other(format!("the host ended early ({status}) {error}")))
     }
 }
 

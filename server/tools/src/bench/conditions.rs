@@ -1,14 +1,17 @@
 //! What a fair benchmark must show: a real fight, which every client saw as it was.
 
+use std::sync::Arc;
+
 use serde::Serialize;
+use tidehost_protocol::{EnemyPhase, Tick, View};
+use tidehost_sim::TICK_S;
 
 use super::Size;
-use super::bots::Record;
-use super::census::Census;
-use super::meter::Findings;
+use super::bots::BotResults;
+use super::meter::HostResults;
 use crate::link::{Link, Links};
 
-const LEAST_HEAD_COUNT: f64 = 0.95;
+const LEAST_LIVING: f64 = 0.95;
 const LEAST_MOVING: f64 = 0.5;
 const LEAST_SWINGS_PER_S: f64 = 1.0;
 const LEAST_VIEWS_PER_S: f64 = 30.0;
@@ -19,7 +22,7 @@ const MOST_ERROR_U: f64 = 0.02;
 pub(super) struct Fight {
     /// Of the enemies asked for, the share that lives, on average.
     pub living_share: f64,
-    /// Of those, the share that moves at [`LEAST_SPEED`](super::census::LEAST_SPEED) or more.
+    /// Of those, the share that moves at [`LEAST_SPEED`] or more.
     pub moving_share: f64,
     /// Of the bot with the fewest.
     pub least_swings_per_s: f64,
@@ -35,19 +38,19 @@ pub(super) struct Proof {
 }
 
 impl Fight {
-    pub(super) fn of(size: Size, records: &[Record]) -> Self {
-        let total = |count: fn(&Census) -> u64| {
-            records.iter().filter_map(|r| r.census.as_ref()).map(count).sum::<u64>() as f64
+    pub(super) fn of(size: Size, records: &[BotResults]) -> Self {
+        let total = |count: fn(&EnemyActivity) -> u64| {
+            records.iter().filter_map(|r| r.activity.as_ref()).map(count).sum::<u64>() as f64
         };
-        let least_per_s = |count: fn(&Record) -> u64| {
+        let least_per_s = |count: fn(&BotResults) -> u64| {
             let rates = records.iter().map(|r| count(r) as f64 / r.outcome.played.as_secs_f64());
             rates.fold(f64::INFINITY, f64::min)
         };
-        let living = total(|census| census.living);
+        let living = total(|activity| activity.living);
         // Rounded down, so that a figure that falls short never reads as enough.
         let [living_share, moving_share, least_swings_per_s, least_views_per_s] = [
-            living / (total(|census| census.samples) * size.enemies as f64).max(1.0),
-            total(|census| census.moving) / living.max(1.0),
+            living / (total(|activity| activity.samples) * size.enemies as f64).max(1.0),
+            total(|activity| activity.moving) / living.max(1.0),
             least_per_s(|record| record.outcome.tally.strikes),
             least_per_s(|record| record.views),
         ]
@@ -58,11 +61,11 @@ impl Fight {
 
 impl Proof {
     /// None if the host kept no truth.
-    pub(super) fn of(findings: &Findings, records: &[Record]) -> Option<Self> {
-        let truths = findings.truths.as_ref()?;
+    pub(super) fn of(results: &HostResults, records: &[BotResults]) -> Option<Self> {
+        let truths = results.truths.as_ref()?;
         let verdicts = records.iter().flat_map(|record| {
             let truth = &truths[record.session];
-            record.sightings.iter().filter_map(|seen| truth.confirms(seen.tick, seen.digest))
+            record.view_samples.iter().filter_map(|seen| truth.confirms(seen.tick, seen.digest))
         });
         Some(Self {
             views_checked: verdicts.clone().count(),
@@ -78,8 +81,8 @@ pub(super) fn unmet(fight: Fight, proof: Option<Proof>, links: &Links) -> Vec<St
     let mut at_least = |what: &str, found: f64, least: f64| {
         unmet.extend((found < least).then(|| format!("{what} is {found}, under {least}")));
     };
-    at_least("the share of enemies alive", fight.living_share, LEAST_HEAD_COUNT);
-    // A narrow link brings views too far apart to tell a speed from.
+    at_least("the share of enemies alive", fight.living_share, LEAST_LIVING);
+    // A narrow link brings views too far apart to send a speed from.
     if links.iter().all(|link| link.bytes_per_s.is_none()) {
         at_least("the share of enemies moving", fight.moving_share, LEAST_MOVING);
     }
@@ -103,9 +106,40 @@ pub(super) fn unmet(fight: Fight, proof: Option<Proof>, links: &Links) -> Vec<St
     unmet
 }
 
+pub(super) const LEAST_SPEED: f64 = 2.0;
+/// Speed is the straight way between views this far apart, so that rounding adds next to none.
+const APART_TICKS: Tick = 10;
+
+/// Counts summed over samples, from the views of one client.
+#[derive(Default)]
+pub(super) struct EnemyActivity {
+    earlier: Option<Arc<View>>,
+    samples: u64,
+    living: u64,
+    moving: u64,
+}
+
+impl EnemyActivity {
+    pub(super) fn sample(&mut self, view: &Arc<View>) {
+        let earlier = self.earlier.get_or_insert_with(|| view.clone());
+        if view.tick < earlier.tick + APART_TICKS {
+            return;
+        }
+        let least_way = LEAST_SPEED * (view.tick - earlier.tick) as f64 * TICK_S;
+        for enemy in view.enemies.iter().filter(|enemy| enemy.status.phase != EnemyPhase::Dead) {
+            let way =
+                earlier.enemy(enemy.id).map(|e| e.pos.to_vec2().distance(enemy.pos.to_vec2()));
+            self.living += 1;
+            self.moving += u64::from(way.is_some_and(|way| way >= least_way));
+        }
+        self.samples += 1;
+        *earlier = view.clone();
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use tidehost_protocol::TICK;
+    use tidehost_protocol::{Body, EnemyId, EnemyStatus, TICK, Vec2};
 
     use super::*;
 
@@ -138,5 +172,26 @@ mod tests {
     fn a_lossy_link_excuses_the_rate_alone() {
         let fight = Fight { least_views_per_s: 20.0, moving_share: 0.1, ..FIGHT };
         assert_eq!(unmet(fight, None, &Link { loss: 0.05, ..Link::default() }.into()).len(), 1);
+    }
+
+    #[test]
+    fn only_the_living_count_and_only_the_quick_move() {
+        let speeds = [(0.0, EnemyPhase::Idle), (1.5, EnemyPhase::Idle), (2.5, EnemyPhase::Idle)];
+        let mut activity = EnemyActivity::default();
+        for tick in (0..=120).step_by(3) {
+            let all = (0..).zip(speeds.into_iter().chain([(9.0, EnemyPhase::Dead)]));
+            let enemies = all.map(|(id, (speed, phase))| Body {
+                id: EnemyId(id),
+                pos: Vec2::new(speed * tick as f64 * TICK_S, 0.0).into(),
+                status: EnemyStatus { phase, ..EnemyStatus::default() },
+                ..Body::default()
+            });
+            activity.sample(&Arc::new(View {
+                tick,
+                enemies: enemies.collect(),
+                ..View::default()
+            }));
+        }
+        assert_eq!((activity.samples, activity.living, activity.moving), (10, 30, 10));
     }
 }

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use tidehost_host::metrics::{Counts, Metrics};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::probe::{Log, Note, Plan};
+use super::probe::{Log, Plan, ProbeMessage};
 use super::proof::Truth;
-use super::{HostLine, Trace};
+use super::{HostMessage, Trace};
 
 /// Measures this process's share of one core.
 pub struct Stopwatch(Instant, ProcessTime);
@@ -60,7 +60,7 @@ pub struct Cost {
 
 /// All that the host has to say at the end.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Findings {
+pub struct HostResults {
     pub cost: Cost,
     /// By session; none if the proof is off.
     pub truths: Option<Vec<Truth>>,
@@ -73,26 +73,28 @@ pub struct Meter<'a> {
     pub metrics: &'a Metrics,
     pub plan: Plan,
     pub sessions: usize,
-    pub notes: UnboundedReceiver<Note>,
+    pub messages: UnboundedReceiver<ProbeMessage>,
     pub trace: Option<Trace>,
 }
 
 impl Meter<'_> {
     /// Follows the fight to its end, and tells how it goes. Only the trace can fail.
-    pub async fn run(mut self, tell: impl Fn(HostLine)) -> io::Result<()> {
+    pub async fn run(mut self, send: impl Fn(HostMessage)) -> io::Result<()> {
         let read = || (self.metrics.tick_time.read(), self.metrics.lateness.read());
         let (mut stopwatch, mut before, mut ended) = (Stopwatch::start(), read(), None);
         let mut logs: Vec<(usize, Log)> = Vec::new();
         while logs.len() < self.sessions {
-            match self.notes.recv().await {
+            match self.messages.recv().await {
                 None => return Ok(()),
-                Some(Note::AllJoined) => tell(HostLine::Playing),
-                Some(Note::Began) => {
-                    tell(HostLine::Measuring);
+                Some(ProbeMessage::AllJoined) => send(HostMessage::Playing),
+                Some(ProbeMessage::Began) => {
+                    send(HostMessage::Measuring);
                     (stopwatch, before) = (Stopwatch::start(), read());
                 }
-                Some(Note::Step(step)) => self.trace.iter_mut().try_for_each(|t| t.write(&step))?,
-                Some(Note::Ended(session, log)) => {
+                Some(ProbeMessage::Step(step)) => {
+                    self.trace.iter_mut().try_for_each(|t| t.write(&step))?
+                }
+                Some(ProbeMessage::Ended(session, log)) => {
                     ended.get_or_insert_with(|| (stopwatch.cpu_percent(), stopwatch.0.elapsed()));
                     logs.push((session, log));
                 }
@@ -115,7 +117,7 @@ impl Meter<'_> {
         logs.sort_by_key(|&(session, _)| session);
         let tick_ends_us = std::mem::take(&mut logs[0].1.tick_ends_us);
         let truths = self.plan.proves.then(|| logs.into_iter().map(|(_, log)| log.truth).collect());
-        tell(HostLine::Findings(Findings { cost, truths, tick_ends_us }));
+        send(HostMessage::Results(HostResults { cost, truths, tick_ends_us }));
         Ok(())
     }
 }

@@ -9,7 +9,6 @@
 
 mod arena;
 mod bots;
-mod census;
 mod child;
 mod conditions;
 mod meter;
@@ -24,10 +23,10 @@ use serde::Serialize;
 
 pub use arena::Arena;
 pub use bots::{Bots, Phase};
-pub use child::{HostLine, HostProcess};
+pub use child::{HostMessage, HostProcess};
 pub use meter::{Meter, Stopwatch};
 pub use probe::{Plan, attach_probes};
-pub use report::Report;
+pub use report::BenchReport;
 pub use trace::Trace;
 
 /// How large a fight is. Clients and enemies are for each session.

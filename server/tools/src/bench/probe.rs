@@ -30,7 +30,7 @@ pub struct Plan {
 }
 
 /// From a probe to the meter.
-pub enum Note {
+pub enum ProbeMessage {
     AllJoined,
     Began,
     Step(Step),
@@ -52,7 +52,7 @@ struct Shared {
     sessions: usize,
     full_sessions: AtomicUsize,
     window: OnceLock<Span>,
-    notes: UnboundedSender<Note>,
+    messages: UnboundedSender<ProbeMessage>,
 }
 
 struct Probe {
@@ -71,10 +71,11 @@ struct Probe {
 pub fn attach_probes(
     sessions: Vec<Session>,
     plan: Plan,
-    notes: UnboundedSender<Note>,
+    messages: UnboundedSender<ProbeMessage>,
 ) -> Vec<Session> {
     let (full_sessions, window) = Default::default();
-    let shared = Arc::new(Shared { plan, sessions: sessions.len(), full_sessions, window, notes });
+    let shared =
+        Arc::new(Shared { plan, sessions: sessions.len(), full_sessions, window, messages });
     let probe = |session| {
         let (was_full, clock, clock_cost, tracer) = Default::default();
         let log = Some(Log::default());
@@ -84,9 +85,9 @@ pub fn attach_probes(
 }
 
 impl Shared {
-    fn tell(&self, note: Note) {
+    fn send(&self, message: ProbeMessage) {
         // The meter is gone only when the host is stopping.
-        let _ = self.notes.send(note);
+        let _ = self.messages.send(message);
     }
 
     fn stride(&self) -> u32 {
@@ -102,7 +103,7 @@ impl SessionHooks for Probe {
         }
         let Some(window) = self.shared.window.get() else { return };
         if tick == window.start && self.session == 0 {
-            self.shared.tell(Note::Began);
+            self.shared.send(ProbeMessage::Began);
         }
         let is_sampled = (tick + self.session as Tick).is_multiple_of(self.shared.stride().into());
         if window.contains(tick) && is_sampled {
@@ -121,14 +122,14 @@ impl SessionHooks for Probe {
             log.tick_ends_us.push(wall_clock_us());
         }
         if shared.plan.proves {
-            log.truth.note(world);
+            log.truth.record(world);
         }
         if !self.was_full && view.players.len() == world.rules().session.max_players {
             self.was_full = true;
             if shared.full_sessions.fetch_add(1, Ordering::Relaxed) + 1 == shared.sessions {
                 let start = view.tick + 1 + shared.plan.warm_up_ticks;
                 shared.window.get_or_init(|| Span::new(start, shared.plan.measured_ticks));
-                shared.tell(Note::AllJoined);
+                shared.send(ProbeMessage::AllJoined);
             }
         }
 
@@ -136,11 +137,11 @@ impl SessionHooks for Probe {
         if shared.plan.traces
             && let Some(step) = self.tracer.follow(world, self.session, view.tick - window.start)
         {
-            shared.tell(Note::Step(step));
+            shared.send(ProbeMessage::Step(step));
         }
         if let Some(mut log) = self.log.take_if(|_| view.tick + 1 == window.end) {
             log.sim_time = log.sim_time.saturating_sub(self.clock_cost) * shared.stride();
-            shared.tell(Note::Ended(self.session, log));
+            shared.send(ProbeMessage::Ended(self.session, log));
         }
     }
 }

@@ -16,7 +16,7 @@ pub struct Truth {
 
 impl Truth {
     /// Call it after every tick.
-    pub(super) fn note(&mut self, world: &World) {
+    pub(super) fn record(&mut self, world: &World) {
         let view = world.view();
         let error = |shown: Point, truth: Option<Vec2>| {
             truth.map_or(f64::MAX, |truth| (truth - shown.to_vec2()).length_squared())

@@ -6,15 +6,14 @@ use serde::Serialize;
 use tidehost_protocol::TICK;
 
 use super::Size;
-use super::bots::Record;
-use super::census::LEAST_SPEED;
-use super::conditions::{Fight, Proof, unmet};
-use super::meter::{Cost, Findings, Timing};
+use super::bots::BotResults;
+use super::conditions::{Fight, LEAST_SPEED, Proof, unmet};
+use super::meter::{Cost, HostResults, Timing};
 use crate::bots::{Spread, Summary};
 use crate::link::Links;
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct BenchReport {
     #[serde(flatten)]
     size: Size,
     #[serde(flatten)]
@@ -31,27 +30,28 @@ pub struct Report {
     pub unmet: Vec<String>,
 }
 
-impl Report {
+impl BenchReport {
     pub fn new(
         size: Size,
         links: &Links,
-        findings: &Findings,
-        records: Vec<Record>,
+        results: &HostResults,
+        records: Vec<BotResults>,
         bots_cpu_percent: f64,
     ) -> Self {
-        let (fight, proof) = (Fight::of(size, &records), Proof::of(findings, &records));
-        let ages = records.iter().flat_map(|record| frame_ages_ms(record, &findings.tick_ends_us));
+        let (fight, proof) = (Fight::of(size, &records), Proof::of(results, &records));
+        let ages = records.iter().flat_map(|record| frame_ages_ms(record, &results.tick_ends_us));
         let frame_age_ms = Spread::of(ages);
         let outcomes: Vec<_> = records.into_iter().map(|record| record.outcome).collect();
-        let (summary, cost) = (Summary::of(&outcomes), findings.cost);
+        let (summary, cost) = (Summary::of(&outcomes), results.cost);
         let unmet = unmet(fight, proof, links);
         Self { size, summary, cost, bots_cpu_percent, frame_age_ms, fight, proof, unmet }
     }
 }
 
-fn frame_ages_ms(record: &Record, tick_ends_us: &[u64]) -> impl Iterator<Item = f64> {
-    let replaced = record.sightings.iter().skip(1).map(|next| next.at_us).chain([record.ended_us]);
-    record.sightings.iter().zip(replaced).flat_map(|(seen, replaced_us)| {
+fn frame_ages_ms(record: &BotResults, tick_ends_us: &[u64]) -> impl Iterator<Item = f64> {
+    let replaced =
+        record.view_samples.iter().skip(1).map(|next| next.at_us).chain([record.ended_us]);
+    record.view_samples.iter().zip(replaced).flat_map(|(seen, replaced_us)| {
         let made_us = tick_ends_us.get(seen.tick as usize).copied();
         let tick_us = TICK.as_micros() as u64;
         // Bots look once a tick, give or take the timer's error.
@@ -68,7 +68,7 @@ impl fmt::Display for Timing {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for BenchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { summary, cost, fight, frame_age_ms: age, .. } = self;
         let shown = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.1}"));
@@ -110,13 +110,13 @@ impl fmt::Display for Report {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::bots::Sighting;
+    use crate::bench::bots::ViewSample;
 
     #[test]
     fn a_view_ages_until_it_is_replaced() {
-        let seen = |tick, at_us| Sighting { tick, digest: 0, at_us };
-        let sightings = vec![seen(0, 5_000), seen(3, 35_000)];
-        let record = Record { sightings, ended_us: 56_000, ..Record::default() };
+        let seen = |tick, at_us| ViewSample { tick, digest: 0, at_us };
+        let view_samples = vec![seen(0, 5_000), seen(3, 35_000)];
+        let record = BotResults { view_samples, ended_us: 56_000, ..BotResults::default() };
         let ages: Vec<_> = frame_ages_ms(&record, &[0, 10_000, 20_000, 31_000]).collect();
         assert_eq!(ages, [5.0, 15.0, 25.0, 4.0, 14.0]);
     }
