@@ -96,7 +96,7 @@ impl Bot {
         let outcomes = runtime()?.block_on(async {
             Ok::<_, Failure>(pool.play(&[invite], signals::stop_requested()?).await)
         })?;
-        sum_up(&outcomes, output)
+        print_summary(&outcomes, output)
     }
 
     fn play_script(
@@ -133,7 +133,7 @@ impl Bot {
             let result = verdict.clone().into();
             show(&Case { file, about, seed: None, result, took: Duration::ZERO }, output);
         }
-        sum_up(&outcomes, output)?;
+        print_summary(&outcomes, output)?;
         match (misses, script.expectations.len() * verdicts.len()) {
             (0, _) => Ok(()),
             (_, all) => Err(Failure::run(format!("{misses} of {all} expectations failed"))),
@@ -142,7 +142,7 @@ impl Bot {
 }
 
 /// Prints the summary, and fails if any bot was refused or lost its session.
-pub(super) fn sum_up(outcomes: &[Outcome], output: Output) -> Result<(), Failure> {
+pub(super) fn print_summary(outcomes: &[Outcome], output: Output) -> Result<(), Failure> {
     let mut reasons = BTreeMap::<String, usize>::new();
     for error in outcomes.iter().filter_map(|outcome| outcome.error.as_ref()) {
         *reasons.entry(error.to_string()).or_default() += 1;

@@ -13,7 +13,7 @@ use tidehost_host::{Host, Setup};
 use tidehost_protocol::limits::MAX_PLAYERS;
 use tidehost_tools::link::{MemoryNetwork, virtual_runtime};
 
-use super::bot::{PoolOptions, sum_up};
+use super::bot::{PoolOptions, print_summary};
 use super::link_options::LinkOptions;
 use super::{Failure, Output, narration, runtime, signals};
 
@@ -55,7 +55,7 @@ impl Demo {
         let recorder = self.record.map(|file| Recorder::to_file(&file, config.game_toml()));
         let recorder = recorder.transpose().map_err(Failure::input)?;
         if !self.quiet {
-            pool.watcher = Some(narration::watcher(output));
+            pool.on_event = Some(narration::event_printer(output));
         }
         pool.network = self.virtual_clock.then(MemoryNetwork::default);
 
@@ -69,7 +69,7 @@ impl Demo {
                 None => Host::bind((Ipv4Addr::LOCALHOST, 0).into(), &keys, setup),
             }?;
             if !self.quiet {
-                output.words(narration::opening(&pool, host.addr()));
+                output.words(narration::introduction(&pool, host.addr()));
             }
             let outcomes = pool.play(host.invites(), signals::stop_requested()?).await;
             host.stop().await;
@@ -77,7 +77,7 @@ impl Demo {
             if !self.quiet {
                 output.words("");
             }
-            sum_up(&outcomes, output)
+            print_summary(&outcomes, output)
         })
     }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use tidehost_client::Client;
 use tidehost_client::bot::Behavior;
 use tidehost_protocol::{EnemyId, EpochCause, Event, LandId, PlayerId, TICK_MS};
-use tidehost_tools::bots::{BotPool, Watcher, bot_name};
+use tidehost_tools::bots::{BotPool, EventCallback, bot_name};
 
 use super::Output;
 
@@ -15,7 +15,7 @@ use super::Output;
 const FOR_PROGRAMS_ONLY: [&str; 2] = ["telegraph", "staggered"];
 
 /// Where the session is, and who plays how.
-pub(super) fn opening(pool: &BotPool, host: SocketAddr) -> String {
+pub(super) fn introduction(pool: &BotPool, host: SocketAddr) -> String {
     let place = match pool.network {
         Some(_) => "in memory, on a virtual clock".into(),
         None => format!("at {host}"),
@@ -36,7 +36,8 @@ pub(super) fn opening(pool: &BotPool, host: SocketAddr) -> String {
     words
 }
 
-pub(super) fn watcher(output: Output) -> Watcher {
+/// Prints events as the first bot hears them. It states facts and blames nobody.
+pub(super) fn event_printer(output: Output) -> EventCallback {
     Arc::new(move |bot, client, confirmed| {
         let Some((kind, text)) = (bot == 0).then(|| describe(client, confirmed.event)).flatten()
         else {

@@ -55,7 +55,7 @@ impl Scenario {
             let written = file.write_all(junit::document(&cases).as_bytes());
             written.map_err(|error| cannot("write", path, error))?;
         }
-        sum_up(&cases, output)
+        print_summary(&cases, output)
     }
 
     fn run_file(&self, path: &Path, mut record: impl FnMut(Case)) -> io::Result<()> {
@@ -139,7 +139,7 @@ pub(super) fn show(case: &Case, output: Output) {
     output.say("scenario", case, words);
 }
 
-fn sum_up(cases: &[Case], output: Output) -> Result<(), Failure> {
+fn print_summary(cases: &[Case], output: Output) -> Result<(), Failure> {
     let totals @ Totals { passed, failed, skipped, invalid } = Totals::of(cases);
     let words = format!("{passed} passed, {failed} failed, {skipped} skipped, {invalid} invalid");
     output.say("summary", &totals, format_args!("\n{words}"));

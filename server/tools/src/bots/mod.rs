@@ -18,7 +18,7 @@ pub use summary::{Lows, Spread, Summary};
 use crate::link::{Link, Links, MemoryNetwork, SimulatedLink};
 
 /// Is shown each event that each bot gets, with that bot's number.
-pub type Watcher = Arc<dyn Fn(usize, &Client, Confirmed) + Send + Sync>;
+pub type EventCallback = Arc<dyn Fn(usize, &Client, Confirmed) + Send + Sync>;
 
 /// What the bot with this number is called.
 pub fn bot_name(number: usize) -> String {
@@ -34,14 +34,14 @@ pub struct BotPool {
     pub duration: Duration,
     /// The bots of a session take these in turn.
     pub links: Links,
-    /// In-memory wires in place of UDP.
+    /// An in-memory network in place of UDP.
     pub network: Option<MemoryNetwork>,
     /// Of the bots' choices and of their links.
     pub seed: u64,
     /// The same text gives the same players again. With none, each bot is new.
     pub identity: Option<String>,
     /// Sees the events.
-    pub watcher: Option<Watcher>,
+    pub on_event: Option<EventCallback>,
 }
 
 /// How it went for one bot.
@@ -62,7 +62,7 @@ pub struct Outcome {
 impl BotPool {
     /// `count` new fighters on a perfect link.
     pub fn of(count: usize, duration: Duration) -> Self {
-        let (links, network, seed, identity, watcher) = Default::default();
+        let (links, network, seed, identity, on_event) = Default::default();
         Self {
             behaviors: vec![Behavior::Fighter; count],
             duration,
@@ -70,7 +70,7 @@ impl BotPool {
             network,
             seed,
             identity,
-            watcher,
+            on_event,
         }
     }
 
@@ -129,8 +129,8 @@ impl BotPool {
             && !matches!(connection.status(), Status::Ended(_))
         {
             bot.think(&mut connection.client(), |client, confirmed| {
-                if let Some(watcher) = &self.watcher {
-                    watcher(number, client, confirmed);
+                if let Some(on_event) = &self.on_event {
+                    on_event(number, client, confirmed);
                 }
             });
             ticks.tick().await;
