@@ -73,6 +73,7 @@ spec:
                   mountPath: /run/tidehost
                   readOnly: true
           volumes:
+            # It goes with the pod, so the backend calls `checkpoint` every 2 s.
             - name: data
               emptyDir: {}
             - name: token

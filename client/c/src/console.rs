@@ -8,6 +8,9 @@ use tidehost_host::admin::{Amount, Command, NotACommand, Reason, Refusal, Where,
 use crate::boundary::{Fault, TidehostResult, guard, lend, list, output, parsed};
 use crate::host::TidehostHost;
 
+/// The game's own. A data folder that `serve` has used can hold parties too.
+const SESSION: Within = Within::session(0);
+
 /// So much of one material.
 #[repr(C)]
 pub struct TidehostAmount {
@@ -85,7 +88,7 @@ pub unsafe extern "C" fn tidehost_host_close(
 /// Makes a new invite. The old one stops working, and those who are in stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_host_new_invite(host: TidehostHost) -> TidehostResult {
-    guard(|| run(host, Command::NewInvite(Within::default())))
+    guard(|| run(host, Command::NewInvite(SESSION)))
 }
 
 /// Reads the config again. A bad file changes nothing.
@@ -126,7 +129,7 @@ fn run_on(
 }
 
 unsafe fn place(land: *const c_char) -> Result<Where, Fault> {
-    Ok(Where { land: unsafe { parsed(land, "land") }?, within: Within::default() })
+    Ok(Where { land: unsafe { parsed(land, "land") }?, within: SESSION })
 }
 
 unsafe fn amounts(first: *const TidehostAmount, count: u32) -> Result<Vec<Amount>, Fault> {

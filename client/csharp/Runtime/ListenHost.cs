@@ -8,7 +8,8 @@ namespace Tidehost
 {
     /// <summary>
     /// A host with one session, in the game's own process. Each command waits a tick or two, and
-    /// any thread can give it. One that is refused throws, and has changed nothing.
+    /// any thread can give it. One that is refused throws, and has changed nothing, unless its
+    /// message says that it is done but that the save cannot be written.
     /// </summary>
     public sealed unsafe class ListenHost : IDisposable
     {

@@ -32,10 +32,21 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     folder.recursive(true).create(path)
 }
 
+/// Opens a file to read. If it is a link that leads nowhere, the error says so.
+pub fn open(path: &Path) -> io::Result<File> {
+    File::open(path).map_err(|error| match fs::read_link(path) {
+        Ok(target) => io::Error::new(
+            error.kind(),
+            format!("it is a link to {}, which cannot be opened: {error}", target.display()),
+        ),
+        Err(_) => error,
+    })
+}
+
 /// The bytes of a file of keys, unless it is far too long for one.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
     }
@@ -62,16 +73,60 @@ pub fn secret_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
 /// Takes others' access from a file of secrets, which a copy or a restore may have given them.
 #[cfg(unix)]
 pub fn keep_private(path: &Path) -> io::Result<()> {
-    use std::fs;
-    use std::os::unix::fs::PermissionsExt;
-    match fs::metadata(path)?.permissions().mode() {
-        mode if mode & 0o077 == 0 => Ok(()),
-        mode => fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700)),
+    restrict_mode(path, File::set_permissions)
+}
+
+/// Some storage refuses `chmod`. The file is then safe only inside a folder that is private.
+#[cfg(unix)]
+fn restrict_mode(
+    path: &Path,
+    chmod: impl FnOnce(&File, fs::Permissions) -> io::Result<()>,
+) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    let file = open(path)?;
+    let mode = file.metadata()?.mode() & 0o777;
+    if mode & 0o077 == 0 {
+        return Ok(());
     }
+    let Err(error) = chmod(&file, fs::Permissions::from_mode(mode & 0o700)) else { return Ok(()) };
+    let is_private = |folder: &Path| fs::metadata(folder).is_ok_and(|it| it.mode() & 0o011 == 0);
+    if fs::canonicalize(path)?.ancestors().skip(1).any(is_private) {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "it holds secrets, but its mode {mode:o} lets other users in, and chmod failed: {error}; \
+         give it mode 600, or its folder mode 700"
+    )))
 }
 
 /// The default data folder is in the user's profile, whose access list the file inherits.
 #[cfg(not(unix))]
 pub fn keep_private(_: &Path) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn a_mode_that_cannot_change_is_named_unless_the_folder_is_private() {
+        // The system's own temporary folder can be private, as it is on macOS.
+        let folder = tempfile::tempdir_in("/tmp").unwrap();
+        let file = folder.path().join("keys.json");
+        fs::write(&file, "").unwrap();
+        let outcome = |folder_mode, file_mode| {
+            fs::set_permissions(&folder, fs::Permissions::from_mode(folder_mode)).unwrap();
+            fs::set_permissions(&file, fs::Permissions::from_mode(file_mode)).unwrap();
+            restrict_mode(&file, |_, _| Err(io::ErrorKind::ReadOnlyFilesystem.into()))
+        };
+        outcome(0o700, 0o644).unwrap();
+        outcome(0o755, 0o400).unwrap();
+        for (folder_mode, file_mode) in [(0o755, 0o644), (0o710, 0o440)] {
+            let message = outcome(folder_mode, file_mode).unwrap_err().to_string();
+            assert!(message.contains(&format!("mode {file_mode:o} lets other users")), "{message}");
+        }
+    }
 }

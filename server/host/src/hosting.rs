@@ -97,6 +97,7 @@ impl Hosting {
         public_addr.as_deref().map(Invite::check_address).transpose()?;
         let folder = DataDir::lock(&options.data_dir)?;
         let (save, keys) = (SaveFile::open(&folder)?, Keys::load_or_create(folder.path())?);
+        keys.migrate_parties(save.save())?;
         let recorder = match options.recording {
             Recording::DataDir => Recorder::in_data_dir(&folder, &config)?,
             Recording::File(file) => Some(Recorder::to_file(&file, config.game_toml())?),

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use tidehost_host::admin::limits::ADMIN_TIMEOUT;
-use tidehost_host::admin::{Command, Reply, local};
+use tidehost_host::admin::{Command, Reason, local};
 use tidehost_host::storage::DataDir;
 
 use super::hosting::DataDirOption;
@@ -25,17 +25,21 @@ pub(super) struct Admin {
 impl Admin {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         let folder = self.data_dir.path()?;
-        let reply = local::call(&folder, &self.command).map_err(Failure::Refused)?;
-        output.say("reply", &reply, &reply);
+        let outcome = local::call(&folder, &self.command);
+        let is_stopping = self.command == Command::Stop
+            && outcome.as_ref().err().is_none_or(|refusal| refusal.reason == Reason::Unsaved);
 
         // A script can then copy the save, or start the next host.
         let asked = Instant::now();
-        while reply == Reply::Stopping && DataDir::is_in_use(&folder)? {
+        while is_stopping && DataDir::is_in_use(&folder)? {
             if asked.elapsed() > ADMIN_TIMEOUT {
+                outcome.map_err(Failure::Refused)?;
                 return Err(Failure::run("the host has not stopped yet"));
             }
             std::thread::sleep(EXIT_POLL);
         }
+        let reply = outcome.map_err(Failure::Refused)?;
+        output.say("reply", &reply, &reply);
         Ok(())
     }
 }

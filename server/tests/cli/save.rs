@@ -22,8 +22,12 @@ pub fn stored_folder() -> TempDir {
     data
 }
 
-fn token(invite: &str) -> &str {
+pub fn token(invite: &str) -> &str {
     invite.rsplit('/').next().unwrap()
+}
+
+fn upgraded(save: &str) -> String {
+    save.replace('\r', "").replace(r#""version": 1"#, r#""version": 2"#)
 }
 
 fn saved(data: &Path) -> Contents {
@@ -31,10 +35,10 @@ fn saved(data: &Path) -> Contents {
 }
 
 #[test]
-fn version_1_of_the_save_is_written_as_it_is_read() {
+fn version_1_of_the_save_is_written_as_it_is_read_but_for_its_version() {
     let from_notepad = format!("\u{feff}{}", SAVE.replace('\n', "\r\n"));
     let contents = Contents::decode(from_notepad.as_bytes()).unwrap();
-    assert_eq!(String::from_utf8(contents.encode().unwrap()).unwrap(), SAVE.replace('\r', ""));
+    assert_eq!(String::from_utf8(contents.encode().unwrap()).unwrap(), upgraded(SAVE));
 }
 
 #[test]
@@ -69,7 +73,10 @@ fn a_version_1_folder_gives_the_same_parties_accounts_keys_and_parcels() {
     );
     admin(data, &["grant", "Ana", "reed=1", "--once", "start"]).last();
     assert_eq!(admin(data, &["collect"]).last()["unsettled"], 1);
-    assert_eq!(saved(data).encode().unwrap(), save.replace('\r', "").as_bytes());
+    assert_eq!(
+        saved(data).encode().unwrap(),
+        upgraded(save).replace("\"1\":", "\"4097\":").as_bytes()
+    );
 }
 
 #[test]
@@ -134,7 +141,7 @@ fn a_save_that_cannot_be_read_stops_the_start_and_is_left_alone() {
         (SAVE[..SAVE.len() / 2].into(), "damaged"),
         (String::new(), "damaged"),
         (SAVE.replace("materials", "materiels"), "materiels"),
-        (r#"{ "version": 2, "bans": 7 }"#.into(), "version 2"),
+        (r#"{ "version": 3, "bans": 7 }"#.into(), "version 3"),
         (" ".repeat(MAX_SAVE_BYTES) + SAVE, "limit"),
     ] {
         fs::write(&file, &text).unwrap();
@@ -152,7 +159,39 @@ fn a_write_that_fails_is_reported_and_spares_the_old_save() {
     let grant = admin(data.path(), &["grant", "Ana Lee", "reed=1"]);
     grant.assert_failed(1, "the save cannot be written");
     assert_eq!(grant.lines[0]["reason"], "unsaved");
-    admin(data.path(), &["stop"]).last();
+    admin(data.path(), &["stop"]).assert_failed(1, "not saved");
+    assert!(!tidehost_host::storage::DataDir::is_in_use(data.path()).unwrap());
     host.finish().assert_failed(1, "not saved");
     assert_eq!(fs::read_to_string(data.path().join("save.json")).unwrap(), SAVE);
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_files_stay_links_and_their_targets_get_the_changes() {
+    use std::os::unix::fs::symlink;
+
+    // The save is two relative links away, and the keys one absolute link.
+    let (kept, root) = (stored_folder(), tempfile::tempdir().unwrap());
+    let data = root.path().join("data");
+    fs::create_dir(&data).unwrap();
+    symlink(kept.path(), root.path().join("kept")).unwrap();
+    symlink("kept/save.json", root.path().join("between")).unwrap();
+    symlink("../between", data.join("save.json")).unwrap();
+    symlink(kept.path().join("keys.json"), data.join("keys.json")).unwrap();
+
+    let (host, _) = serve(&data, &[]);
+    let new = admin(&data, &["new-invite"]).last()["invite"].as_str().unwrap().to_owned();
+    admin(&data, &["grant", "Ana Lee", "reed=4"]).last();
+    drop(host);
+    assert!(data.join("save.json").is_symlink() && data.join("keys.json").is_symlink());
+    let (host, invite) = serve(kept.path(), &[]);
+    assert_eq!(token(&invite), token(&new));
+    assert_eq!(admin(kept.path(), &["materials", "Ana Lee"]).last()["materials"]["reed"], 4);
+    drop(host);
+
+    for name in ["keys.json", "save.json"] {
+        fs::remove_file(kept.path().join(name)).unwrap();
+        run(&["serve", "--bind", "127.0.0.1:0", "--data-dir", data.to_str().unwrap()])
+            .assert_failed(2, &format!("{name}: it is a link to"));
+    }
 }

@@ -73,16 +73,23 @@ fn concurrent_allocations_get_a_session_each_and_an_ended_one_frees_its_place() 
     });
     assert_eq!(invites.len(), 4);
 
-    let looks = agones.count("/gameserver");
-    eventually("a round", || agones.count("/gameserver") >= looks + 2);
+    let pass_a_round = || {
+        let looks = agones.count("/gameserver");
+        eventually("a round", || agones.count("/gameserver") >= looks + 2);
+    };
+    pass_a_round();
     let first = agones.server().parties[0].clone();
     agones.server().loses_reply_to = Some("/v1beta1/lists/parties:removeValue");
     backend.call(json!({ "command": "end", "party": first }));
     eventually("a free place", || play("next").is_some_and(|invite| invites.insert(invite)));
     assert_eq!((agones.count("/ready"), agones.server().parties.len()), (1, 4));
 
+    pass_a_round();
+    backend.call(json!({ "command": "end", "party": "next" }));
+    eventually("another free place", || agones.server().parties.len() == 3);
+    agones.server().loses_reply_to = Some("/v1beta1/lists/parties:addValue");
     agones.server().labels.insert("tidehost/drain".into(), "true".into());
-    eventually("no room", || agones.server().capacity == 0);
+    eventually("no room", || agones.server().parties.len() == 4);
     assert_eq!(agones.server().labels["agones.dev/sdk-draining"], "true");
     assert_eq!(backend.try_call(json!({ "command": "open", "party": "late" })).0, 409);
     backend.call(json!({ "command": "drain", "within_s": 0 }));
@@ -104,7 +111,7 @@ fn an_allocation_that_nobody_takes_up_is_given_back_and_the_empty_pod_goes() {
 #[cfg(unix)]
 #[test]
 fn sigterm_drains_and_the_pod_stays_until_its_materials_are_settled() {
-    let agones = MockSidecar::with_room(2);
+    let agones = MockSidecar::with_room(50);
     let (port, _listening) = agones.listen(0);
     let (mut host, _data) = pod(port, &["--drain-time", "1s"]);
     let backend = ready(&mut host, &agones);
@@ -113,6 +120,7 @@ fn sigterm_drains_and_the_pod_stays_until_its_materials_are_settled() {
 
     host.signal("TERM");
     eventually("a parcel", || backend.call(json!({ "command": "parcels" }))["unsettled"] == 1);
+    eventually("no room", || agones.server().parties.len() == 50);
     let pings = agones.count("/health");
     eventually("more pings", || agones.count("/health") >= pings + 3);
     assert!(!agones.allocate("blue") && agones.server().state == "Allocated");

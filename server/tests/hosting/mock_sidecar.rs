@@ -128,10 +128,8 @@ impl GameServer {
             ("POST", "/v1beta1/lists/parties:removeValue", Some(["value"])) => {
                 self.parties.remove(place.ok_or("not found")?);
             }
-            ("PATCH", "/v1beta1/lists/parties", Some(["capacity"])) => {
-                self.capacity = text(&body["capacity"]).parse().unwrap();
-                self.parties.truncate(self.capacity);
-            }
+            // The real one refuses this in local mode, and in a cluster's default namespace.
+            ("PATCH", "/v1beta1/lists/parties", Some(["capacity"])) => return Err("out of range"),
             _ => {
                 self.strays.push(format!("{method} {path} {body}"));
                 return Err("not implemented");

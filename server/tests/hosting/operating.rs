@@ -97,6 +97,7 @@ fn the_admin_api_obeys_only_the_token_and_never_repeats_it() {
         (json!({ "command": "end", "patry": "blue" }), 400, "patry"),
         (json!({ "command": "open", "party": "a\nb" }), 400, "visible ASCII"),
         (json!({ "command": "kick", "player": "x".repeat(17_000) }), 400, "at most"),
+        (json!({ "command": "guest-link", "renew": true, "revoke": true }), 400, "not both"),
         (json!([]), 400, "not a command"),
     ] {
         let (found, refusal) = backend.try_call(command);

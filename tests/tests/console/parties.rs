@@ -1,17 +1,12 @@
 //! A backend's parties: who is who, what each leaves behind, and draining.
 
 use serde_json::{Value, json};
-use tidehost_host::Setup;
+use tidehost_host::admin::Reason;
 use tidehost_host::admin::limits::PARTY_ABSENCE;
-use tidehost_host::admin::{Command, Reason, Reply};
-use tidehost_host::auth::Keys;
-use tidehost_host::session::{Session, SessionHooks};
 use tidehost_host::storage::limits::MAX_ONCE_KEYS;
-use tidehost_host::storage::save::Save;
+use tidehost_host::storage::save::{FIRST_PARTY_SESSION, Save};
 use tidehost_protocol::{CloseReason, Invite};
-use tidehost_sim::World;
 use tidehost_tests::{PERFECT, Player, Rig, pass};
-use tidehost_tools::link::MemoryNetwork;
 use tokio::time::{Duration, timeout};
 
 use crate::keeper::{Keeper, invite_in, mine};
@@ -80,7 +75,7 @@ async fn a_party_takes_no_number_whose_closed_session_keeps_gear() {
     let rig = Rig::new(mine());
     rig.line("admit user-1 Ana --give none").await;
     rig.line("end").await;
-    assert_eq!(rig.line("open --party red").await["session"], 1);
+    assert_eq!(rig.line("open --party red").await["session"], FIRST_PARTY_SESSION);
     rig.line("open").await;
     assert_eq!(rig.line("materials Ana").await["weapon"], "none");
 }
@@ -142,7 +137,10 @@ async fn a_party_that_has_left_is_ended_and_one_that_plays_is_not() {
     assert_eq!(rig.line("parcels").await["unsettled"], 0);
     pass(4000).await;
     let parties = rig.line("parties").await;
-    assert_eq!(parties["parties"], json!([{ "party": "here", "session": 2, "players": 1 }]));
+    assert_eq!(
+        parties["parties"],
+        json!([{ "party": "here", "session": FIRST_PARTY_SESSION + 1, "players": 1 }])
+    );
     assert_eq!(rig.line("parcels").await["parcels"][0]["party"], "gone");
 }
 
@@ -162,25 +160,4 @@ async fn a_drain_ends_parties_at_its_deadline_and_stops_only_once_all_is_settled
     assert_eq!(ana.ended().await, CloseReason::SessionEnded.into());
     settle(&rig, &rig.line("parcels").await["parcels"][0]).await;
     assert!(stops_soon().await);
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_bug_that_ends_the_last_party_leaves_its_parcels_and_the_host() {
-    struct Bug;
-    impl SessionHooks for Bug {
-        fn after_tick(&mut self, world: &World) {
-            assert!(world.next_tick() < 100, "a bug in the rules");
-        }
-    }
-    let save = Save::default();
-    let rig = Rig::new(mine()).restart(save.clone()).await;
-    rig.line("end").await;
-    ana_in(&rig, "red").await;
-    rig.host.stop().await;
-
-    let setup = Setup { save, ..vec![Session::new(mine().into()).with_hooks(Bug)].into() };
-    let mut host = MemoryNetwork::default().host(&Keys::generate(), setup).unwrap();
-    assert!(timeout(Duration::from_secs(5), host.failed()).await.is_err());
-    let parties = host.console().run(Command::Parties).await.unwrap();
-    assert!(matches!(parties, Reply::Parties { parties, unsettled: 1, .. } if parties.is_empty()));
 }

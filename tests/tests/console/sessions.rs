@@ -43,6 +43,7 @@ async fn a_handle_that_outlives_its_host_is_refused() {
     let rig = Rig::new(mine());
     let console = rig.host.console().clone();
     console.run(Command::Stop).await.unwrap();
+    assert_eq!(rig.refusal("open").await, Reason::Unavailable);
     rig.host.stop_requested().await;
     rig.host.stop().await;
     assert_eq!(console.run(Command::Status).await.unwrap_err().reason, Reason::Unavailable);

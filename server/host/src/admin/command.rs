@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use tidehost_protocol::Name;
 
 use crate::storage::save::Tag;
@@ -76,7 +77,7 @@ pub enum Command {
         #[arg(long, value_name = "GEAR")]
         #[serde(default)]
         give: Vec<String>,
-        /// Do nothing if this player has had a trade with this key, so that it is safe to repeat
+        /// Do nothing if this player has had this trade with this key, so that it is safe to repeat
         #[arg(long, value_name = "KEY")]
         once: Option<Tag>,
     },
@@ -87,7 +88,7 @@ pub enum Command {
         who: Who,
         #[arg(required = true, value_name = "MATERIAL=N")]
         materials: Vec<Amount>,
-        /// Do nothing if this player has had a trade with this key, so that it is safe to repeat
+        /// Do nothing if this player has had this trade with this key, so that it is safe to repeat
         #[arg(long, value_name = "KEY")]
         once: Option<Tag>,
     },
@@ -107,6 +108,8 @@ pub enum Command {
         #[serde(flatten)]
         within: Within,
     },
+    /// Put what players have gained and spent since the last checkpoint into parcels, and list the parcels; players keep their materials
+    Checkpoint(Within),
     /// Move the players' materials into parcels, and list the parcels
     Collect(Within),
     /// List the parcels that are not settled
@@ -151,7 +154,7 @@ pub struct Within {
 
 impl Within {
     /// The session with this number.
-    pub fn session(number: usize) -> Self {
+    pub const fn session(number: usize) -> Self {
         Self { session: Some(number), party: None }
     }
 }
@@ -176,6 +179,7 @@ pub struct Where {
 
 /// So much of one material.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Amount {
     pub material: String,
     pub amount: u32,
@@ -191,9 +195,21 @@ impl FromStr for Amount {
     }
 }
 
+impl Command {
+    /// Serde lets unknown fields pass beside flattened ones, and a mistyped `once` must not.
+    pub(crate) fn from_json(given: &Map<String, Value>) -> serde_json::Result<Self> {
+        let command = Self::deserialize(given)?;
+        let known = serde_json::to_value(&command)?;
+        match given.keys().find(|field| known.get(field).is_none()) {
+            Some(field) => Err(serde::de::Error::custom(format!("unknown field {field:?}"))),
+            None => Ok(command),
+        }
+    }
+}
+
 #[derive(Parser)]
 #[command(multicall = true, help_template = "{all-args}\n\n`help COMMAND` says more.")]
-struct Line {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
 }
@@ -217,7 +233,7 @@ impl FromStr for Command {
         if let Some(first) = words.first_mut() {
             first.make_ascii_lowercase();
         }
-        Line::try_parse_from(words).map(|line| line.command).map_err(|error| {
+        CommandLine::try_parse_from(words).map(|line| line.command).map_err(|error| {
             let text = error.to_string();
             let text = text.trim_start_matches("error: ").trim_end().to_owned();
             if error.use_stderr() { NotACommand::Mistake(text) } else { NotACommand::Help(text) }

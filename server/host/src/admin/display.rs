@@ -42,8 +42,12 @@ impl Display for Reply {
             Self::Admitted { belongings, invite } => {
                 write!(f, "{belongings} This invite is theirs alone:\n{invite}")
             }
-            Self::Parcels { parcels, unsettled } => {
+            Self::Parcels { parcels, unsettled, settled, skipped } => {
                 parcels.iter().try_for_each(|parcel| writeln!(f, "{parcel}"))?;
+                settled.iter().try_for_each(|settled| write!(f, "Settled now: {settled}. "))?;
+                if *skipped > 0 {
+                    write!(f, "Players left out until some are settled: {skipped}. ")?;
+                }
                 write!(f, "Parcels to settle: {unsettled}.")
             }
             Self::Parties { parties, free, unsettled, is_draining } => {
@@ -96,8 +100,9 @@ impl Display for PartyStatus {
 
 impl Display for Parcel {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { id, player, name, materials, .. } = self;
-        write!(f, "{id}  {materials:?} from {}", Person { id: *player, name: name.clone() })
+        let Self { id, player, name, materials, spent, .. } = self;
+        let spent = if spent.is_empty() { String::new() } else { format!(" less {spent:?}") };
+        write!(f, "{id}  {materials:?}{spent} from {}", Person { id: *player, name: name.clone() })
     }
 }
 

@@ -7,12 +7,11 @@ use tidehost_sim::Rules;
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::housekeeping::{Housekeeping, ROUND};
-use super::trade::{self, Trade};
-use super::{
-    Call, Command, ConfigFile, PartyPolicy, Reason, Refusal, Reply, SaveStatus, Who, lands,
-    players, stopped,
-};
+use super::parcels::Players;
+use super::parties::{HOUSEKEEPING_INTERVAL, Housekeeping};
+use super::sessions::move_tide;
+use super::trade::Trade;
+use super::{Call, Command, ConfigFile, PartyPolicy, Reason, Refusal, Reply, players, stopped};
 use crate::auth::Invites;
 use crate::net::NetHandle;
 use crate::panic::catch_panic_async;
@@ -38,36 +37,54 @@ pub(crate) struct CommandExecutor {
 
 impl CommandExecutor {
     pub(crate) async fn serve(mut self, mut calls: mpsc::Receiver<Call>) {
-        let mut rounds = interval(ROUND);
+        let mut rounds = interval(HOUSEKEEPING_INTERVAL);
         rounds.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            tokio::select! {
+            let (command, answer) = tokio::select! {
                 biased;
-                // A round fails only once the host has stopped.
-                _ = rounds.tick(), if self.needs_housekeeping() => drop(catch_panic_async(self.housekeep()).await),
+                _ = rounds.tick(), if self.needs_housekeeping() => {
+                    // A round fails only once the host has stopped.
+                    drop(catch_panic_async(self.housekeep()).await);
+                    continue;
+                }
                 call = calls.recv() => match call {
-                    Some(call) => self.attend(call).await,
+                    Some(call) => call,
                     None => return,
                 },
+            };
+            let is_last = command == Command::Stop;
+            self.answer(command, answer).await;
+            if is_last {
+                break;
             }
+        }
+        // The save is final. The task stays, since the host takes its end for a bug.
+        while let Some((_, answer)) = calls.recv().await {
+            let _ = answer.send(Err(stopped(())));
         }
     }
 
     /// The wait for the disk holds up no other command, and many can share one write.
-    async fn attend(&mut self, (command, answer): Call) {
+    async fn answer(&mut self, command: Command, answer: oneshot::Sender<Result<Reply, Refusal>>) {
         tracing::debug!(?command, "console");
-        let (needs_disk, save) = (needs_disk(&command), self.save.clone());
-        match catch_panic_async(self.carry_out(command)).await.unwrap_or_else(failed) {
-            Ok(reply) if needs_disk => drop(tokio::spawn(async move {
-                let unsaved = |why| format!("it is done, but the save cannot be written: {why}");
-                let written = save.written().await.map_err(|e| Reason::Unsaved.because(unsaved(e)));
-                answer.send(written.map(|()| reply))
-            })),
-            outcome => drop(answer.send(outcome)),
-        }
+        let (needs_disk, is_end) = (needs_disk(&command), matches!(command, Command::End(_)));
+        let outcome = catch_panic_async(self.execute(command)).await.unwrap_or_else(failed);
+        let (reason, done) = match &outcome {
+            Ok(_) if needs_disk => (Reason::Unsaved, "it is done".into()),
+            // A backend takes this refusal of a repeated `end` to mean that the first is on disk.
+            Err(refusal) if is_end && refusal.reason == Reason::Unknown => {
+                (Reason::Unavailable, refusal.message.clone())
+            }
+            _ => return drop(answer.send(outcome)),
+        };
+        let save = self.save.clone();
+        tokio::spawn(async move {
+            let unsaved = |why| format!("{done}, but the save cannot be written: {why}");
+            answer.send(save.written().await.map_err(|e| reason.because(unsaved(e))).and(outcome))
+        });
     }
 
-    async fn carry_out(&mut self, command: Command) -> Result<Reply, Refusal> {
+    async fn execute(&mut self, command: Command) -> Result<Reply, Refusal> {
         let nothing = Trade::default();
         match command {
             Command::Status => self.status().await,
@@ -93,20 +110,18 @@ impl CommandExecutor {
             Command::Admit { account, name, give, within } => {
                 self.admit(account, name, give, within).await
             }
-            Command::Collect(within) => self.collect(within).await,
-            Command::Parcels => Ok(self.parcels()),
-            Command::Settle { parcels } => Ok(self.settle(parcels)),
-            Command::Dock(land) => self.on_sim(move |all| lands::turn(&land, true, all)).await,
-            Command::Close(land) => self.on_sim(move |all| lands::turn(&land, false, all)).await,
+            Command::Checkpoint(within) => self.pack(within, Players::Keep).await,
+            Command::Collect(within) => self.pack(within, Players::Lose).await,
+            Command::Parcels => Ok(self.parcels(None, 0)),
+            Command::Settle { parcels } => self.settle(parcels),
+            Command::Dock(land) => self.on_sim(move |all| move_tide(&land, true, all)).await,
+            Command::Close(land) => self.on_sim(move |all| move_tide(&land, false, all)).await,
             Command::Open(within) => self.open(within).await,
             Command::End(within) => self.end(within).await,
             Command::Parties => self.parties().await,
             Command::Drain { within_s } => self.drain(within_s).await,
             Command::Reload => self.reload().await,
-            Command::Stop => {
-                self.stop.notify_one();
-                Ok(Reply::Stopping)
-            }
+            Command::Stop => self.stop().await,
         }
     }
 
@@ -115,63 +130,26 @@ impl CommandExecutor {
         &self,
         work: impl FnOnce(&mut Sessions) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let (outcome, mut is_behind) = self.sim_task(work).await?;
-        while is_behind {
-            ((), is_behind) = self.sim_task(|_| ()).await?;
-        }
-        outcome
-    }
-
-    /// Also says whether the save was too busy to take the changes.
-    async fn sim_task<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Sessions) -> T + Send + 'static,
-    ) -> Result<(T, bool), Refusal> {
         let (answer, outcome) = oneshot::channel();
         let sim_task: SimTask = Box::new(move |sessions| {
             let done = work(sessions);
             sessions.save_changes();
-            let _ = answer.send((done, sessions.has_changes()));
+            let _ = answer.send(done);
         });
         self.sim_tasks.send(sim_task).await.map_err(stopped)?;
-        outcome
-            .await
-            .or_else(|lost| if self.sim_tasks.is_closed() { Err(stopped(lost)) } else { failed() })
+        let lost = |lost| if self.sim_tasks.is_closed() { Err(stopped(lost)) } else { failed() };
+        outcome.await.unwrap_or_else(lost)
     }
 
-    async fn forget(&self, who: Who) -> Result<Reply, Refusal> {
-        let (player, session) = self.on_sim(move |all| trade::forget(&who, all)).await?;
-        self.invites.shut_pass(session, player.id);
-        Ok(Reply::Forgotten { player })
-    }
-
-    async fn status(&self) -> Result<Reply, Refusal> {
-        let sessions = self.on_sim(|sessions| Ok(lands::survey(sessions))).await?;
-        let (players, bans) = self.save.read(|contents| (contents.players(), contents.bans.len()));
-        let (is_full, fault) = (self.save.is_full(), self.save.fault());
-        Ok(Reply::Status {
-            addr: self.addr,
-            sessions,
-            save: SaveStatus { players, bans, is_full, fault },
-        })
-    }
-
-    async fn trade(&self, who: Who, trade: Trade) -> Result<Reply, Refusal> {
-        self.on_sim(move |sessions| trade.with(&who, sessions)).await
-    }
-
-    async fn reload(&mut self) -> Result<Reply, Refusal> {
-        let no_file = "there is no file to reload; start the host with --config FILE";
-        let file = self.config.clone().ok_or_else(|| Reason::Conflict.because(no_file))?;
-        let running = self.rules.clone();
-        let tuning = aside(move || file.reread(&running)).await?;
-        self.rules = tuning.rules.clone();
-        self.recorder.iter_mut().for_each(|recorder| recorder.retune(&tuning));
-        self.on_sim(move |sessions| {
-            sessions.each(|_, session| session.retune(tuning.clone()));
-            Ok(Reply::Reloaded)
-        })
-        .await
+    /// Play ends before the reply, so that the reply can say whether all of it was saved.
+    async fn stop(&self) -> Result<Reply, Refusal> {
+        let stopped = self.on_sim(|sessions| Ok(sessions.stop())).await.map(drop);
+        let written = self.save.written().await;
+        self.stop.notify_one();
+        let unsaved =
+            |why| format!("the host is stopping, but its last changes were not saved: {why}");
+        stopped.and(written.map_err(|why| Reason::Unsaved.because(unsaved(why))))?;
+        Ok(Reply::Stopping)
     }
 }
 
@@ -185,11 +163,11 @@ fn needs_disk(command: &Command) -> bool {
     use Command::*;
     matches!(command, Ban(_) | Unban { .. } | Open(_) | End(_) | Admit { .. })
         || matches!(command, Give { .. } | Spend { .. } | Grant { .. } | Forget(_))
-        || matches!(command, Collect(_) | Parcels | Settle { .. })
+        || matches!(command, Checkpoint(_) | Collect(_) | Parcels | Settle { .. })
 }
 
 /// Does `work` where waiting for a disk holds up no player.
-pub(super) async fn aside<T: Send + 'static>(
+pub(super) async fn spawn_blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
     tokio::task::spawn_blocking(work).await.map_err(|error| Reason::Unavailable.because(error))?

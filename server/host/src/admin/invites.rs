@@ -1,8 +1,13 @@
-//! Showing and replacing a session's invite and guest link.
+//! The ways into a session: its invite, its guest link, and a player's personal invite.
 
-use super::executor::{CommandExecutor, aside};
-use super::parties::friends;
-use super::{Reason, Refusal, Reply, Within};
+use tidehost_protocol::Name;
+
+use super::executor::{CommandExecutor, spawn_blocking};
+use super::trade::Trade;
+use super::{Person, Reason, Refusal, Reply, Within};
+use crate::auth::{Access, Role};
+use crate::session::Sessions;
+use crate::storage::save::{PlayerKey, Record, Tag};
 
 /// The guest links, which the service that serves their page keeps. A change waits for the disk.
 pub(crate) trait GuestLinks: Send + Sync {
@@ -19,7 +24,7 @@ impl CommandExecutor {
         let (access, invites) = (friends(session), self.invites.clone());
         if is_new {
             let renew = move || invites.renew(access).map_err(|e| Reason::Unavailable.because(e));
-            aside(renew).await?;
+            spawn_blocking(renew).await?;
         }
         Ok(Reply::Invite { session, invite: self.invites.to(access).to_string(), is_new })
     }
@@ -30,6 +35,9 @@ impl CommandExecutor {
         renew: bool,
         revoke: bool,
     ) -> Result<Reply, Refusal> {
+        if renew && revoke {
+            return Err(Reason::Invalid.because("renew the link or revoke it, and not both"));
+        }
         let session = self.on_sim(move |sessions| within.one(sessions)).await?;
         let guests = self.guests.clone();
         let change = move || match (renew, revoke) {
@@ -37,7 +45,50 @@ impl CommandExecutor {
             (true, _) => guests.renew(session),
             _ => guests.open(session),
         };
-        aside(change).await?;
+        spawn_blocking(change).await?;
         Ok(Reply::GuestLink { session, link: self.guests.link(session) })
     }
+
+    /// Names a player before they come, and makes an invite that says who they are.
+    /// Asking again gives the same player and invite.
+    pub(super) async fn admit(
+        &self,
+        account: Tag,
+        name: Name,
+        gear: Vec<String>,
+        within: Within,
+    ) -> Result<Reply, Refusal> {
+        let player = Person { id: PlayerKey::of(self.invites.identity(&account)), name };
+        let (room, tag) = (self.refuse_if_full(), Some(account.clone()));
+        let enrol = move |sessions: &mut Sessions| {
+            let number = within.one(sessions)?;
+            if sessions.banned.contains(&player.id) {
+                return Err(Reason::Conflict.because(format!("{player} is banned")));
+            }
+            let name = player.name.clone();
+            let record = match sessions.numbered(number).record(player.id) {
+                Some(record) => Record { name, account: tag, ..record },
+                None => room.map(|()| Record { account: tag, ..Record::new(name) })?,
+            };
+            Trade { gear, ..Trade::default() }.apply(player, record, number, sessions)
+        };
+        let belongings = self.on_sim(enrol).await?;
+        let name = belongings.player.name.clone();
+        let invite = self.invites.open_personal(belongings.session, &account, name).to_string();
+        Ok(Reply::Admitted { belongings, invite })
+    }
+
+    /// No invite or guest link that was given out for this number will open it again.
+    pub(super) async fn revoke_invites(&self, number: usize) -> Result<(), Refusal> {
+        let (invites, guests) = (self.invites.clone(), self.guests.clone());
+        spawn_blocking(move || {
+            let retired = invites.retire(friends(number));
+            guests.revoke(number).and(retired.map_err(|e| Reason::Unavailable.because(e)))
+        })
+        .await
+    }
+}
+
+pub(super) fn friends(session: usize) -> Access {
+    Access { session, role: Role::Friend }
 }

@@ -26,7 +26,7 @@ const FILE_NAME: &str = "admin.json";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Ticket {
+struct Credentials {
     version: u32,
     port: u16,
     token: String,
@@ -53,9 +53,9 @@ impl Listener {
         let socket = net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         socket.set_nonblocking(true)?;
         let (port, token) = (socket.local_addr()?.port(), STANDARD.encode(random::<32>()));
-        let ticket = Ticket { version: FORMAT_VERSION, port, token };
-        data_dir::replace(&file, &serde_json::to_vec(&ticket)?)?;
-        let task = tokio::spawn(accept(TcpListener::from_std(socket)?, ticket.token, console));
+        let credentials = Credentials { version: FORMAT_VERSION, port, token };
+        data_dir::replace(&file, &serde_json::to_vec(&credentials)?)?;
+        let task = tokio::spawn(accept(TcpListener::from_std(socket)?, credentials.token, console));
         Ok(Self { file, task })
     }
 }
@@ -84,11 +84,11 @@ async fn answer(mut stream: TcpStream, token: String, console: Console) -> io::R
     BufReader::new((&mut stream).take(MAX_COMMAND_BYTES as u64))
         .read_until(b'\n', &mut line)
         .await?;
-    let request: Request<serde_json::Value> = serde_json::from_slice(&line)?;
+    let request: Request<_> = serde_json::from_slice(&line)?;
     if !is_same(&request.token, &token) {
         return Ok(());
     }
-    let outcome = match serde_json::from_value(request.command) {
+    let outcome = match Command::from_json(&request.command) {
         Ok(command) => console.run(command).await,
         Err(_) => Err(Reason::Invalid.because("the running host does not know this command")),
     };
@@ -112,7 +112,7 @@ pub fn call(folder: &Path, command: &Command) -> Result<Reply, Refusal> {
 }
 
 fn exchange(folder: &Path, command: &Command) -> io::Result<Result<Reply, Refusal>> {
-    let Ticket { version, port, token } = data_dir::json(&fs::read(folder.join(FILE_NAME))?)?;
+    let Credentials { version, port, token } = data_dir::json(&fs::read(folder.join(FILE_NAME))?)?;
     if version != FORMAT_VERSION {
         return Ok(Err(Reason::Unavailable.because("the host is another version of Tidehost")));
     }

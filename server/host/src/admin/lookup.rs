@@ -28,7 +28,8 @@ impl Within {
     fn number(&self, sessions: &Sessions) -> Result<Option<usize>, Refusal> {
         let Some(party) = &self.party else { return Ok(self.session) };
         self.refuse_both()?;
-        let found = sessions.parties.iter().find(|(_, other)| *other == party);
+        let parties = sessions.parties();
+        let found = parties.iter().find(|(_, other)| *other == party);
         let gone = || Reason::Unknown.because(format!("party {party} has no session here"));
         found.map(|(&number, _)| Some(number)).ok_or_else(gone)
     }
@@ -43,7 +44,8 @@ impl Within {
         match self.each(sessions)?.take(2).collect::<Vec<_>>()[..] {
             [(number, _)] => Ok(number),
             [] => Err(Reason::Unknown.because("no session is open; `open` opens one")),
-            _ => Err(Reason::Ambiguous.because("several sessions are open; add --session N")),
+            _ => Err(Reason::Ambiguous
+                .because("several sessions are open; add --session N or --party PARTY")),
         }
     }
 }

@@ -3,20 +3,16 @@
 //! Standard input, `tidehost admin` and the admin API are callers of [`Console::run`], and a game can be
 //! another. `docs/console.md` has the commands.
 
-mod accounts;
 mod command;
 mod display;
 mod executor;
-mod housekeeping;
 mod invites;
-mod lands;
 pub mod limits;
 pub mod local;
 mod lookup;
 mod parcels;
 mod parties;
 mod players;
-mod reload;
 mod reply;
 mod sessions;
 mod trade;
@@ -30,11 +26,11 @@ pub(crate) use executor::CommandExecutor;
 pub(crate) use invites::GuestLinks;
 pub use parties::PartyPolicy;
 pub(crate) use parties::resume;
-pub use reload::ConfigFile;
 pub use reply::{
     Belongings, LandStatus, PartyStatus, Person, PlayerStatus, Presence, Reason, Refusal, Reply,
     SaveStatus, SessionStatus, WatcherStatus,
 };
+pub use sessions::ConfigFile;
 
 type Call = (Command, oneshot::Sender<Result<Reply, Refusal>>);
 

@@ -1,36 +1,55 @@
 //! Handing materials to a backend, so that a lost reply loses none and a repeat doubles none.
 //!
-//! Materials leave a player and enter a parcel in one write of the save. The parcel is listed
-//! until the backend, having credited it under its id, settles it.
+//! A parcel holds how a player's materials have changed since their last one, and enters the save in
+//! the same write as their record. It is listed until the backend, having booked it under its id,
+//! settles it.
 
 use std::collections::BTreeSet;
 
 use super::executor::CommandExecutor;
-use super::{Refusal, Reply, Within};
+use super::{Reason, Refusal, Reply, Within};
 use crate::admin::limits::{MAX_LISTED_PARCELS, MAX_PARCELS};
 use crate::session::Sessions;
-use crate::storage::save::{Parcel, Tag};
+use crate::storage::save::{Materials, Parcel, Record, Tag};
+
+/// What players are left with once their parcels are made.
+#[derive(Clone, Copy)]
+pub(super) enum Players {
+    Keep,
+    Lose,
+}
 
 impl CommandExecutor {
-    /// Past the limit, materials stay with their players until some parcels are settled.
-    pub(super) async fn collect(&self, within: Within) -> Result<Reply, Refusal> {
+    /// `checkpoint` and `collect`. Past the limit, players wait until some parcels are settled.
+    pub(super) async fn pack(&self, within: Within, players: Players) -> Result<Reply, Refusal> {
         let room = MAX_PARCELS.saturating_sub(self.unsettled());
-        self.on_sim(move |sessions| pack(&within, room, sessions)).await?;
-        Ok(self.parcels())
+        let skipped = self.on_sim(move |sessions| pack(&within, players, room, sessions)).await?;
+        Ok(self.parcels(None, skipped))
     }
 
-    pub(super) fn parcels(&self) -> Reply {
+    pub(super) fn parcels(&self, settled: Option<usize>, skipped: usize) -> Reply {
         self.save.read(|contents| Reply::Parcels {
             parcels: contents.parcels.iter().take(MAX_LISTED_PARCELS).cloned().collect(),
             unsettled: contents.parcels.len(),
+            settled,
+            skipped,
         })
     }
 
-    /// An id that is not there is taken for one that was settled before.
-    pub(super) fn settle(&self, ids: Vec<Tag>) -> Reply {
+    /// An id that is not there may have been settled before, so the reply counts those that were.
+    pub(super) fn settle(&self, ids: Vec<Tag>) -> Result<Reply, Refusal> {
         let ids = BTreeSet::from_iter(ids);
-        self.save.edit(|contents| contents.parcels.retain(|parcel| !ids.contains(&parcel.id)));
-        self.parcels()
+        let found: BTreeSet<_> = self.save.read(|contents| {
+            contents.parcels.iter().filter_map(|parcel| ids.get(&parcel.id)).collect()
+        });
+        if let Some(id) = ids.iter().find(|id| !found.contains(id) && !Parcel::is_id(id)) {
+            let why = format!("nothing was settled: {id} is no parcel's id; see `parcels`");
+            return Err(Reason::Invalid.because(why));
+        }
+        if !found.is_empty() {
+            self.save.edit(|contents| contents.parcels.retain(|parcel| !ids.contains(&parcel.id)));
+        }
+        Ok(self.parcels(Some(found.len()), 0))
     }
 
     pub(super) fn unsettled(&self) -> usize {
@@ -38,14 +57,37 @@ impl CommandExecutor {
     }
 }
 
-fn pack(within: &Within, room: usize, sessions: &mut Sessions) -> Result<(), Refusal> {
-    let owners = within.each(sessions)?.flat_map(|(number, session)| {
-        let laden = session.ledger.records().iter().filter(|(_, r)| !r.materials.is_empty());
-        laden.map(move |(&key, record)| (number, key, record.clone()))
+/// Returns how many players there was no room for.
+fn pack(
+    within: &Within,
+    players: Players,
+    room: usize,
+    sessions: &mut Sessions,
+) -> Result<usize, Refusal> {
+    let is_due = |record: &Record| match players {
+        Players::Keep => record.materials != record.reported,
+        Players::Lose => !record.materials.is_empty() || !record.reported.is_empty(),
+    };
+    let mut due = within.each(sessions)?.flat_map(|(number, session)| {
+        let records = session.ledger.records().iter().filter(|(_, record)| is_due(record));
+        records.map(move |(&key, record)| (number, key, record))
     });
-    for (number, key, mut record) in owners.take(room).collect::<Vec<_>>() {
-        sessions.parcels.extend(Parcel::pack(key, &mut record, sessions.parties.get(&number)));
-        sessions.numbered(number).set_record(key, record);
+    let taken = due.by_ref().take(room).map(|(number, key, record)| (number, key, record.clone()));
+    let (taken, skipped, parties) = (Vec::from_iter(taken), due.count(), sessions.parties());
+
+    for (number, key, record) in taken {
+        sessions.parcels.extend(Parcel::of(key, &record, parties.get(&number)));
+        let session = sessions.numbered(number);
+        match players {
+            // Nothing changes in the world, so it gets no order.
+            Players::Keep => {
+                session.ledger.set(key, Record { reported: record.materials.clone(), ..record });
+            }
+            Players::Lose => {
+                let (materials, reported) = (Materials::new(), Materials::new());
+                session.set_record(key, Record { materials, reported, ..record });
+            }
+        }
     }
-    Ok(())
+    Ok(skipped)
 }

@@ -57,6 +57,12 @@ pub enum Reply {
         /// The oldest, if there are many.
         parcels: Vec<Parcel>,
         unsettled: usize,
+        /// For `settle`, how many of its ids were still there.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        settled: Option<usize>,
+        /// The players whom `checkpoint` or `collect` left out, for want of room.
+        #[serde(default)]
+        skipped: usize,
     },
     Parties {
         parties: Vec<PartyStatus>,
@@ -183,7 +189,7 @@ pub enum Reason {
     Conflict,
     /// The host has stopped, or its disk failed.
     Unavailable,
-    /// It was carried out, but the save cannot be written, so a crash would undo it.
+    /// It was carried out, but the save cannot be written, so it may not outlast the host.
     Unsaved,
 }
 

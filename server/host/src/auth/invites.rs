@@ -1,4 +1,4 @@
-//! A running host's invites: its address, its pin, and the secret that opens each door today.
+//! A running host's invites: its address, its pin, and the secret that opens each session today.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -22,25 +22,25 @@ impl Invites {
         Self { keys, tokens, address: Arc::new(Mutex::new(address)) }
     }
 
-    /// Today's invite to `door`, whether or not that is open.
+    /// Today's invite for `access`, whether or not that is open.
     pub fn to(&self, access: Access) -> Invite {
         let address = self.address().clone();
         Invite { address, pin: self.keys.pin(), secret: self.keys.secret(access) }
     }
 
-    /// Makes the invite to `door` work.
+    /// Makes the invite for `access` work.
     pub fn open(&self, access: Access) -> Invite {
         let invite = self.to(access);
         self.tokens.open(access, invite.secret);
         invite
     }
 
-    /// Opens `door` to a new invite. The old one never works again. This waits for the disk.
+    /// Opens `access` to a new invite. The old one never works again. This waits for the disk.
     pub fn renew(&self, access: Access) -> Result<Invite, DataError> {
         self.keys.renew(access).map(|()| self.open(access))
     }
 
-    /// Gives `door` a new invite for its next opening. This waits for the disk.
+    /// Gives `access` a new invite for its next opening. This waits for the disk.
     pub(crate) fn retire(&self, access: Access) -> Result<(), DataError> {
         self.keys.renew(access)
     }
@@ -50,27 +50,27 @@ impl Invites {
     }
 
     /// An invite whose holder is `account`, called `name`, whatever their client says.
-    pub(crate) fn open_pass(&self, session: usize, account: &Tag, name: Name) -> Invite {
+    pub(crate) fn open_personal(&self, session: usize, account: &Tag, name: Name) -> Invite {
         let access = Access { session, role: Role::Friend };
-        let secret = self.keys.pass(access, account);
+        let secret = self.keys.personal_secret(access, account);
         self.tokens.open_to(access, secret, self.identity(account), name);
         Invite { secret, ..self.to(access) }
     }
 
     /// The same for all in `records` who have an account.
-    pub(crate) fn open_passes(&self, session: usize, records: &Records) {
+    pub(crate) fn open_all_personal(&self, session: usize, records: &Records) {
         for record in records.values() {
             if let Some(account) = &record.account {
-                self.open_pass(session, account, record.name.clone());
+                self.open_personal(session, account, record.name.clone());
             }
         }
     }
 
-    pub(crate) fn shut_pass(&self, session: usize, player: PlayerKey) {
+    pub(crate) fn shut_personal(&self, session: usize, player: PlayerKey) {
         self.tokens.shut_to(session, |identity| PlayerKey::of(identity) == player);
     }
 
-    /// Lets nobody else in through `door`.
+    /// Lets nobody else in by `access`.
     pub fn shut(&self, access: Access) {
         self.tokens.shut(access);
     }

@@ -17,7 +17,7 @@ use tidehost_quic::secret_file::keep_private;
 use crate::auth::{Access, Role};
 use crate::secrets::random;
 use crate::storage::data_dir::{self, DataError};
-use crate::storage::save::Tag;
+use crate::storage::save::{FIRST_PARTY_SESSION, Save, Tag};
 
 const FILE_NAME: &str = "keys.json";
 const FORMAT_VERSION: u32 = 1;
@@ -28,14 +28,14 @@ static ALGORITHM: &rcgen::SignatureAlgorithm = &rcgen::PKCS_ECDSA_P256_SHA256;
 #[derive(Clone)]
 pub struct Keys {
     key: Arc<KeyPair>,
-    /// Each door's first secret is derived from this, and does not give it away.
+    /// Each invite's first secret is derived from this, and does not give it away.
     secret: [u8; 32],
     renewed: Arc<Mutex<Renewed>>,
     /// None for keys that are stored nowhere.
     path: Option<PathBuf>,
 }
 
-/// The secrets that have replaced derived ones, by the [`label`] of their door.
+/// The secrets that have replaced derived ones, by the [`label`] of what they open.
 type Renewed = BTreeMap<String, JoinSecret>;
 
 #[derive(Serialize, Deserialize)]
@@ -83,7 +83,7 @@ impl Keys {
         self.secret(Access { session, role: Role::Friend })
     }
 
-    /// The secret that opens `door` today.
+    /// The secret that gives `access` today.
     pub fn secret(&self, access: Access) -> JoinSecret {
         let label = label(access);
         self.renewed().get(&label).copied().unwrap_or_else(|| JoinSecret(self.derive(&label)))
@@ -94,8 +94,8 @@ impl Keys {
         Identity(self.derive(&format!("account {account}")))
     }
 
-    /// The secret that opens `door` to `account` alone. It changes with the door's own.
-    pub(crate) fn pass(&self, access: Access, account: &Tag) -> JoinSecret {
+    /// The secret that gives `access` to `account` alone. It changes with the shared one.
+    pub(crate) fn personal_secret(&self, access: Access, account: &Tag) -> JoinSecret {
         JoinSecret(self.derive(&format!("pass {} {account}", hex::encode(self.secret(access).0))))
     }
 
@@ -109,13 +109,48 @@ impl Keys {
         *tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes")
     }
 
-    /// Gives `door` a new secret, once that is on disk.
+    /// Gives `access` a new secret, once that is on disk.
     pub(crate) fn renew(&self, access: Access) -> Result<(), DataError> {
-        // Renewals take turns, and readers never wait for the disk.
+        self.update([(access, JoinSecret(random()))])
+    }
+
+    /// Moves the parties of a version 1 save to numbers of their own. Their invites go with them,
+    /// and the numbers that they leave get new ones. The keys are written first, so a crash at any
+    /// point is made good by the next start.
+    pub(crate) fn migrate_parties(&self, save: &Save) -> Result<(), DataError> {
+        let parties = save.read(|contents| contents.parties.clone());
+        let moves: Vec<_> = parties
+            .range(..FIRST_PARTY_SESSION)
+            .map(|(&old, _)| (old, old + FIRST_PARTY_SESSION))
+            .collect();
+        if moves.is_empty() {
+            return Ok(());
+        }
+        let mut secrets = Vec::new();
+        for (old, new) in &moves {
+            for role in [Role::Friend, Role::Guest] {
+                let [old, new] = [*old, *new].map(|session| Access { session, role });
+                if !self.renewed().contains_key(&label(new)) {
+                    secrets.extend([(new, self.secret(old)), (old, JoinSecret(random()))]);
+                }
+            }
+        }
+        self.update(secrets)?;
+        save.edit(|contents| {
+            moves.iter().for_each(|&(old, new)| contents.renumber_party(old, new));
+        });
+        Ok(())
+    }
+
+    fn update(
+        &self,
+        secrets: impl IntoIterator<Item = (Access, JoinSecret)>,
+    ) -> Result<(), DataError> {
+        // Writers take turns, and readers never wait for the disk.
         static TURN: Mutex<()> = Mutex::new(());
         let _turn = TURN.lock();
         let mut renewed = self.renewed().clone();
-        renewed.insert(label(access), JoinSecret(random()));
+        renewed.extend(secrets.into_iter().map(|(access, secret)| (label(access), secret)));
         if let Some(path) = &self.path {
             self.store(path, &renewed).map_err(|error| DataError::new(path, error))?;
         }

@@ -6,13 +6,14 @@ use std::path::Path;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::header::{AUTHORIZATION, CACHE_CONTROL, HeaderValue, WWW_AUTHENTICATE};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::admin::limits::MAX_COMMAND_BYTES;
 use crate::admin::{Command, Console, Reason, Refusal, local};
 use crate::secrets::is_same;
 use crate::services::http::{Method, Request, Response, Routes, StatusCode, response};
 use crate::services::limits::{MAX_TOKEN_BYTES, MIN_TOKEN_BYTES};
+use crate::storage::data_dir;
 
 const PATH: &str = "/v1/console";
 
@@ -87,18 +88,8 @@ async fn read_command(request: Request) -> Result<Command, Refusal> {
         true => local::too_long(),
         false => Reason::Invalid.because(error),
     })?;
-    parse(&body.to_bytes()).map_err(|why| Reason::Invalid.because(format!("not a command: {why}")))
-}
-
-/// Serde lets unknown fields pass beside flattened ones, and a mistyped `once` must not.
-fn parse(body: &[u8]) -> serde_json::Result<Command> {
-    let given: serde_json::Map<String, Value> = crate::storage::data_dir::json(body)?;
-    let command = serde::Deserialize::deserialize(&given)?;
-    let known = serde_json::to_value(&command)?;
-    match given.keys().find(|field| known.get(field).is_none()) {
-        Some(field) => Err(serde::de::Error::custom(format!("unknown field {field:?}"))),
-        None => Ok(command),
-    }
+    let command = data_dir::json(&body.to_bytes()).and_then(|given| Command::from_json(&given));
+    command.map_err(|why| Reason::Invalid.because(format!("not a command: {why}")))
 }
 
 fn status(reason: Reason) -> StatusCode {

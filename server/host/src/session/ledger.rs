@@ -24,7 +24,7 @@ impl Ledger {
         &self.records
     }
 
-    pub(super) fn set(&mut self, key: PlayerKey, record: Record) {
+    pub(crate) fn set(&mut self, key: PlayerKey, record: Record) {
         let record = Some(record).filter(|record| !record.is_empty());
         if record.as_ref() != self.records.get(&key) {
             self.records.remove(&key);
@@ -33,12 +33,12 @@ impl Ledger {
         }
     }
 
-    pub(crate) fn has_changes(&self) -> bool {
+    pub(super) fn has_changes(&self) -> bool {
         !self.changed.is_empty()
     }
 
     /// None for a player who now has nothing to keep.
-    pub(crate) fn take_changes(&mut self) -> impl Iterator<Item = (PlayerKey, Option<Record>)> {
+    pub(super) fn take_changes(&mut self) -> impl Iterator<Item = (PlayerKey, Option<Record>)> {
         let changed = std::mem::take(&mut self.changed);
         changed.into_iter().map(|key| (key, self.records.get(&key).cloned()))
     }

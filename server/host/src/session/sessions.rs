@@ -4,12 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering::Relaxed;
 
+use imbl::OrdMap;
 use tidehost_protocol::CloseReason;
 
 use super::{ConnectionId, Join, JoinMode, Request, Session};
 use crate::metrics::Population;
 use crate::panic::catch_panic;
-use crate::storage::save::{Contents, Parcel, PlayerKey, Save, Tag};
+use crate::storage::save::{Parcel, PlayerKey, Save, Tag};
 
 /// What the network loop has to do for sessions that are gone, and for joins that are refused.
 #[derive(Default)]
@@ -30,13 +31,11 @@ pub(crate) struct Sessions {
     /// By number.
     pub open: BTreeMap<usize, Session>,
     pub banned: BTreeSet<PlayerKey>,
-    /// Those that are a party's, by number.
-    pub parties: BTreeMap<usize, Tag>,
-    /// They reach the save together with the records that they were taken from.
+    /// They reach the save together with the records that they were made from.
     pub parcels: Vec<Parcel>,
     pub disconnects: Disconnects,
     save: Save,
-    /// The one that an errand is changing.
+    /// The one that a task is changing.
     being_changed: Option<usize>,
 }
 
@@ -45,11 +44,9 @@ impl Sessions {
         let mut open: BTreeMap<_, _> = sessions.into_iter().enumerate().collect();
         open.iter_mut().for_each(|(&number, session)| session.restore(save.records(number)));
         let banned = save.read(|contents| contents.bans.keys().copied().collect());
-        let parties = save.read(|contents| contents.parties.clone());
         Self {
             open,
             banned,
-            parties,
             parcels: Vec::new(),
             disconnects: Disconnects::default(),
             save,
@@ -67,7 +64,7 @@ impl Sessions {
         }
     }
 
-    /// Runs an errand. One that panics takes with it the session that it was changing, if any.
+    /// Runs a task. One that panics takes with it the session that it was changing, if any.
     pub(crate) fn run_task(&mut self, sim_task: impl FnOnce(&mut Self)) {
         let has_panicked = catch_panic(|| sim_task(self)).is_none();
         if let Some(number) = self.being_changed.take().filter(|_| has_panicked) {
@@ -75,7 +72,7 @@ impl Sessions {
         }
     }
 
-    /// One that is known to be open, for an errand to change.
+    /// One that is known to be open, for a task to change.
     pub(crate) fn numbered(&mut self, number: usize) -> &mut Session {
         self.being_changed = Some(number);
         self.open.get_mut(&number).expect("the session is open")
@@ -113,33 +110,55 @@ impl Sessions {
         self.open.values().all(|session| !session.roster.has_seats())
     }
 
-    /// Takes a session out and has its clients told. The caller saves its last changes.
-    pub(crate) fn end(&mut self, number: usize) -> Option<Session> {
-        self.parties.remove(&number);
+    /// The sessions that are a party's, by number.
+    pub(crate) fn parties(&self) -> OrdMap<usize, Tag> {
+        self.save.read(|contents| contents.parties.clone())
+    }
+
+    /// Puts a session in, for `party` if it is given.
+    pub(crate) fn insert(&mut self, number: usize, session: Session, party: Option<Tag>) {
+        self.open.insert(number, session);
+        if let Some(party) = party {
+            self.save.edit(|contents| drop(contents.parties.insert(number, party)));
+        }
+    }
+
+    /// Takes a session out, saves its last changes and has its clients told.
+    pub(crate) fn end(&mut self, number: usize, reason: CloseReason) -> Option<Session> {
+        self.save_changes();
         let session = self.open.remove(&number)?;
-        self.disconnects.ended.push((number, CloseReason::SessionEnded));
+        self.disconnects.ended.push((number, reason));
+        if self.parties().contains_key(&number) {
+            self.save.edit(|contents| contents.end_party(number));
+        }
         Some(session)
     }
 
     /// Ends a session that a panic has left in doubt. Its ledger changes a whole record at a time,
-    /// and so is fit to save. That may wait for the save's lock, which no other tick does.
+    /// and so is fit to save.
     pub(crate) fn fail(&mut self, number: usize) {
-        let Some(mut session) = self.open.remove(&number) else { return };
-        self.disconnects.ended.push((number, CloseReason::SessionFailed));
         // A host of parties stays for the next one, and to hand over this one's parcels.
-        let was_party = self.parties.remove(&number).is_some();
+        let was_party = self.parties().contains_key(&number);
+        let Some(session) = self.end(number, CloseReason::SessionFailed) else { return };
         self.disconnects.is_host_lost |= self.open.is_empty() && !was_party;
-        catch_panic(|| {
-            self.save.edit(|contents| contents.end(number, session.ledger.take_changes()));
-            drop(session);
-        });
+        catch_panic(|| drop(session));
     }
 
-    /// If the save is busy, the changes wait for the next tick.
+    /// Takes every session out of a host that is about to stop, so that the save is final.
+    /// Parties stay in the save, and clients are told when the host stops.
+    pub(crate) fn stop(&mut self) -> Vec<Session> {
+        self.save_changes();
+        std::mem::take(&mut self.open).into_values().collect()
+    }
+
     pub(crate) fn save_changes(&mut self) {
-        if self.has_changes() {
-            self.save
-                .try_edit(|contents| copy_changes(&mut self.open, &mut self.parcels, contents));
+        let changed = self.open.iter_mut().filter(|(_, session)| session.ledger.has_changes());
+        let mut changed = changed.peekable();
+        if changed.peek().is_some() {
+            self.save.edit(|contents| {
+                contents.parcels.extend(self.parcels.drain(..));
+                changed.for_each(|(&n, session)| contents.update(n, session.ledger.take_changes()));
+            });
         }
     }
 
@@ -151,28 +170,42 @@ impl Sessions {
         let enemies = all().map(|session| session.world().view().enemies.len());
         population.enemies.store(enemies.sum(), Relaxed);
     }
-
-    pub(crate) fn has_changes(&self) -> bool {
-        self.open.values().any(|session| session.ledger.has_changes())
-    }
 }
 
-/// No tick is left to hold up, so this waits its turn. It runs after a panic too.
+/// It runs after a panic too.
 impl Drop for Sessions {
     fn drop(&mut self) {
-        if self.has_changes() {
-            self.save.edit(|contents| copy_changes(&mut self.open, &mut self.parcels, contents));
-        }
+        self.save_changes();
     }
 }
 
-fn copy_changes(
-    sessions: &mut BTreeMap<usize, Session>,
-    parcels: &mut Vec<Parcel>,
-    contents: &mut Contents,
-) {
-    contents.parcels.append(parcels);
-    for (&number, session) in sessions.iter_mut().filter(|(_, s)| s.ledger.has_changes()) {
-        contents.update(number, session.ledger.take_changes());
+#[cfg(test)]
+mod tests {
+    use tidehost_config::Config;
+    use tidehost_protocol::Identity;
+
+    use super::*;
+    use crate::storage::save::{FIRST_PARTY_SESSION, Record};
+
+    #[test]
+    fn a_bug_that_ends_the_last_party_leaves_its_parcels_and_the_host() {
+        let (save, session) = (Save::default(), Session::new(Config::builtin().rules.into()));
+        let mut sessions = Sessions::new(Vec::new(), save.clone());
+        sessions.insert(FIRST_PARTY_SESSION, session, "red".parse().ok());
+        let materials = [("flint".into(), 2)].into();
+        let ana = Record { materials, ..Record::new("Ana".parse().unwrap()) };
+        sessions.each(|_, session| {
+            session.set_record(PlayerKey::of(Identity([0; 32])), ana.clone());
+            panic!("a bug in the rules");
+        });
+
+        assert!(sessions.open.is_empty() && !sessions.disconnects.is_host_lost);
+        save.read(|contents| {
+            assert!(contents.parties.is_empty() && contents.sessions.is_empty());
+            assert_eq!(
+                (contents.parcels.len(), &contents.parcels[0].materials),
+                (1, &ana.materials)
+            );
+        });
     }
 }

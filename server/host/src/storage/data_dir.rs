@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use tidehost_quic::secret_file::DataError;
-pub(crate) use tidehost_quic::secret_file::{create_folder, json, read, secret_json};
+pub(crate) use tidehost_quic::secret_file::{create_folder, json, open, read, secret_json};
 
 const LOCK_FILE: &str = "lock";
 /// [`DataDir::is_in_use`] holds the lock for an instant, so one refusal proves nothing.
 const LOCK_TRIES: u32 = 10;
 const LOCK_PAUSE: Duration = Duration::from_millis(20);
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// A data folder that no other host can take. The system frees it however the process ends.
 pub struct DataDir {
@@ -52,17 +54,53 @@ impl DataDir {
     }
 }
 
-/// After a crash or a power cut, `path` holds the old bytes or the new.
+/// After a crash or a power cut, `path` holds the old bytes or the new. A symbolic link stays, and
+/// the file that it leads to is replaced.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A fixed name, so that crashes leave no pile of drafts. Making it anew sets its mode.
-    let draft = path.with_added_extension("new");
-    let _ = fs::remove_file(&draft);
+    let path = follow_links(path)?;
+    let draft = clear_draft(&path);
     let mut file = private_file().create_new(true).open(&draft)?;
     file.write_all(bytes)?;
     file.sync_all()?;
     drop(file);
-    fs::rename(&draft, path)?;
-    sync_name(path)
+    fs::rename(&draft, &path)?;
+    sync_name(&path)
+}
+
+/// Refuses a file that is a mount point, as Docker's `-v FILE:FILE` makes it. Nothing can be
+/// renamed onto one, so every change to it would be lost.
+pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
+    let path = follow_links(path)?;
+    // A hard link cannot cross a mount either, and trying one leaves the file as it is.
+    let linked = fs::hard_link(&path, clear_draft(&path));
+    clear_draft(&path);
+    match linked {
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => Err(io::Error::other(
+            "the file is mounted by itself, so it cannot be replaced; mount its folder instead",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Where `path` leads. Unlike `canonicalize`, this needs no file to be there.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        let target = fs::read_link(&path)?;
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+/// A draft has a fixed name, so that crashes leave no pile of them. Making it anew sets its mode.
+fn clear_draft(path: &Path) -> PathBuf {
+    let draft = path.with_added_extension("new");
+    let _ = fs::remove_file(&draft);
+    draft
 }
 
 /// On Windows a file inherits the folder's access list, which by default is the user's profile's.
@@ -76,7 +114,11 @@ pub(crate) fn private_file() -> OpenOptions {
 
 #[cfg(unix)]
 fn sync_name(path: &Path) -> io::Result<()> {
-    File::open(Path::new(".").join(path).with_file_name(""))?.sync_all()
+    match File::open(Path::new(".").join(path).with_file_name(""))?.sync_all() {
+        // Some network file systems cannot flush a folder.
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
+        flushed => flushed,
+    }
 }
 
 /// Windows opens no folder as a file. Flushing the renamed file flushes its metadata.

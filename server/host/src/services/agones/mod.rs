@@ -21,7 +21,7 @@ pub use sidecar::Sidecar;
 
 const LIST: &str = "parties";
 /// Between two health pings, two looks at the GameServer, or two tries of a call.
-const PAUSE: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const SHUTDOWN_TRIES: u32 = 6;
 
 /// What Agones has given this pod.
@@ -35,7 +35,7 @@ pub struct Placement {
 impl Sidecar {
     /// Waits for as long as the sidecar takes to start, and Agones to give the pod an address.
     pub async fn placement(self) -> Result<Placement, String> {
-        let mut trouble = Trouble::default();
+        let mut errors = ErrorLog::default();
         loop {
             let placed = self.game_server().await.and_then(|server| {
                 let public_addr = server.status.public_addr();
@@ -44,7 +44,7 @@ impl Sidecar {
                     server.status,
                 ))
             });
-            if let Some((public_addr, status)) = trouble.note(placed) {
+            if let Some((public_addr, status)) = errors.note(placed) {
                 Invite::check_address(&public_addr)
                     .map_err(|error| format!("Agones gave {public_addr:?}, but {error}"))?;
                 return match status.lists.get(LIST).map(|list| list.capacity()) {
@@ -55,7 +55,7 @@ impl Sidecar {
                     )),
                 };
             }
-            sleep(PAUSE).await;
+            sleep(POLL_INTERVAL).await;
         }
     }
 
@@ -67,31 +67,31 @@ impl Sidecar {
 
     /// Has Agones delete the GameServer. If it cannot be told, it will miss the health pings.
     pub async fn shut_down(self) {
-        let mut trouble = Trouble::default();
+        let mut errors = ErrorLog::default();
         for _ in 0..SHUTDOWN_TRIES {
-            if trouble.note(self.declare("shutdown").await).is_some() {
+            if errors.note(self.declare("shutdown").await).is_some() {
                 return;
             }
-            sleep(PAUSE).await;
+            sleep(POLL_INTERVAL).await;
         }
     }
 
     async fn ping(self, metrics: Arc<Metrics>) {
-        let mut trouble = Trouble::default();
+        let mut errors = ErrorLog::default();
         loop {
             if metrics.is_ticking() {
-                trouble.note(self.declare("health").await);
+                errors.note(self.declare("health").await);
             }
-            sleep(PAUSE).await;
+            sleep(POLL_INTERVAL).await;
         }
     }
 }
 
 /// Logs a failure once, however often it repeats.
 #[derive(Default)]
-struct Trouble(Option<String>);
+struct ErrorLog(Option<String>);
 
-impl Trouble {
+impl ErrorLog {
     fn note<T>(&mut self, outcome: Result<T, String>) -> Option<T> {
         let cause = outcome.as_ref().err();
         if let Some(cause) = cause.filter(|&cause| Some(cause) != self.0.as_ref()) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use super::sidecar::GameServer;
-use super::{PAUSE, Sidecar, Trouble};
+use super::{ErrorLog, POLL_INTERVAL, Sidecar};
 use crate::admin::{Command, Console, Reply};
 
 /// Asks a host to drain. The fleet sets it on the allocated pods that it no longer wants.
@@ -39,10 +39,10 @@ impl Reconciler {
     }
 
     pub(super) async fn run(mut self) {
-        let mut trouble = Trouble::default();
+        let mut errors = ErrorLog::default();
         loop {
-            trouble.note(self.round().await);
-            sleep(PAUSE).await;
+            errors.note(self.round().await);
+            sleep(POLL_INTERVAL).await;
         }
     }
 
@@ -103,13 +103,18 @@ impl Reconciler {
         Ok(())
     }
 
-    /// The label stops allocations. The capacity stops the autoscaler counting on this pod's room.
+    /// The label stops allocations. A full list stops the autoscaler counting on this pod's room.
+    /// It is filled value by value, since many releases of Agones refuse to set a list's capacity.
     async fn withdraw(&self, server: &GameServer) -> Result<(), String> {
         if !has_label(server, &format!("agones.dev/sdk-{DRAINING_KEY}")) {
             self.sidecar.set_label(DRAINING_KEY, "true").await?;
         }
-        if self.sidecar.parties().await?.capacity() > 0 {
-            self.sidecar.offer_no_room().await?;
+        let list = self.sidecar.parties().await?;
+        // No party's name has a space.
+        let fillers = (0..).map(|n| format!("{DRAINING_KEY} {n}"));
+        let free = list.capacity().saturating_sub(list.values.len());
+        for filler in fillers.filter(|filler| !list.values.contains(filler)).take(free) {
+            self.sidecar.add_party(&filler).await?;
         }
         Ok(())
     }

@@ -95,12 +95,6 @@ impl Sidecar {
         self.send(Method::POST, &path, json!({ "value": party })).await
     }
 
-    /// This also empties the list.
-    pub(super) async fn offer_no_room(self) -> Result<(), String> {
-        self.send(Method::PATCH, &format!("/v1beta1/lists/{LIST}"), json!({ "capacity": "0" }))
-            .await
-    }
-
     /// The list with the changes that the sidecar has yet to pass on to Kubernetes.
     pub(super) async fn parties(self) -> Result<List, String> {
         let path = format!("/v1beta1/lists/{LIST}");

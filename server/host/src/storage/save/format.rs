@@ -1,14 +1,20 @@
 //! The save as bytes. `docs/console.md` describes them.
 
-use std::collections::BTreeMap;
-
+use imbl::{OrdMap, Vector};
 use serde::{Deserialize, Serialize};
+use tidehost_protocol::limits::MAX_SESSIONS;
 
 use super::{Bans, Parcel, PlayerKey, Record, Records, Tag};
 use crate::storage::data_dir;
 use crate::storage::limits::MAX_SAVE_BYTES;
 
-const FORMAT_VERSION: u32 = 1;
+/// Version 2 only adds to version 1, apart from [`Contents::renumber_party`].
+const FORMAT_VERSION: u32 = 2;
+
+/// Parties have the session numbers from this one on, and ordinary sessions those below it. Gear,
+/// invites and guest links all go by number, so the two share none of them.
+pub const FIRST_PARTY_SESSION: usize = 4096;
+const _: () = assert!(MAX_SESSIONS <= FIRST_PARTY_SESSION);
 
 /// All that a save holds. A field that it does not know is refused, since a write would drop it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,13 +24,13 @@ pub struct Contents {
     /// Who is kept out.
     pub bans: Bans,
     /// By session number, whether or not that session is open.
-    pub sessions: BTreeMap<usize, Records>,
+    pub sessions: OrdMap<usize, Records>,
     /// The sessions that are open for a party, by number.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub parties: BTreeMap<usize, Tag>,
+    #[serde(default, skip_serializing_if = "OrdMap::is_empty")]
+    pub parties: OrdMap<usize, Tag>,
     /// Those that are not settled, oldest first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub parcels: Vec<Parcel>,
+    #[serde(default, skip_serializing_if = "Vector::is_empty")]
+    pub parcels: Vector<Parcel>,
 }
 
 /// Why some bytes are not a save, or why a save cannot become bytes.
@@ -34,7 +40,7 @@ pub enum FormatError {
     #[error("the save is damaged ({}); restore it from a backup or mend it, or move it away to start with no gear and no bans", .0.to_string().escape_debug())]
     Damaged(#[from] serde_json::Error),
     #[error(
-        "the save has format version {0}, and this Tidehost reads version {FORMAT_VERSION}; run the Tidehost that wrote it"
+        "the save has format version {0}, and this Tidehost reads 1 to {FORMAT_VERSION}; run the Tidehost that wrote it"
     )]
     Version(u32),
     #[error("the save is over the limit of {} MiB", MAX_SAVE_BYTES >> 20)]
@@ -57,7 +63,7 @@ impl Contents {
         }
         check_size(bytes)?;
         match data_dir::json::<Header>(bytes)?.version {
-            FORMAT_VERSION => Ok(data_dir::json(bytes)?),
+            1..=FORMAT_VERSION => Ok(Self { version: FORMAT_VERSION, ..data_dir::json(bytes)? }),
             other => Err(FormatError::Version(other)),
         }
     }
@@ -74,16 +80,19 @@ impl Contents {
         self.sessions.values().map(Records::len).sum()
     }
 
-    /// Takes a session's last changes. Of a party's session, only parcels are kept.
-    pub(crate) fn end(
-        &mut self,
-        session: usize,
-        changes: impl Iterator<Item = (PlayerKey, Option<Record>)>,
-    ) {
-        self.update(session, changes);
+    /// Moves a party and its players to another session number. Version 1 numbered parties among
+    /// the ordinary sessions.
+    pub(crate) fn renumber_party(&mut self, old: usize, new: usize) {
+        let (party, records) = (self.parties.remove(&old), self.sessions.remove(&old));
+        self.parties.extend(party.map(|party| (new, party)));
+        self.sessions.extend(records.map(|records| (new, records)));
+    }
+
+    /// Of a party that has ended, only parcels are kept.
+    pub(crate) fn end_party(&mut self, session: usize) {
         let Some(party) = self.parties.remove(&session) else { return };
-        for (key, mut record) in self.sessions.remove(&session).unwrap_or_default() {
-            self.parcels.extend(Parcel::pack(key, &mut record, Some(&party)));
+        for (key, record) in self.sessions.remove(&session).unwrap_or_default() {
+            self.parcels.extend(Parcel::of(key, &record, Some(&party)));
         }
     }
 

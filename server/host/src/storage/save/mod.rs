@@ -1,8 +1,11 @@
 //! What outlasts the process: each player's gear and materials, the bans, parties and parcels.
 //!
 //! ```text
-//! sim thread --changed records, if the lock is free--> Save --every 3 s, or when awaited--> SaveFile
+//! sim thread, console --edits--> Save --a snapshot every 3 s, or when awaited--> SaveFile
 //! ```
+//!
+//! The contents are persistent collections, so a snapshot takes constant time. The lock is held for
+//! a snapshot or for one edit, and never while anything is read, serialised, written or logged.
 
 mod file;
 mod format;
@@ -11,16 +14,17 @@ mod record;
 mod tag;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::oneshot;
 
 use crate::storage::limits::{MAX_SAVE_BYTES, MAX_SAVED_PLAYERS};
 
 pub use file::SaveFile;
-pub use format::{Contents, FormatError};
+pub use format::{Contents, FIRST_PARTY_SESSION, FormatError};
 pub use parcel::Parcel;
-pub use record::{Bans, PlayerKey, Record, Records};
+pub(crate) use record::KeyUse;
+pub use record::{Bans, Materials, PlayerKey, Record, Records};
 pub use tag::{Tag, TagError};
 
 /// The save in memory. Clones are the same save. It reaches a disk only through a [`SaveFile`].
@@ -30,7 +34,7 @@ pub struct Save(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     state: Mutex<State>,
-    /// The state has become unwritten, or is closing.
+    /// The state has become dirty, or is closing.
     changed: Condvar,
     is_full: AtomicBool,
 }
@@ -38,7 +42,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     contents: Contents,
-    is_unwritten: bool,
+    is_dirty: bool,
     is_being_written: bool,
     /// Whether a [`SaveFile`] will write it.
     has_writer: bool,
@@ -60,13 +64,14 @@ impl Save {
     fn of_size(contents: Contents, bytes: usize) -> Self {
         let save = Self::default();
         *save.lock() = State { contents, bytes, ..State::default() };
-        save.weigh(&save.lock());
+        save.update_is_full(save.lock());
         save
     }
 
-    /// Looks at what it holds. This can wait while the file's bytes are made.
+    /// Looks at a snapshot of what it holds. However long that takes, it holds up nobody.
     pub fn read<T>(&self, look: impl FnOnce(&Contents) -> T) -> T {
-        look(&self.lock().contents)
+        let snapshot = self.lock().contents.clone();
+        look(&snapshot)
     }
 
     /// Whether new players have to be turned away, so that those it holds have room to grow.
@@ -84,10 +89,10 @@ impl Save {
         let (waiter, fault) = oneshot::channel();
         {
             let mut state = self.lock();
-            if !state.has_writer || !(state.is_unwritten || state.is_being_written) {
+            if !state.has_writer || !(state.is_dirty || state.is_being_written) {
                 return state.fault.clone().map_or(Ok(()), Err);
             }
-            state.is_unwritten = true;
+            state.is_dirty = true;
             state.waiters.push(waiter);
             self.0.changed.notify_one();
         }
@@ -98,31 +103,22 @@ impl Save {
         self.read(|contents| contents.sessions.get(&session).cloned().unwrap_or_default())
     }
 
+    /// All of `change` goes into one write of the file. It runs under the lock, so keep it short.
     pub(crate) fn edit(&self, change: impl FnOnce(&mut Contents)) {
-        self.change(self.lock(), change);
-    }
-
-    /// Does nothing if it would have to wait.
-    pub(crate) fn try_edit(&self, change: impl FnOnce(&mut Contents)) {
-        match self.0.state.try_lock() {
-            Ok(state) => self.change(state, change),
-            Err(TryLockError::Poisoned(state)) => self.change(state.into_inner(), change),
-            Err(TryLockError::WouldBlock) => {}
-        }
-    }
-
-    fn change(&self, mut state: MutexGuard<State>, change: impl FnOnce(&mut Contents)) {
+        let mut state = self.lock();
         change(&mut state.contents);
-        self.weigh(&state);
-        if !std::mem::replace(&mut state.is_unwritten, true) {
+        if !std::mem::replace(&mut state.is_dirty, true) {
             self.0.changed.notify_one();
         }
+        self.update_is_full(state);
     }
 
-    fn weigh(&self, state: &State) {
+    fn update_is_full(&self, state: MutexGuard<State>) {
         let is_full = state.contents.players() + state.contents.parcels.len() >= MAX_SAVED_PLAYERS
             || state.bytes >= MAX_SAVE_BYTES / 2;
-        if !self.0.is_full.swap(is_full, Ordering::Relaxed) && is_full {
+        let was_full = self.0.is_full.swap(is_full, Ordering::Relaxed);
+        drop(state);
+        if is_full && !was_full {
             tracing::warn!("the save is full; new players are refused until `forget` makes room");
         }
     }

@@ -1,14 +1,15 @@
 //! Materials on their way from a player to the game's backend.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::Name;
 
-use super::{PlayerKey, Record, Tag};
+use super::{Materials, PlayerKey, Record, Tag};
 use crate::secrets::random;
 
-/// What was taken from one player at one time. It never changes, and is kept until it is settled.
+const ID_BYTES: usize = 16;
+
+/// What one player has gained and spent since their last parcel. It never changes, and is kept
+/// until it is settled.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Parcel {
@@ -22,24 +23,41 @@ pub struct Parcel {
     pub player: PlayerKey,
     /// What that player was called.
     pub name: Name,
-    /// How much of each.
-    pub materials: BTreeMap<String, u32>,
+    /// What to add to their account.
+    pub materials: Materials,
+    /// What to take from it: materials that a checkpoint reported, and that were then spent.
+    #[serde(default, skip_serializing_if = "Materials::is_empty")]
+    pub spent: Materials,
 }
 
 impl Parcel {
-    /// Takes all the materials out of `record`, if it has any.
-    pub(crate) fn pack(
-        player: PlayerKey,
-        record: &mut Record,
-        party: Option<&Tag>,
-    ) -> Option<Self> {
-        (!record.materials.is_empty()).then(|| Self {
-            id: hex::encode(random::<16>()).try_into().expect("hex digits make a tag"),
+    /// How the materials in `record` differ from those that it has reported. None if they do not.
+    pub(crate) fn of(player: PlayerKey, record: &Record, party: Option<&Tag>) -> Option<Self> {
+        let materials = excess(&record.materials, &record.reported);
+        let spent = excess(&record.reported, &record.materials);
+        (!materials.is_empty() || !spent.is_empty()).then(|| Self {
+            id: hex::encode(random::<ID_BYTES>()).try_into().expect("hex digits make a tag"),
             party: party.cloned(),
             account: record.account.clone(),
             player,
             name: record.name.clone(),
-            materials: std::mem::take(&mut record.materials),
+            materials,
+            spent,
         })
     }
+
+    /// Whether a host can have given this id to a parcel.
+    pub(crate) fn is_id(id: &Tag) -> bool {
+        let is_digit = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
+        id.as_str().len() == 2 * ID_BYTES && id.as_str().bytes().all(is_digit)
+    }
+}
+
+/// Each material of which `a` has more than `b`, and by how much.
+fn excess(a: &Materials, b: &Materials) -> Materials {
+    let over = |(name, amount): (&String, &u32)| {
+        let over = amount.saturating_sub(b.get(name).copied().unwrap_or(0));
+        (over > 0).then(|| (name.clone(), over))
+    };
+    a.iter().filter_map(over).collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use imbl::OrdMap;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Identity, Name};
@@ -72,16 +73,20 @@ pub struct Record {
     /// What the backend that admitted the player calls them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account: Option<Tag>,
-    /// None for the config's starting weapon.
+    /// The last that they were given. With none, they carry the config's starting weapon.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weapon: Option<String>,
-    /// None for the config's starting armor.
+    /// The same for armor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub armor: Option<String>,
     /// How much of each.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub materials: BTreeMap<String, u32>,
-    /// Hashes of the newest `--once` keys, oldest first. Being here, they are saved with their trades.
+    pub materials: Materials,
+    /// What they had at the last checkpoint, which parcels have told the backend of.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub reported: Materials,
+    /// The newest `--once` keys, oldest first: the hash of each, and then that of its trade.
+    /// Being here, they are saved with their trades.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub once: Vec<String>,
 }
@@ -89,27 +94,44 @@ pub struct Record {
 impl Record {
     /// That of a player who owns nothing.
     pub fn new(name: Name) -> Self {
-        let (account, weapon, armor, materials, once) = Default::default();
-        Self { name, account, weapon, armor, materials, once }
+        let (account, weapon, armor, materials, reported, once) = Default::default();
+        Self { name, account, weapon, armor, materials, reported, once }
     }
 
     /// Whether there is nothing to keep.
     pub fn is_empty(&self) -> bool {
         let has_gear = self.weapon.is_some() || self.armor.is_some();
-        !has_gear && self.materials.is_empty() && self.account.is_none() && self.once.is_empty()
+        let has_materials = !self.materials.is_empty() || !self.reported.is_empty();
+        !has_gear && !has_materials && self.account.is_none() && self.once.is_empty()
     }
 
-    /// Notes `key`, and says whether it is new.
-    pub(crate) fn note_once(&mut self, key: &Tag) -> bool {
-        let hash = hex::encode(&digest(&SHA256, key.as_str().as_bytes()).as_ref()[..8]);
-        let is_new = !self.once.contains(&hash);
-        self.once.extend(is_new.then_some(hash));
-        self.once.drain(..self.once.len().saturating_sub(MAX_ONCE_KEYS));
-        is_new
+    /// Notes that `key` stands for `trade`, unless the key is known.
+    pub(crate) fn note_once(&mut self, key: &Tag, trade: &str) -> KeyUse {
+        let hash = |text: &str| hex::encode(&digest(&SHA256, text.as_bytes()).as_ref()[..8]);
+        let (key, trade) = (hash(key.as_str()), hash(trade));
+        match self.once.iter().find_map(|entry| entry.strip_prefix(&key)) {
+            // Version 1 of the save kept only the key.
+            Some(known) if known == trade || known.is_empty() => KeyUse::Repeat,
+            Some(_) => KeyUse::OtherTrade,
+            None => {
+                self.once.push(key + &trade);
+                self.once.drain(..self.once.len().saturating_sub(MAX_ONCE_KEYS));
+                KeyUse::First
+            }
+        }
     }
 }
 
+/// How a trade's `--once` key compares with those that its player has had.
+pub(crate) enum KeyUse {
+    First,
+    Repeat,
+    OtherTrade,
+}
+
+/// How much of each, by name.
+pub type Materials = BTreeMap<String, u32>;
 /// Those of one session.
-pub type Records = BTreeMap<PlayerKey, Record>;
+pub type Records = OrdMap<PlayerKey, Record>;
 /// Who is banned from every session, and what each was called.
-pub type Bans = BTreeMap<PlayerKey, Name>;
+pub type Bans = OrdMap<PlayerKey, Name>;
