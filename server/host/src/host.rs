@@ -14,7 +14,8 @@ use tokio::task::{JoinHandle, JoinSet};
 use crate::admin::{self, CommandExecutor, ConfigFile, Console, PartyPolicy};
 use crate::auth::{Access, Certificates, Invites, JoinTokens, Keys, Role};
 use crate::metrics::Metrics;
-use crate::net::{Endpoint, EventLoop, NetHandle, socket};
+use crate::net::{Endpoint, EventLoop, NetHandle};
+use crate::services::adapters::local_address;
 use crate::services::http::PemFiles;
 use crate::services::page::Guests;
 use crate::session::limits::REPORT_QUEUE_DEPTH;
@@ -102,7 +103,7 @@ impl Host {
             sessions.clear();
         }
         let (tokens, stop) = (JoinTokens::default(), Arc::<Notify>::default());
-        let address = socket::reachable_at(addr).to_string();
+        let address = local_address(addr).to_string();
         let invites = Invites::new(keys.clone(), tokens.clone(), address);
         let open = |session| invites.open(Access { session, role: Role::Friend });
         let first_invites = (0..sessions.len()).map(open).collect();

@@ -15,7 +15,7 @@ use tidehost_host::auth::from_here;
 use tidehost_protocol::{Hello, Invite};
 
 use super::browser::warn_of_blocked_port;
-use super::finding::{Finding, who_can_reach};
+use super::finding::{Finding, check_own_address, who_can_reach_own};
 use super::hosting::DataDirOption;
 use super::invite_arg::InviteArg;
 use super::{Failure, Output, runtime};
@@ -83,7 +83,8 @@ fn examine_own(data_dir: &Path, output: Output) -> Result<Duration, Finding> {
     if invite.address != here.address {
         rtt = examine(&invite, output).map_err(Finding::of_own_invite)?;
     }
-    output.words(who_can_reach(&invite));
+    check_own_address(&invite)?;
+    output.words(who_can_reach_own(&invite));
     Ok(rtt)
 }
 

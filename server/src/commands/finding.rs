@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 
 use serde::Serialize;
 use tidehost_client::ConnectionError;
+use tidehost_host::services::adapters::{Adapter, AdapterKind, adapters};
 use tidehost_host::services::port_mapping::Scope;
 use tidehost_protocol::{CloseReason, Invite};
 
@@ -67,25 +68,55 @@ impl Finding {
     }
 }
 
+/// For this machine's own invite, whose address may answer here and nowhere else.
+pub(super) fn check_own_address(invite: &Invite) -> Result<(), Finding> {
+    let Some(Adapter { kind: AdapterKind::Internal, name, .. }) = own_adapter(invite) else {
+        return Ok(());
+    };
+    let message = format!(
+        "the invite's address is that of {}, which only this machine's virtual machines and \
+         containers can reach",
+        name.escape_debug()
+    );
+    let advice = "Connect this machine to a network, and leave out --bind and --public-addr.";
+    Err(Finding::new("bad_address", message, [advice]))
+}
+
+/// As [`who_can_reach`], for this machine's own invite, whose address may be one of its VPNs'.
+pub(super) fn who_can_reach_own(invite: &Invite) -> &'static str {
+    match own_adapter(invite) {
+        Some(Adapter { kind: AdapterKind::Vpn, ip, .. }) if Scope::from(ip) != Scope::Public => {
+            "The invite's address is a VPN's, which friends must join too. With --online, they \
+             need not."
+        }
+        _ => who_can_reach(invite),
+    }
+}
+
+fn own_adapter(invite: &Invite) -> Option<Adapter> {
+    let ip = invite.address.parse::<SocketAddr>().ok()?.ip();
+    adapters().into_iter().find(|adapter| adapter.ip == ip)
+}
+
 /// What the kind of address in `invite` says.
-pub(super) fn who_can_reach(invite: &Invite) -> &'static str {
+fn who_can_reach(invite: &Invite) -> &'static str {
     match invite.address.parse::<SocketAddr>().map(|addr| (addr.ip().into(), addr.is_ipv6())) {
         Ok((Scope::Machine, _)) => "The invite's address works only on the host's own machine.",
         Ok((Scope::Private, _)) => {
             "The invite's address works only on the host's own network. For friends elsewhere, \
-             the host starts with --open-port."
+             the host starts with --online or --open-port."
         }
         Ok((Scope::Shared, _)) => {
             "The invite's address is an overlay VPN's, which friends must join too, or is behind \
-             carrier NAT, where nobody can reach it."
+             carrier NAT, where nobody can reach it. With --online, the host needs neither."
         }
         Ok((Scope::Public, true)) => {
             "The invite's address is IPv6: friends need IPv6 too, and the host's router must let \
              the UDP port in."
         }
         Ok((Scope::Public, false)) | Err(_) => {
-            "The host's router must forward the UDP port. --open-port asks it to, and says if \
-             carrier NAT is in the way."
+            "The host's router must forward the UDP port. --open-port asks it to, and --online \
+             needs no open port."
         }
     }
 }

@@ -7,8 +7,11 @@ use clap::Args;
 use serde_json::{Value, json};
 use tidehost_host::Host;
 use tidehost_host::auth::{Access, Invites, Role};
+use tidehost_host::services::address::{Addresses, InviteAddress};
 use tidehost_host::services::http::PemFiles;
-use tidehost_host::services::port_mapping::{ANY_ROUTER, Mapping, RouterError};
+use tidehost_host::services::port_mapping::{Mapping, MappingRequest, SSDP_PORT};
+use tidehost_protocol::Invite;
+use tokio::sync::watch;
 
 use super::{Failure, Output};
 
@@ -16,10 +19,10 @@ const FIRST_SESSION: Access = Access { session: 0, role: Role::Friend };
 
 #[derive(Args)]
 pub(super) struct ReachOptions {
-    /// Ask the router, by UPnP, to forward the port while the host runs
+    /// Ask the router, by PCP, NAT-PMP or UPnP, to forward the port while the host runs
     #[arg(long)]
     open_port: bool,
-    /// Ask the router at this IP or IP:PORT [default: search the local network]
+    /// Ask the router at this IP or IP:PORT [default: the local network's]
     #[arg(long, value_name = "ADDR", requires = "open_port", value_parser = router)]
     router: Option<SocketAddr>,
     /// Serve the game over HTTPS on the same port number, and print a link that needs no install
@@ -35,8 +38,9 @@ pub(super) struct ReachOptions {
 
 /// What came of the options. Dropping it closes the router's port.
 pub(super) struct Reach {
-    /// With the invite as it was before, since many routers keep their own network off that port.
-    port: Option<Result<(Mapping, String), RouterError>>,
+    mapping: Option<Mapping>,
+    /// It gets an invite too, since many routers keep their own network off the public port.
+    local: SocketAddr,
     guest_links: Vec<String>,
 }
 
@@ -45,33 +49,35 @@ impl ReachOptions {
         Some(PemFiles { certificate: self.guest_cert.clone()?, key: self.guest_key.clone()? })
     }
 
-    /// A router that will not help does not stop the host. Invites carry `public_addr` if there
-    /// is one, and otherwise the router's address.
+    /// Call it on the runtime. A router that will not help does not stop the host.
     pub(super) fn open(
         &self,
         host: &Host,
         public_addr: Option<String>,
         output: Output,
     ) -> Result<Reach, Failure> {
+        let address = InviteAddress::new(host.live_invites().clone(), host.addr(), public_addr);
+        let (follower, bound) = (address.clone(), host.addr());
+        tokio::spawn(async move { follower.follow(bound).await });
         let guest_sessions = 0..if self.guest_link { host.invites().len() } else { 0 };
         for session in guest_sessions.clone() {
             host.guests().open(session).map_err(Failure::input)?;
         }
-        let invites = host.live_invites();
-        let lan_invite = invites.to(FIRST_SESSION).to_string();
-        let follower = public_addr.is_none().then(|| invites.clone());
-        let moved =
-            move |public| follower.iter().for_each(|invites| follow(invites, public, output));
-        let mapping = self.open_port.then(|| {
-            let router = self.router.unwrap_or(ANY_ROUTER);
-            Mapping::open(router, host.addr(), host.guests().is_serving(), moved)
+        let request = self.open_port.then(|| MappingRequest {
+            router: self.router,
+            bound: host.addr(),
+            with_tcp: host.guests().is_serving(),
+            address: address.clone(),
         });
-        let mapped = || Some(mapping.as_ref()?.as_ref().ok()?.public_addr().to_string());
-        if let Some(address) = public_addr.or_else(mapped) {
-            invites.set_address(address);
-        }
+        let mapping = request.map(Mapping::open).transpose()?;
+
+        let addresses = address.watch();
+        let at_first = addresses.borrow().clone();
+        let invites = host.live_invites().clone();
+        tokio::spawn(announce_moves(at_first.for_invites(), addresses, invites, output));
         Ok(Reach {
-            port: mapping.map(|mapping| Ok((mapping?, lan_invite))),
+            mapping,
+            local: at_first.local,
             guest_links: guest_sessions.filter_map(|session| host.guests().link(session)).collect(),
         })
     }
@@ -80,10 +86,11 @@ impl ReachOptions {
 impl Reach {
     /// Adds to the ready line: to its `data`, and to its `words`.
     pub(super) fn describe(&self, host: &Host, data: &mut Value, words: &mut String) {
-        match &self.port {
+        match self.mapping.as_ref().map(Mapping::first_outcome) {
             None => {}
-            Some(Ok((mapping, lan_invite))) => {
-                let public = mapping.public_addr();
+            Some(Ok(public)) => {
+                let invite = host.live_invites().to(FIRST_SESSION);
+                let lan_invite = Invite { address: self.local.to_string(), ..invite }.to_string();
                 (data["public_addr"], data["lan_invite"]) = (json!(public), json!(lan_invite));
                 *words += &format!(
                     "\n\nThe router forwards {public}. On your own network, use this one:\n{lan_invite}"
@@ -104,18 +111,23 @@ impl Reach {
     }
 }
 
-fn follow(invites: &Invites, public: SocketAddr, output: Output) {
-    invites.set_address(public.to_string());
-    let invite = invites.to(FIRST_SESSION).to_string();
-    // From a thread of its own, so that a terminal that is paused holds up no player.
-    std::thread::spawn(move || {
-        let words = format_args!("Your internet address has changed. Share this invite:\n{invite}");
-        output.say("moved", &json!({ "public_addr": public, "invite": invite }), words);
-    });
+async fn announce_moves(
+    mut address: String,
+    mut addresses: watch::Receiver<Addresses>,
+    invites: Invites,
+    output: Output,
+) {
+    while addresses.wait_for(|now| now.for_invites() != address).await.is_ok() {
+        let invite = invites.to(FIRST_SESSION);
+        address.clone_from(&invite.address);
+        let data = json!({ "public_addr": address, "invite": invite.to_string() });
+        let words = format_args!("Your address has changed. Share this invite:\n{invite}");
+        output.say("moved", &data, words);
+    }
 }
 
 fn router(text: &str) -> Result<SocketAddr, &'static str> {
-    let with_port = |ip: IpAddr| SocketAddr::new(ip, ANY_ROUTER.port());
+    let with_port = |ip: IpAddr| SocketAddr::new(ip, SSDP_PORT);
     let addr = text.parse().or_else(|_| text.parse().map(with_port));
     addr.ok().filter(SocketAddr::is_ipv4).ok_or("write an IPv4 address, such as 192.168.1.1")
 }

@@ -21,6 +21,8 @@ pub fn tidehost(args: &[&str]) -> Command {
     for name in names.filter(|name| name.as_encoded_bytes().starts_with(b"TIDEHOST_")) {
         command.env_remove(name);
     }
+    // No call to a sidecar or to a host may take a proxy, and this one cannot work.
+    command.env("http_proxy", "http://127.0.0.1:0").env("no_proxy", "example.org");
     command.args(args).stdin(Stdio::null());
     command
 }

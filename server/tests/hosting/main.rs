@@ -1,4 +1,4 @@
-//! Getting friends in: WebTransport, the page, the router, and `host`, `play` and `doctor`.
+//! Getting friends in: WebTransport, the page, and `host`, `play` and `doctor`.
 
 mod agones;
 mod backend;
@@ -8,7 +8,6 @@ mod doctor;
 mod embedded;
 mod guests;
 mod host;
-mod mock_router;
 mod mock_sidecar;
 mod operating;
 mod owner;
@@ -16,6 +15,5 @@ mod page;
 #[allow(dead_code, reason = "the tests of the other commands use the rest")]
 #[path = "../cli/process.rs"]
 mod process;
-mod router;
 mod support;
 mod webtransport;

@@ -15,7 +15,6 @@ mod endpoint;
 mod event_loop;
 pub mod limits;
 mod replicator;
-pub mod socket;
 mod webtransport;
 
 use std::collections::BTreeMap;

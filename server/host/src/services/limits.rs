@@ -4,7 +4,9 @@ use std::time::Duration;
 
 // Pages, routers and operators
 
-/// How long `--open-port` waits for a router to answer.
+/// How long invites can carry an address that the machine no longer has.
+pub const ADDRESS_CHECK_INTERVAL: Duration = Duration::from_secs(5);
+/// How long `--open-port` searches for a UPnP router, and waits at exit for the port to be closed.
 pub const ROUTER_SEARCH_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a router forwards the port of a host that was killed, if it takes leases.
 pub const PORT_LEASE: Duration = Duration::from_secs(20 * 60);

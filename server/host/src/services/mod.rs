@@ -1,7 +1,10 @@
-//! What a host offers beside the game: the page, metrics, the admin API, Agones and port mapping.
+//! What a host offers beside the game: the page, metrics, the admin API, Agones, port mapping and
+//! the address in its invites.
 //!
 //! Each is off until it is started.
 
+pub mod adapters;
+pub mod address;
 mod admin_api;
 pub mod agones;
 pub mod http;

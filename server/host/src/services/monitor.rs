@@ -49,7 +49,7 @@ impl Routes for Monitor {
     }
 }
 
-/// Asks the [`Monitor`] at `addr` whether its host is healthy. This blocks.
-pub fn probe(addr: SocketAddr) -> Result<(), String> {
-    fetch(Method::GET, &format!("http://{addr}/healthz"), None).map(drop)
+/// Asks the [`Monitor`] at `addr` whether its host is healthy.
+pub async fn probe(addr: SocketAddr) -> Result<(), String> {
+    fetch(Method::GET, &format!("http://{addr}/healthz"), None).await.map(drop)
 }

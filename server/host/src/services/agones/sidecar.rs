@@ -112,9 +112,7 @@ impl Sidecar {
         path: &str,
         body: Option<Value>,
     ) -> Result<Vec<u8>, String> {
-        let url = format!("http://localhost:{}{path}", self.port);
-        let call = tokio::task::spawn_blocking(move || fetch(method, &url, body.as_ref()));
-        call.await.map_err(|error| error.to_string())?
+        fetch(method, &format!("http://localhost:{}{path}", self.port), body.as_ref()).await
     }
 }
 

@@ -1,151 +1,170 @@
-//! The talk with a UPnP router. Every call here blocks.
+//! The mappings that a router holds for this host, in whichever protocol it speaks.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use igd_next::PortMappingProtocol::{self, TCP, UDP};
-use igd_next::{AddPortError, Gateway, SearchOptions, search_gateway};
+use igd_next::PortMappingProtocol::{self as Transport, TCP, UDP};
+use tokio::time::timeout;
 
-use super::Scope;
-use crate::net::socket;
+use super::pcp::{Pcp, Version};
+use super::upnp::Upnp;
+use super::{RouterError, SSDP_PORT};
+use crate::services::adapters::adapters;
 use crate::services::limits::{PORT_LEASE, ROUTER_SEARCH_TIMEOUT};
 
-/// Why a port is not open to the internet.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[expect(missing_docs, reason = "each variant's message says it")]
-pub enum RouterError {
-    #[error("a router cannot forward to {0}; leave out --bind, or give it 0.0.0.0")]
-    Bound(IpAddr),
-    #[error("no router answered; turn on UPnP in its settings, or forward the port by hand")]
-    NoRouter,
-    #[error("the router has no internet address")]
-    Offline,
-    #[error(
-        "your provider uses carrier NAT: the router's own address, {0}, is not on the internet, \
-         so opening a port is useless; use an overlay VPN such as Tailscale, or let a friend host"
-    )]
-    CarrierNat(IpAddr),
-    #[error(
-        "the router's own address, {0}, is not on the internet: it is behind a second router or \
-         carrier NAT, so opening a port on it alone is useless; forward the port on both by hand, \
-         or use an overlay VPN such as Tailscale"
-    )]
-    DoubleNat(IpAddr),
-    #[error("the router forwards port {0} to another machine; choose another with --bind")]
-    Taken(u16),
-    /// The text is escaped, since the router chose some of it.
-    #[error("the router refused ({}); forward the port by hand", .0.escape_debug())]
-    Refused(String),
+/// Between which addresses a mapping is made.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Route {
+    /// Where the router finds the host.
+    pub local: SocketAddr,
+    /// The router, if the user or the routing table names one.
+    pub gateway: Option<IpAddr>,
+    /// Where a UPnP search goes.
+    pub search_at: SocketAddr,
+    /// Whether the public port has to be the local one.
+    keeps_port: bool,
 }
 
-/// The mappings that a router holds for this host. Dropping it removes them.
+impl Route {
+    pub(super) fn find(
+        router: Option<SocketAddr>,
+        bound: SocketAddr,
+        keeps_port: bool,
+    ) -> Result<Self, RouterError> {
+        let own = Some(bound.ip()).filter(|ip| !ip.is_unspecified());
+        let is_router_here = router.is_some_and(|router| router.ip().is_loopback());
+        if own.is_some_and(|ip| ip.is_ipv6() || (ip.is_loopback() && !is_router_here)) {
+            return Err(RouterError::Bound(bound.ip()));
+        }
+        let (ip, gateway) = match router {
+            Some(router) => (own.or_else(|| source_toward(router.ip())), Some(router.ip())),
+            None => adapters()
+                .into_iter()
+                .find(|adapter| adapter.ip.is_ipv4() && own.is_none_or(|ip| ip == adapter.ip))
+                .map_or((None, None), |lan| (Some(lan.ip), lan.gateway.map(Into::into))),
+        };
+        Ok(Self {
+            local: SocketAddr::new(ip.ok_or(RouterError::NoRouter)?, bound.port()),
+            gateway,
+            search_at: router.unwrap_or(([239, 255, 255, 250], SSDP_PORT).into()),
+            keeps_port,
+        })
+    }
+}
+
+/// The address from which this machine sends to `peer`. Connecting a UDP socket sends nothing.
+pub(super) fn source_toward(peer: IpAddr) -> Option<IpAddr> {
+    let peer = SocketAddr::new(peer, SSDP_PORT);
+    let socket = tidehost_quic::socket_toward(peer).ok()?;
+    socket.connect(peer).and_then(|()| socket.local_addr()).ok().map(|local| local.ip())
+}
+
 pub(super) struct Lease {
-    search_at: SocketAddr,
-    bound: SocketAddr,
-    gateway: Gateway,
-    held: Vec<PortMappingProtocol>,
+    route: Route,
+    router: Router,
+}
+
+enum Router {
+    Pcp(Pcp),
+    Upnp(Upnp),
 }
 
 impl Lease {
-    /// Finds the router, and asks nothing of it yet.
-    pub(super) fn new(search_at: SocketAddr, bound: SocketAddr) -> Result<Self, RouterError> {
-        Ok(Self { search_at, bound, gateway: search(search_at, bound)?, held: Vec::new() })
-    }
-
-    /// Makes or extends the mappings, and returns the public address.
-    pub(super) fn renew(&mut self, with_tcp: bool) -> Result<SocketAddr, RouterError> {
-        let public = self.gateway.get_external_ip().or_else(|_| {
-            // A router that has restarted may take requests on another port.
-            self.gateway = search(self.search_at, self.bound)?;
-            self.gateway.get_external_ip().map_err(refused)
-        })?;
-        match Scope::from(public) {
-            Scope::Machine => return Err(RouterError::Offline),
-            Scope::Private => return Err(RouterError::DoubleNat(public)),
-            Scope::Shared => return Err(RouterError::CarrierNat(public)),
-            Scope::Public => {}
+    /// Extends the `held` lease or else takes a new one, and returns the public address.
+    pub(super) async fn renew_or_replace(
+        held: &mut Option<Self>,
+        route: Route,
+        with_tcp: bool,
+    ) -> Result<SocketAddr, RouterError> {
+        if let Some(stale) = held.take_if(|lease| lease.route != route) {
+            stale.release().await;
         }
-        self.add(UDP)?;
-        if with_tcp {
-            self.add(TCP)?
-        } else {
-            self.remove(TCP)
+        if let Some(lease) = held
+            && let Ok(public) = lease.renew(with_tcp).await
+        {
+            return Ok(public);
         }
-        Ok(SocketAddr::new(public, self.bound.port()))
-    }
 
-    fn add(&mut self, protocol: PortMappingProtocol) -> Result<(), RouterError> {
-        let (port, local) = (self.bound.port(), self.local_addr()?);
-        let add = |lease: Duration| {
-            self.gateway.add_port(protocol, port, local, lease.as_secs() as u32, "Tidehost")
-        };
-        let added = match add(PORT_LEASE) {
-            Err(AddPortError::OnlyPermanentLeasesSupported) => add(Duration::ZERO),
-            added => added,
-        };
-        added.map_err(|error| match error {
-            AddPortError::PortInUse => RouterError::Taken(port),
-            other => refused(other),
-        })?;
-        if !self.held.contains(&protocol) {
-            self.held.push(protocol);
-        }
-        Ok(())
-    }
-
-    fn remove(&mut self, protocol: PortMappingProtocol) {
-        let port = self.bound.port();
-        for protocol in self.held.extract_if(.., |held| *held == protocol) {
-            if let Err(error) = self.gateway.remove_port(protocol, port) {
-                tracing::warn!(
-                    cause = error.to_string(),
-                    "the router may still forward {protocol} {port}"
-                );
+        // A router that has restarted may speak another protocol, or on another port. UPnP comes
+        // last, since it takes the longest to rule out.
+        let mut cause = RouterError::NoRouter;
+        for version in [Some(Version::Pcp), Some(Version::NatPmp), None] {
+            let router = match version {
+                Some(version) => Pcp::new(version, route).map(Router::Pcp),
+                None => Upnp::search(route).await.map(Router::Upnp),
+            };
+            let Some(router) = router else { continue };
+            let mut lease = Self { route, router };
+            match lease.renew(with_tcp).await {
+                Ok(public) => {
+                    *held = Some(lease);
+                    return Ok(public);
+                }
+                Err(error) if error.is_final() => return Err(error),
+                Err(RouterError::NoRouter) => {}
+                Err(error) => cause = error,
             }
         }
+        Err(cause)
     }
 
-    /// Where the router finds this host. Connecting a UDP socket sends nothing.
-    fn local_addr(&self) -> Result<SocketAddr, RouterError> {
-        if !self.bound.ip().is_unspecified() {
-            return Ok(self.bound);
+    /// How long the router keeps the mappings.
+    pub(super) fn lifetime(&self) -> Duration {
+        match &self.router {
+            Router::Pcp(router) => router.lifetime(),
+            Router::Upnp(_) => PORT_LEASE,
         }
-        let socket = tidehost_quic::socket_toward(self.gateway.addr).map_err(refused)?;
-        let local = socket.connect(self.gateway.addr).and_then(|()| socket.local_addr());
-        Ok(SocketAddr::new(local.map_err(refused)?.ip(), self.bound.port()))
+    }
+
+    pub(super) async fn release(mut self) {
+        let remove = async { self.router.remove(UDP).await & self.router.remove(TCP).await };
+        if timeout(ROUTER_SEARCH_TIMEOUT, remove).await != Ok(true) {
+            tracing::warn!("the router may still forward port {}", self.route.local.port());
+        }
+    }
+
+    async fn renew(&mut self, with_tcp: bool) -> Result<SocketAddr, RouterError> {
+        let public = self.forward(UDP, self.route.local.port(), self.route.keeps_port).await?;
+        if !with_tcp {
+            self.router.remove(TCP).await;
+        } else if let Err(error) = self.forward(TCP, public.port(), true).await {
+            tracing::warn!("the guest link is not open to the internet: {error}");
+        }
+        Ok(public)
+    }
+
+    /// A mapping that is of no use is removed again.
+    async fn forward(
+        &mut self,
+        transport: Transport,
+        port: u16,
+        is_exact: bool,
+    ) -> Result<SocketAddr, RouterError> {
+        let public = self.router.add(transport, port).await?;
+        let error = match RouterError::check_public(public.ip()) {
+            Ok(_) if is_exact && public.port() != port => RouterError::Taken(port),
+            Ok(_) => return Ok(public),
+            Err(error) => error,
+        };
+        self.router.remove(transport).await;
+        Err(error)
     }
 }
 
-impl Drop for Lease {
-    fn drop(&mut self) {
-        self.remove(UDP);
-        self.remove(TCP);
+impl Router {
+    /// Makes or extends a mapping. The router may choose another public `port`.
+    async fn add(&mut self, transport: Transport, port: u16) -> Result<SocketAddr, RouterError> {
+        match self {
+            Self::Pcp(router) => router.add(transport, port).await,
+            Self::Upnp(router) => router.add(transport).await,
+        }
     }
-}
 
-fn search(search_at: SocketAddr, bound: SocketAddr) -> Result<Gateway, RouterError> {
-    let from = match bound.ip() {
-        _ if search_at.ip().is_loopback() => search_at.ip(),
-        // The source address picks the network that a multicast goes out on.
-        ip if ip.is_unspecified() => match socket::reachable_at(bound).ip() {
-            IpAddr::V4(lan) if search_at.ip().is_multicast() => lan.into(),
-            _ => Ipv4Addr::UNSPECIFIED.into(),
-        },
-        ip if ip.is_loopback() || ip.is_ipv6() => return Err(RouterError::Bound(ip)),
-        ip => ip,
-    };
-    let mut options = SearchOptions::default();
-    options.bind_addr = SocketAddr::new(from, 0);
-    options.broadcast_address = search_at;
-    options.timeout = Some(ROUTER_SEARCH_TIMEOUT);
-    // A router that was named is trusted even on loopback, which a search would pass over.
-    options.allowed_gateway_ips.extend(Some(search_at.ip()).filter(|ip| !ip.is_multicast()));
-    search_gateway(options).map_err(|error| {
-        tracing::debug!(cause = error.to_string(), "found no router");
-        RouterError::NoRouter
-    })
-}
-
-fn refused(cause: impl ToString) -> RouterError {
-    RouterError::Refused(cause.to_string())
+    /// Whether this host now has no such mapping. Another machine's is never touched.
+    async fn remove(&mut self, transport: Transport) -> bool {
+        match self {
+            Self::Pcp(router) => router.remove(transport).await,
+            Self::Upnp(router) => router.remove(transport).await,
+        }
+    }
 }

@@ -2,92 +2,126 @@
 //!
 //! Nothing here runs unless the user gave `--open-port`.
 
+mod error;
 mod lease;
+mod pcp;
 mod scope;
+mod upnp;
 
-use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io;
+use std::net::SocketAddr;
+use std::sync::mpsc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use lease::Lease;
-use tokio::sync::watch;
-use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::sync::{oneshot, watch};
 use tokio::time::sleep;
 
+use crate::services::address::InviteAddress;
 use crate::services::limits::PORT_LEASE;
-pub use lease::RouterError;
+pub use error::RouterError;
+use lease::{Lease, Route};
 pub use scope::Scope;
+pub use upnp::SSDP_PORT;
 
-/// Where every UPnP router on a network listens for a search.
-pub const ANY_ROUTER: SocketAddr =
-    SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::new(239, 255, 255, 250), 1900));
 /// Far shorter than a lease, so that a router's restart or a suspend is soon made good.
 const RENEW_EVERY: Duration = Duration::from_secs(PORT_LEASE.as_secs() / 10);
+/// The wait after a failure. It doubles with each, up to [`RENEW_EVERY`].
+const FIRST_RETRY: Duration = Duration::from_secs(5);
 
-/// None once the mapping has been removed.
-type SharedLease = Arc<Mutex<Option<Lease>>>;
+/// What to ask of a router.
+pub struct MappingRequest {
+    /// The router's address and its UPnP search port, unless it is that of the local network.
+    pub router: Option<SocketAddr>,
+    /// Where the host listens for UDP.
+    pub bound: SocketAddr,
+    /// Whether to forward the same TCP port too, now and as that changes.
+    pub with_tcp: watch::Receiver<bool>,
+    /// It is told of each change of the forwarded address.
+    pub address: InviteAddress,
+}
 
-/// A port that the router forwards. Dropping it waits for the router to close the port.
+/// Keeps the port forwarded, from a thread of its own, and tries again after a failure.
+/// Dropping it waits for the router to close the port.
 pub struct Mapping {
-    public: SocketAddr,
-    lease: SharedLease,
-    renewals: JoinHandle<()>,
+    first_outcome: Result<SocketAddr, RouterError>,
+    /// Dropped to stop the thread.
+    stay: Option<oneshot::Sender<()>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Mapping {
-    /// Has the router at `search_at` forward the UDP port of `bound`, and the same TCP port
-    /// whenever `with_tcp` is true. Call it on a runtime, which it blocks until the router answers.
-    /// `moved` is told of each later change of the public address.
-    pub fn open(
-        search_at: SocketAddr,
-        bound: SocketAddr,
-        mut with_tcp: watch::Receiver<bool>,
-        moved: impl Fn(SocketAddr) + Send + 'static,
-    ) -> Result<Self, RouterError> {
-        let mut lease = Lease::new(search_at, bound)?;
-        let wants_tcp = *with_tcp.borrow_and_update();
-        let public = lease.renew(wants_tcp)?;
-        let lease = Arc::new(Mutex::new(Some(lease)));
-        let renewals = tokio::spawn(keep(lease.clone(), public, with_tcp, moved));
-        Ok(Self { public, lease, renewals })
+    /// Blocks until the first attempt is over. An error is this machine's, and not the router's.
+    pub fn open(request: MappingRequest) -> io::Result<Self> {
+        let (stay, stop) = oneshot::channel();
+        let (report, first_report) = mpsc::channel();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let run = async move {
+            let mut lease = None;
+            tokio::select! {
+                () = maintain(&mut lease, request, report) => {}
+                _ = stop => {}
+            }
+            if let Some(lease) = lease {
+                lease.release().await;
+            }
+        };
+        let thread = std::thread::Builder::new().name("router".into());
+        let thread = thread.spawn(move || runtime.block_on(run))?;
+        let first_outcome = first_report.recv().map_err(io::Error::other)?;
+        Ok(Self { first_outcome, stay: Some(stay), thread: Some(thread) })
     }
 
-    /// Where the internet found the host at first.
-    pub fn public_addr(&self) -> SocketAddr {
-        self.public
+    /// Where the internet found the host at first, or why it did not.
+    pub fn first_outcome(&self) -> &Result<SocketAddr, RouterError> {
+        &self.first_outcome
     }
 }
 
 impl Drop for Mapping {
     fn drop(&mut self) {
-        self.renewals.abort();
-        self.lease.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.stay = None;
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-async fn keep(
-    lease: SharedLease,
-    mut public: SocketAddr,
-    mut with_tcp: watch::Receiver<bool>,
-    moved: impl Fn(SocketAddr),
+async fn maintain(
+    lease: &mut Option<Lease>,
+    MappingRequest { router, bound, mut with_tcp, address }: MappingRequest,
+    report: mpsc::Sender<Result<SocketAddr, RouterError>>,
 ) {
+    let (mut report, mut addresses) = (Some(report), address.watch());
+    let mut retry = FIRST_RETRY;
     loop {
-        tokio::select! {
-            () = sleep(RENEW_EVERY) => {}
-            Ok(()) = with_tcp.changed() => {}
+        let before = addresses.borrow().clone();
+        let wants_tcp = *with_tcp.borrow_and_update();
+        // The address that the user gave has a port in it, which the router must not change.
+        let outcome = match Route::find(router, bound, before.given.is_some()) {
+            Ok(route) => Lease::renew_or_replace(lease, route, wants_tcp).await,
+            Err(error) => Err(error),
+        };
+        address.set_forwarded(outcome.as_ref().ok().copied());
+
+        let wait = match (&outcome, &lease) {
+            (Ok(_), Some(lease)) => {
+                retry = FIRST_RETRY;
+                (lease.lifetime() / 2).clamp(FIRST_RETRY, RENEW_EVERY)
+            }
+            _ => {
+                let next = RENEW_EVERY.min(retry * 2);
+                std::mem::replace(&mut retry, next)
+            }
+        };
+        if let (Err(error), Some(_)) = (&outcome, before.forwarded) {
+            tracing::warn!("the port is no longer open to the internet: {error}");
         }
-        let (lease, wants_tcp) = (lease.clone(), *with_tcp.borrow_and_update());
-        let renew = move || Some(lease.lock().ok()?.as_mut()?.renew(wants_tcp));
-        match spawn_blocking(renew).await {
-            Ok(Some(Ok(now))) if now == public => {}
-            Ok(Some(Ok(now))) => {
-                public = now;
-                moved(now);
-            }
-            Ok(Some(Err(error))) => {
-                tracing::warn!("the port may be closed to the internet: {error}")
-            }
-            Ok(None) | Err(_) => return,
+        if let Some(report) = report.take() {
+            let _ = report.send(outcome);
+        }
+        tokio::select! {
+            () = sleep(wait) => {}
+            Ok(()) = with_tcp.changed() => {}
+            Ok(_) = addresses.wait_for(|now| now.local != before.local) => retry = FIRST_RETRY,
         }
     }
 }
