@@ -4,11 +4,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+#[cfg(unix)]
+use open::that_detached as launch;
 use tempfile::TempPath;
 use tidehost_client::Profile;
 use tidehost_host::services::page::{Fragment, blocked_port};
 use tidehost_protocol::{JoinSecret, Name};
 
+#[cfg(windows)]
+use super::windows::launch;
 use super::{Failure, Output};
 
 #[derive(Args)]
@@ -52,7 +56,7 @@ pub(super) fn open_link(link: &str, data_dir: &Path) -> Option<TempPath> {
     let file = file.transpose().map_err(failed).ok()?;
     let target = file.as_ref().map_or(link.as_ref(), |file| file.as_os_str()).to_owned();
     // A launcher may last as long as the browser does.
-    std::thread::spawn(move || open::that_detached(target).map_err(failed));
+    std::thread::spawn(move || launch(&target).map_err(failed));
     file
 }
 

@@ -9,6 +9,8 @@ mod check;
 mod completions;
 mod demo;
 mod doctor;
+#[cfg(windows)]
+mod double_click;
 mod failure;
 mod finding;
 mod host;
@@ -28,6 +30,8 @@ mod scenario;
 mod serve;
 mod signals;
 mod terminal;
+#[cfg(windows)]
+mod windows;
 mod write_queue;
 
 use std::io;
@@ -98,7 +102,18 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub(crate) fn main() -> ExitCode {
-    let Cli { command, json, log, log_format, hide_invites } = Cli::parse();
+    #[cfg(windows)]
+    if let Some(args) = double_click::ask() {
+        let status = execute(Cli::parse_from(args));
+        if status != ExitCode::SUCCESS {
+            double_click::keep_window();
+        }
+        return status;
+    }
+    execute(Cli::parse())
+}
+
+fn execute(Cli { command, json, log, log_format, hide_invites }: Cli) -> ExitCode {
     let is_serve = matches!(command, Command::Serve(_));
     let is_host = is_serve || matches!(command, Command::Host(_));
     let level = log.unwrap_or(if is_serve { LevelFilter::INFO } else { LevelFilter::WARN });

@@ -101,12 +101,14 @@ fn signals() -> io::Result<impl AsyncFnMut()> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
     let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
     let (mut halt, mut shutdown) = (ctrl_break()?, ctrl_shutdown()?);
+    let session_end = super::windows::watch_session_end()?;
     Ok(async move || {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = close.recv() => {}
             _ = halt.recv() => {}
             _ = shutdown.recv() => {}
+            () = session_end.notified() => {}
         }
     })
 }
