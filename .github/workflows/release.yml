@@ -22,12 +22,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest glibc on offer, so that the binary runs on the most systems.
-          - { os: ubuntu-22.04, library: libtidehost_c.so }
+          # A binary needs the glibc that it was built on, so it is built in Ubuntu 22.04's, 2.35.
+          - { os: ubuntu-24.04, container: "buildpack-deps:jammy", library: libtidehost_c.so }
           # With the C runtime linked in, a host needs no Visual C++ Redistributable.
           - { os: windows-2022, library: tidehost_c.dll, flags: -C target-feature=+crt-static }
           - { os: macos-15, library: libtidehost_c.dylib }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       RUSTFLAGS: ${{ matrix.flags }}
       LIBRARY: ${{ matrix.library }}
@@ -37,7 +38,17 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      # The runner's own Python and Rust are not in the container, whose user is another too.
+      - name: Prepare the container
+        if: matrix.container
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq --no-install-recommends python-is-python3
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          curl --proto '=https' -fsS https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/setup-python@v5
+        if: ${{ !matrix.container }}
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
@@ -57,6 +68,11 @@ jobs:
           cargo build --release --locked --package tidehost-c
           mkdir library
           cp "target/release/$LIBRARY" client/c/include/*.h library
+      - name: Check that glibc 2.35 is enough
+        if: runner.os == 'Linux'
+        run: |
+          needed=$(objdump -T target/release/tidehost "library/$LIBRARY" | grep -o 'GLIBC_[0-9.]*')
+          [ "$(printf '%s\n' "$needed" GLIBC_2.35 | sort -V | tail -n 1)" = GLIBC_2.35 ]
       - name: Add the import library
         if: runner.os == 'Windows'
         run: cp "target/release/$LIBRARY.lib" library
