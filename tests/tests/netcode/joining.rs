@@ -26,7 +26,7 @@ fn forest(walls: usize) -> Rules {
 async fn a_large_world_downloads_at_the_links_speed_however_long_that_takes() {
     let rig = Rig::new(forest(20_000));
     let bytes = rig.join("Ana", PERFECT).await.traffic().down_bytes as f64;
-    for (rtt, seconds) in [(20, 2.0), (300, 2.0), (300, 8.0)] {
+    for (rtt, seconds) in [(20, 2.0), (300, 2.0), (40, 15.0), (300, 15.0), (140, 60.0)] {
         let link = Link { rtt: ms(rtt), bytes_per_s: Some((bytes / seconds) as u64), ..PERFECT };
         let wanderer =
             BotPool { behaviors: vec![Wander], links: link.into(), ..BotPool::of(1, ms(5000)) };
