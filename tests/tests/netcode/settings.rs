@@ -123,8 +123,9 @@ impl Settings {
 }
 
 async fn assert_never_corrected(rules: Rules, changed: &[(String, f64)]) {
-    let behaviors = vec![Brawler, Wander, Wander, Fighter];
-    let bots = BotPool::of(rules.session.max_players.min(4), Duration::from_secs(20));
+    let mut behaviors = vec![Brawler, Wander, Wander, Fighter];
+    behaviors.truncate(rules.session.max_players);
+    let bots = BotPool::of(behaviors.len(), Duration::from_secs(20));
     let link = Link { rtt: ms(300), ..BAD };
     let outcomes = Rig::new(rules).play(BotPool { behaviors, links: link.into(), ..bots }).await;
     assert!(outcomes.iter().all(|it| it.error.is_none()), "{changed:?}: {outcomes:?}");
