@@ -13,7 +13,7 @@ use crate::fault::Fault;
 use crate::file::{self, ReadFile};
 use crate::key::{HOME, Key, nest};
 use crate::limits::MAX_TOML_ITEMS;
-use crate::tmx::{self, Drawing};
+use crate::tmx::{self, MapLand};
 use crate::{builtin, variable};
 
 /// The keys that only some shapes have.
@@ -132,7 +132,7 @@ impl Layers {
             return;
         }
         match tmx::load(name, path, read, &mut self.map_items) {
-            Ok(Drawing { land, labels }) => {
+            Ok(MapLand { land, labels }) => {
                 let table = nest("lands", nest(name, land));
                 self.stack.push(Layer { labels, ..Layer::new(path.display(), table) });
             }

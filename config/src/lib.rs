@@ -14,7 +14,6 @@
 
 #![warn(unreachable_pub)]
 
-mod audit;
 mod balance;
 mod builtin;
 mod fault;
@@ -28,8 +27,8 @@ mod print;
 mod reach;
 pub mod scenario;
 mod section;
-mod tactics;
 mod tmx;
+mod validator;
 mod value;
 mod variable;
 mod walkable;
@@ -40,14 +39,15 @@ use std::path::Path;
 use tidehost_sim::Rules;
 use toml::Table;
 
-use audit::Audit;
-pub use balance::{Balance, HitsToKill, MistakesToFall, Stagger, StaggerReach};
+pub use balance::{
+    AttackSummary, Balance, HitsToKill, Matchup, MistakesToFall, Stagger, StaggerReach,
+};
 pub use fault::{Fault, Faults};
 pub use keys::HostSettings;
 use keys::Purpose;
 use layers::Layers;
 use section::Section;
-pub use tactics::{Blows, Matchup};
+use validator::Validator;
 
 /// Everything that a host is told, checked.
 #[derive(Clone, Debug)]
@@ -139,10 +139,10 @@ impl Config {
 
     fn read(layers: Layers, purpose: Purpose) -> Result<Self, Faults> {
         let mut merged = layers.merged();
-        let audit = Audit::new(&layers);
+        let validator = Validator::new(&layers);
         let (host, rules) =
-            Section::read_root(&audit, &mut merged, |root| keys::read(root, purpose));
-        Faults::check(audit.into_faults())?;
+            Section::read_root(&validator, &mut merged, |root| keys::read(root, purpose));
+        Faults::check(validator.into_faults())?;
         if purpose == Purpose::Play {
             let findings = playable::findings(&rules, host.sessions).into_iter();
             Faults::check(findings.map(|(keys, rule)| layers.blame(&keys, rule)).collect())?;

@@ -3,15 +3,15 @@
 use tidehost_protocol::limits::MAX_NAME_BYTES;
 use toml::{Table, Value};
 
-use crate::audit::Audit;
 use crate::fault::suggestion;
 use crate::key::Key;
+use crate::validator::Validator;
 use crate::value::{Parse, expected, one_of};
 
 /// One table. A key that its reader never asks for is unknown, and a faulty one reads as a
 /// placeholder.
 pub(crate) struct Section<'a> {
-    audit: &'a Audit<'a>,
+    validator: &'a Validator<'a>,
     key: Key,
     table: &'a mut Table,
     known: Vec<&'static str>,
@@ -20,11 +20,11 @@ pub(crate) struct Section<'a> {
 impl<'a> Section<'a> {
     /// Reads the top table, and writes into it each default that is used.
     pub(crate) fn read_root<T>(
-        audit: &Audit,
+        validator: &Validator,
         root: &mut Table,
         read: impl FnOnce(&mut Section) -> T,
     ) -> T {
-        read_table(audit, Key::default(), root, read)
+        read_table(validator, Key::default(), root, read)
     }
 
     pub(crate) fn key(&self, name: &str) -> Key {
@@ -38,7 +38,7 @@ impl<'a> Section<'a> {
 
     pub(crate) fn optional<T>(&mut self, name: &'static str, parse: impl Parse<T>) -> Option<T> {
         self.known.push(name);
-        self.audit.parse(&self.key(name), self.table.get(name)?, &parse)
+        self.validator.parse(&self.key(name), self.table.get(name)?, &parse)
     }
 
     pub(crate) fn required<T: Default>(&mut self, name: &'static str, parse: impl Parse<T>) -> T {
@@ -85,8 +85,10 @@ impl<'a> Section<'a> {
         most: usize,
         parse: impl Parse<T>,
     ) -> Vec<T> {
-        let audit = self.audit;
-        self.items(name, most).filter_map(|(key, item)| audit.parse(&key, item, &parse)).collect()
+        let validator = self.validator;
+        self.items(name, most)
+            .filter_map(|(key, item)| validator.parse(&key, item, &parse))
+            .collect()
     }
 
     /// A list of at most `most` tables.
@@ -96,8 +98,10 @@ impl<'a> Section<'a> {
         most: usize,
         mut read: impl FnMut(&mut Section) -> T,
     ) -> Vec<T> {
-        let audit = self.audit;
-        self.items(name, most).map(|(key, item)| read_value(audit, key, item, &mut read)).collect()
+        let validator = self.validator;
+        self.items(name, most)
+            .map(|(key, item)| read_value(validator, key, item, &mut read))
+            .collect()
     }
 
     fn items(
@@ -121,7 +125,7 @@ impl<'a> Section<'a> {
         read: impl FnOnce(&mut Section) -> T,
     ) -> Option<T> {
         self.known.push(name);
-        Some(read_value(self.audit, self.key(name), self.table.get_mut(name)?, read))
+        Some(read_value(self.validator, self.key(name), self.table.get_mut(name)?, read))
     }
 
     pub(crate) fn table<T>(
@@ -131,7 +135,7 @@ impl<'a> Section<'a> {
     ) -> T {
         self.known.push(name);
         let key = self.key(name);
-        read_value(self.audit, key, self.table.entry(name).or_insert(Table::new().into()), read)
+        read_value(self.validator, key, self.table.entry(name).or_insert(Table::new().into()), read)
     }
 
     /// The names in the table `name`, in order. There can be `most`.
@@ -154,24 +158,24 @@ impl<'a> Section<'a> {
         mut read: impl FnMut(&str, &mut Section) -> T,
     ) -> Vec<T> {
         self.known.push(name);
-        let (audit, key) = (self.audit, self.key(name));
+        let (validator, key) = (self.validator, self.key(name));
         let Some(Value::Table(table)) = self.table.get_mut(name) else {
             self.reject(name, "must be a table of named tables");
             return Vec::new();
         };
         let entry = |name: &String| {
             if let Err(rule) = check_name(name) {
-                audit.refuse(&[key.child(name)], rule);
+                validator.refuse(&[key.child(name)], rule);
             }
             let value = table.entry(name).or_insert(Table::new().into());
-            read_value(audit, key.child(name), value, |section| read(name, section))
+            read_value(validator, key.child(name), value, |section| read(name, section))
         };
         names.iter().map(entry).collect()
     }
 
     /// Refuses this section's key `name`, and spares it any further fault.
     pub(crate) fn reject(&self, name: &str, rule: impl Into<String>) {
-        self.audit.reject(&self.key(name), rule.into());
+        self.validator.reject(&self.key(name), rule.into());
     }
 
     /// Refuses the key `name` if it is there.
@@ -188,33 +192,33 @@ impl<'a> Section<'a> {
 
     /// Refuses a combination of `keys`, unless one of them is faulty by itself.
     pub(crate) fn refuse(&self, keys: &[Key], rule: impl Into<String>) {
-        self.audit.refuse(keys, rule.into());
+        self.validator.refuse(keys, rule.into());
     }
 }
 
 fn read_value<T>(
-    audit: &Audit,
+    validator: &Validator,
     key: Key,
     value: &mut Value,
     read: impl FnOnce(&mut Section) -> T,
 ) -> T {
     let Value::Table(table) = value else {
-        audit.reject(&key, expected("a table", value));
-        return read_table(audit, key, &mut Table::new(), read);
+        validator.reject(&key, expected("a table", value));
+        return read_table(validator, key, &mut Table::new(), read);
     };
-    read_table(audit, key, table, read)
+    read_table(validator, key, table, read)
 }
 
 fn read_table<T>(
-    audit: &Audit,
+    validator: &Validator,
     key: Key,
     table: &mut Table,
     read: impl FnOnce(&mut Section) -> T,
 ) -> T {
-    let mut section = Section { audit, key, table, known: Vec::new() };
+    let mut section = Section { validator, key, table, known: Vec::new() };
     let result = read(&mut section);
     let unknown = section.table.keys().filter(|name| !section.known.contains(&name.as_str()));
-    for name in unknown.take_while(|_| !audit.is_full()) {
+    for name in unknown.take_while(|_| !validator.is_full()) {
         section.reject(name, format!("unknown key; {}", suggestion(name, &section.known)));
     }
     result

@@ -64,7 +64,7 @@ impl World {
         })
     }
 
-    /// Exactly where each enemy was as the last tick's blows fell.
+    /// Exactly where each enemy was as the last tick's hits fell.
     pub fn enemy_places(&self) -> impl Iterator<Item = (EnemyId, Vec2)> {
         self.state.enemies.all.iter().map(|enemy| (enemy.id, enemy.pos))
     }

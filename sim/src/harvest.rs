@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Event, LandId, NodeId};
 
-use crate::blows::BlowOnNode;
-use crate::world::{Moment, State};
+use crate::combat::HitOnNode;
+use crate::world::{State, TickContext};
 use crate::{NodeSite, Rules};
 
 #[derive(Serialize, Deserialize)]
@@ -41,19 +41,19 @@ impl Nodes {
     }
 }
 
-/// Blows come by player id, so the last charge goes to the lowest.
-pub(crate) fn apply(state: &mut State, blow: &BlowOnNode, now: &mut Moment) {
-    let node = &mut state.nodes.0[blow.node];
+/// Hits come by player id, so the last charge goes to the lowest.
+pub(crate) fn apply(state: &mut State, hit: &HitOnNode, ctx: &mut TickContext) {
+    let node = &mut state.nodes.0[hit.node];
     let Some(charges) = node.charges.checked_sub(1) else { return };
     node.charges = charges;
 
     let NodeSite { material, amount, .. } = node.site;
-    let stock = &mut state.players[blow.by].materials[material.index()];
+    let stock = &mut state.players[hit.by].materials[material.index()];
     *stock = stock.saturating_add(amount);
-    now.events.push(Event::Harvested {
-        player: blow.by,
-        swing_id: blow.swing_id,
-        node: NodeId(blow.node as u32),
+    ctx.events.push(Event::Harvested {
+        player: hit.by,
+        swing_id: hit.swing_id,
+        node: NodeId(hit.node as u32),
         material,
         amount,
     });

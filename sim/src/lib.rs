@@ -2,7 +2,7 @@
 //! inputs and gives its events. There is no async, no clock and no socket here.
 //!
 //! The same rules and inputs give the same bits on every platform. `clippy.toml` keeps out what
-//! would break that. `docs/rules.md` states the rules, and each has a file named after it.
+//! would break that. `docs/rules.md` states the rules.
 //!
 //! A client predicts with [`timeline`], [`Terrain`] and [`Push`], which the host checks with.
 //!
@@ -19,33 +19,28 @@
 
 #![warn(unreachable_pub)]
 
-mod blows;
-mod damage;
+mod combat;
 mod decimal;
 mod enemy;
 mod facts;
 mod harvest;
-mod knockback;
 pub mod limits;
 mod order;
 mod player;
-mod publish;
-mod retune;
 mod rules;
-mod serial;
 pub mod shape;
 mod snapshot;
 mod stage;
-mod stagger;
 pub mod tactics;
 mod terrain;
 mod tide;
 pub mod timeline;
 mod world;
 
+pub use combat::Push;
 pub use decimal::Decimal;
+pub use enemy::Meter;
 pub use facts::{EnemyFacts, PlayerFacts, SwingFacts};
-pub use knockback::Push;
 pub use order::Order;
 pub use player::Input;
 pub use rules::{
@@ -54,7 +49,6 @@ pub use rules::{
 };
 pub use snapshot::RULE_CODE;
 pub use stage::Stage;
-pub use stagger::Meter;
 pub use terrain::Terrain;
 pub use world::World;
 

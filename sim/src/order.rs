@@ -1,13 +1,14 @@
 //! Orders: every change to a running world that is not a player's input.
 
 use std::borrow::Borrow;
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{ArmorId, LandId, PlayerId, Tide, WeaponId};
 
-use crate::tactics::Seed;
-use crate::{Gear, Rules, World};
+use crate::tactics::{Battlefield, Seed};
+use crate::{EnemyKind, Gear, Land, Rules, World};
 
 /// A change that the host makes between two ticks. The orders and the [`Input`](crate::Input)s of
 /// each tick are all that a replay needs.
@@ -30,10 +31,10 @@ pub enum Order<R = Arc<Rules>> {
 
 impl World {
     /// Carries out an order before the next tick. Its ids are trusted, as the rules' are.
-    pub fn obey<R: Borrow<Arc<Rules>>>(&mut self, order: &Order<R>) {
+    pub fn apply<R: Borrow<Arc<Rules>>>(&mut self, order: &Order<R>) {
         match *order {
             Order::Outfit { player, weapon, armor, ref materials } => {
-                let player = self.state.players.enrol(player, &self.rules);
+                let player = self.state.players.get_or_insert(player, &self.rules);
                 player.gear = Gear { weapon, armor };
                 player.materials.copy_from_slice(materials);
             }
@@ -48,14 +49,69 @@ impl World {
 
     /// Makes the land dock next after `wait` ticks. A land with no tide stays as it is.
     fn move_tide(&mut self, land: LandId, wait: impl FnOnce(Tide) -> u64) {
-        let (map, now) = (&self.rules.land(land).map, self.next_tick());
+        let (map, tick) = (&self.rules.land(land).map, self.next_tick());
         let Some(tide) = map.tide else { return };
-        if now.checked_sub(1).is_some_and(|last| map.is_docked(last)) {
+        if tick.checked_sub(1).is_some_and(|last| map.is_docked(last)) {
             self.state.sent_away.push(land);
         }
         // The remainder gives the same schedule, and stays within what the wire allows.
-        let dock_at = (now + wait(tide)) % tide.period_ticks;
+        let dock_at = (tick + wait(tide)) % tide.period_ticks;
         Arc::make_mut(&mut self.rules).lands[land.index()].map.tide =
             Some(Tide { dock_at, ..tide });
+    }
+
+    fn retune(&mut self, mut rules: Arc<Rules>) {
+        for (id, land) in self.rules.lands_by_id() {
+            if rules.land(id).map.tide != land.map.tide {
+                Arc::make_mut(&mut rules).lands[id.index()].map.tide = land.map.tide;
+            }
+        }
+        self.state.players.iter_mut().for_each(|player| player.cap_hp(rules.player.max_hp));
+        self.state.encounters.retune(&rules);
+        self.rules = rules;
+    }
+}
+
+impl Rules {
+    /// What `new` changes that a running world is built on, in the config's words.
+    pub fn fixed_differences(&self, new: &Self) -> Vec<String> {
+        let lists = self.names().into_iter().zip(new.names());
+        let lists = lists.filter(|(old, new)| old != new);
+        let mut found: Vec<_> =
+            lists.map(|((list, _), _)| format!("the names or the order of the {list}")).collect();
+        if !found.is_empty() {
+            return found;
+        }
+        found.extend((self.player.radius != new.player.radius).then(|| "player.radius".into()));
+        for (old, new) in self.kinds.iter().zip(&new.kinds) {
+            let style = |kind: &EnemyKind| kind.attack.map(|attack| discriminant(&attack.style));
+            let keys =
+                [("radius", old.radius != new.radius), ("attack.kind", style(old) != style(new))];
+            let changed = keys.into_iter().filter(|&(_, differs)| differs);
+            found.extend(changed.map(|(key, _)| format!("enemies.{}.{key}", old.name)));
+        }
+        let lands = self.lands.iter().zip(&new.lands).filter(|(old, new)| !old.is_laid_out_as(new));
+        found.extend(lands.map(|(land, _)| format!("lands.{}", land.map.name)));
+        found
+    }
+
+    /// The lists that ids point into.
+    fn names(&self) -> [(&str, Vec<&String>); 5] {
+        [
+            ("weapons", self.weapons.iter().map(|weapon| &weapon.name).collect()),
+            ("armor", self.armor.iter().map(|armor| &armor.name).collect()),
+            ("enemies", self.kinds.iter().map(|kind| &kind.name).collect()),
+            ("materials", self.materials.iter().collect()),
+            ("lands", self.lands.iter().map(|land| &land.map.name).collect()),
+        ]
+    }
+}
+
+impl Land {
+    fn is_laid_out_as(&self, other: &Self) -> bool {
+        (&self.map, &self.camps, &self.nodes, &self.reinforcements)
+            == (&other.map, &other.camps, &other.nodes, &other.reinforcements)
+            && self.battlefield.as_deref().map(Battlefield::layout)
+                == other.battlefield.as_deref().map(Battlefield::layout)
     }
 }

@@ -1,4 +1,4 @@
-//! Whether a blow covers a point. Blows test centres only.
+//! Whether a hit covers a point. Hits test centres only.
 
 use std::f64::consts::TAU;
 

@@ -23,7 +23,7 @@ impl World {
 impl Stage<'_> {
     /// Adds a player who has not joined yet, and will find itself here when it does.
     pub fn add_player(&mut self, id: PlayerId, land: LandId, pos: Vec2, gear: Gear) {
-        let player = self.0.state.players.enrol(id, &self.0.rules);
+        let player = self.0.state.players.get_or_insert(id, &self.0.rules);
         (player.land, player.pos, player.gear) = (land, pos, gear);
     }
 

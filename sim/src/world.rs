@@ -1,23 +1,25 @@
-//! One session's world, and the order of its tick.
+//! One session's world, the order of its tick, and the view that it publishes.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{Event, LandId, PlayerId, Tick, View};
+use tidehost_protocol::{
+    Body, Event, LandId, MaterialId, Node, NodeId, PlayerId, Stock, Tick, View,
+};
 
-use crate::blows::{self, Blows};
+use crate::combat::{self, Hits};
 use crate::enemy::{self, Enemies};
 use crate::harvest::Nodes;
 use crate::player::{self, Input, Players};
 use crate::tactics::Encounters;
-use crate::{Rules, publish, tide};
+use crate::{Rules, tide};
 
 /// The state of one session. It holds the present only: there is no history to rewind to.
 pub struct World {
     pub(crate) rules: Arc<Rules>,
     pub(crate) state: State,
     pub(crate) next_tick: Tick,
-    blows: Blows,
+    hits: Hits,
     events: Vec<Event>,
     view: View,
 }
@@ -34,7 +36,7 @@ pub(crate) struct State {
 }
 
 /// The tick that is being run: what every rule needs besides the state.
-pub(crate) struct Moment<'a> {
+pub(crate) struct TickContext<'a> {
     pub tick: Tick,
     pub rules: &'a Rules,
     pub events: &'a mut Vec<Event>,
@@ -50,8 +52,8 @@ impl World {
             encounters: Encounters::default(),
             sent_away: Vec::new(),
         };
-        let (blows, events, view) = Default::default();
-        Self { rules, state, next_tick: 0, blows, events, view }
+        let (hits, events, view) = Default::default();
+        Self { rules, state, next_tick: 0, hits, events, view }
     }
 
     /// Runs one tick, and returns what happened in it.
@@ -60,16 +62,16 @@ impl World {
     /// The caller keeps the number of present players within `max_players`.
     pub fn step(&mut self, inputs: impl IntoIterator<Item = (PlayerId, Input)>) -> &[Event] {
         self.events.clear();
-        let now =
-            &mut Moment { tick: self.next_tick, rules: &self.rules, events: &mut self.events };
+        let ctx =
+            &mut TickContext { tick: self.next_tick, rules: &self.rules, events: &mut self.events };
         let state = &mut self.state;
 
-        tide::turn(state, now);
-        player::take_inputs(&mut state.players, inputs, &mut state.encounters.declarations, now);
-        advance(state, now);
-        blows::propose(state, now, &mut self.blows);
-        apply(state, &self.blows, now);
-        publish::view(state, now, &mut self.view);
+        tide::update(state, ctx);
+        player::take_inputs(&mut state.players, inputs, &mut state.encounters.declarations, ctx);
+        advance(state, ctx);
+        combat::propose(state, ctx, &mut self.hits);
+        apply(state, &self.hits, ctx);
+        publish(state, ctx, &mut self.view);
 
         self.next_tick += 1;
         &self.events
@@ -97,13 +99,54 @@ impl World {
 }
 
 /// What time alone does: timers run, and enemies decide and move.
-fn advance(state: &mut State, now: &mut Moment) {
-    player::run_timers(&mut state.players, now);
-    enemy::act(&mut state.enemies, &state.players, now);
+fn advance(state: &mut State, ctx: &mut TickContext) {
+    player::run_timers(&mut state.players, ctx);
+    enemy::act(&mut state.enemies, &state.players, ctx);
 }
 
-/// What this tick's choices lead to: the blows land, and then the rounds that are due are fought.
-fn apply(state: &mut State, blows: &Blows, now: &mut Moment) {
-    blows::apply(state, blows, now);
-    state.encounters.run(&mut state.players, now);
+/// What this tick's choices lead to: the hits land, and then the rounds that are due are fought.
+fn apply(state: &mut State, hits: &Hits, ctx: &mut TickContext) {
+    combat::apply(state, hits, ctx);
+    state.encounters.run(&mut state.players, ctx);
+}
+
+/// The state as clients may know it, quantised once for all of them.
+fn publish(state: &State, ctx: &TickContext, view: &mut View) {
+    view.tick = ctx.tick;
+    let players = state.players.present().map(|player| Body {
+        id: player.id,
+        pos: player.pos.into(),
+        facing: player.facing,
+        status: player.status(ctx.rules, ctx.tick),
+    });
+    refill(&mut view.players, players);
+
+    let enemies = state.enemies.all.iter().map(|enemy| Body {
+        id: enemy.id,
+        pos: enemy.pos.into(),
+        facing: enemy.facing.into(),
+        status: enemy.status(ctx.tick),
+    });
+    refill(&mut view.enemies, enemies);
+    refill(&mut view.bolts, state.enemies.bolts.bodies());
+
+    let nodes = (0..).zip(&state.nodes.0).map(|(id, node)| Node {
+        id: NodeId(id),
+        land: node.land,
+        pos: node.site.pos.into(),
+        material: node.site.material,
+        charges: node.charges,
+    });
+    refill(&mut view.nodes, nodes);
+
+    let stocks = state.players.present().flat_map(|player| {
+        let carried = (0..).zip(&player.materials).filter(|(_, amount)| **amount > 0);
+        carried.map(|(id, &amount)| Stock { player: player.id, material: MaterialId(id), amount })
+    });
+    refill(&mut view.stocks, stocks);
+}
+
+fn refill<T>(rows: &mut Vec<T>, with: impl Iterator<Item = T>) {
+    rows.clear();
+    rows.extend(with);
 }

@@ -1,14 +1,33 @@
 //! Searches for the timing of hits that fills the sim's own meter soonest.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use serde::Serialize;
 use tidehost_protocol::Tick;
 use tidehost_sim::{EnemyKind, Meter, Rules, Weapon};
 
-use super::Stagger;
-
 /// A stagger that takes more hits than this is as good as none.
 const MOST_HITS: u32 = 1000;
+
+/// The easiest way to a stagger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Stagger {
+    /// 1, or 2 if one cannot do it alone.
+    pub players: u32,
+    /// The fewest hits that do it.
+    pub hits: u32,
+    /// That many hits would not do it if they came as fast as possible.
+    pub needs_spacing: bool,
+}
+
+impl fmt::Display for Stagger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spaced = if self.needs_spacing { " spaced" } else { "" };
+        let players = if self.players > 1 { ", two players" } else { "" };
+        write!(f, "{}{spaced}{players}", self.hits)
+    }
+}
 
 pub(super) fn easiest(
     rules: &Rules,

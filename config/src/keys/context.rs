@@ -3,7 +3,7 @@
 use tidehost_protocol::PlayerRules;
 use tidehost_sim::{EnemyKind, SessionRules};
 
-use crate::tactics::Ruleset;
+use super::tactics::Ruleset;
 
 /// What a config is read for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -10,11 +10,11 @@ use toml::Value;
 use super::context::{LandContext, Purpose};
 use super::ground::Ground;
 use super::site::{camp, node, reinforcements};
+use super::zones::battlefield;
 use crate::key::HOME;
 use crate::layers::map_path;
 use crate::limits::{MAX_GATES, MAX_TERRAIN_BYTES};
 use crate::section::Section;
-use crate::tactics::battlefield;
 use crate::value::{area, expected, millis, one_of, point, show, size, ticks, to_ticks};
 
 const SCENARIO_SPAWN: Vec2 = Vec2::new(15.0, 15.0);

@@ -9,6 +9,8 @@ mod land;
 mod player;
 mod session;
 mod site;
+mod tactics;
+mod zones;
 
 use tidehost_protocol::limits::{MAX_HP, MAX_NAMED_THINGS};
 use tidehost_protocol::{ArmorId, WeaponId};
@@ -19,7 +21,6 @@ pub(crate) use context::Purpose;
 pub use session::HostSettings;
 
 use crate::section::Section;
-use crate::tactics;
 use crate::value::{one_of, whole};
 
 pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules) {

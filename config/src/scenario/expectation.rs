@@ -1,18 +1,17 @@
 //! The `expect` list.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use tidehost_protocol::Tick;
 use tidehost_sim::Decimal;
 use toml::Value;
 
-use super::fact::{ENEMY_PHASES, Fact, Happening, PLAYER_STATES};
-use super::names::{Names, Subject, index_in};
+use super::fact::{ENEMY_PHASES, EventKind, Fact, PLAYER_STATES};
+use super::names::{Names, Subject, known, materials};
 use super::tactics;
 use crate::limits::MAX_SCRIPT_ITEMS;
-use crate::section::{Section, check_name};
-use crate::value::{Parsed, expected, flag, number, one_of, point, text, ticks, whole};
+use crate::section::Section;
+use crate::value::{Parsed, expected, flag, number, one_of, point, ticks, whole};
 
 /// Something that must hold.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +31,7 @@ pub enum Claim {
     /// These `facts` hold after the tick `at`.
     State { at: Tick, facts: Vec<Fact> },
     /// The `event` happened `count` times in the run.
-    Count { event: Happening, count: RangeInclusive<u32> },
+    Count { event: EventKind, count: RangeInclusive<u32> },
 }
 
 impl Expectation {
@@ -65,7 +64,7 @@ pub(super) fn read_all(root: &mut Section, names: &Names) -> Vec<Expectation> {
 }
 
 fn count(section: &mut Section, who: Option<Subject>) -> Claim {
-    let events = Happening::ALL.into_iter().filter(|event| who.is_none_or(|who| event.suits(who)));
+    let events = EventKind::ALL.into_iter().filter(|event| who.is_none_or(|who| event.suits(who)));
     let (events, names): (Vec<_>, Vec<_>) = events.map(|event| (event, event.name())).unzip();
     let event = events[usize::from(section.required("event", one_of("event", &names)))];
     section.require("count");
@@ -124,12 +123,6 @@ fn state(section: &mut Section, names: &Names, who: Option<Subject>, is_seen: bo
     Claim::State { at, facts: facts.into_iter().filter_map(|(_, fact)| fact).collect() }
 }
 
-/// Any name will do if the `names` are not known.
-pub(super) fn known(sort: &str, names: &Option<Vec<String>>, value: &Value) -> Parsed<String> {
-    names.as_ref().map(|names| index_in(sort, names)(value)).transpose()?;
-    text(value)
-}
-
 fn range(value: &Value) -> Parsed<RangeInclusive<u32>> {
     let bound = |value| whole(0..=u32::MAX)(value).ok();
     let range = match value.as_array().map(Vec::as_slice) {
@@ -137,13 +130,4 @@ fn range(value: &Value) -> Parsed<RangeInclusive<u32>> {
         _ => bound(value).map(|exact| (exact, exact)),
     };
     range.map(|(low, high)| low..=high).ok_or(expected("a whole number, or [low, high]", value))
-}
-
-pub(super) fn materials(value: &Value) -> Parsed<BTreeMap<String, u32>> {
-    let table = value.as_table().ok_or(expected("a table such as { tin = 3 }", value))?;
-    let entry = |(name, amount): (&String, _)| {
-        check_name(name)?;
-        Ok((name.clone(), whole(0..=u32::MAX)(amount).map_err(|rule| format!("{name} {rule}"))?))
-    };
-    table.iter().map(entry).collect()
 }

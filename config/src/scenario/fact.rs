@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use tidehost_protocol::{EnemyPhase, PlayerState, TICK_MS, Tick, Vec2};
 use toml::{Table, Value};
 
-use super::Subject;
+use super::names::Subject;
 
 /// In the order of [`PlayerState`].
 pub(super) const PLAYER_STATES: [&str; 7] =
@@ -111,7 +111,7 @@ impl fmt::Display for Fact {
 /// An event that an expectation can count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs)]
-pub enum Happening {
+pub enum EventKind {
     Hit,
     Downed,
     Died,
@@ -123,7 +123,7 @@ pub enum Happening {
     Refused,
 }
 
-impl Happening {
+impl EventKind {
     pub(super) const ALL: [Self; 9] = [
         Self::Hit,
         Self::Downed,

@@ -10,25 +10,25 @@ mod tactics;
 use std::path::Path;
 
 use tidehost_protocol::limits::MAX_PLAYERS;
-use tidehost_protocol::{Name, TICK_MS, TICKS_PER_S, Tick};
+use tidehost_protocol::{Name, TICKS_PER_S, Tick};
 use toml::{Table, Value};
 
 pub use expectation::{Claim, Expectation};
-pub use fact::{Fact, Happening};
-use names::Names;
-pub use names::Subject;
+pub use fact::{EventKind, Fact};
+pub use names::{EncounterNames, NodeChoice, Subject};
+use names::{Names, duration};
 pub use scene::{EnemyPlacing, PlayerPlacing, Scene};
-pub use step::{Deed, NodeChoice, Order, Step};
-pub use tactics::{Lexicon, Plan, facts_of};
+pub use step::{Order, Step, StepAction};
+pub use tactics::{Plan, facts_of};
 
-use crate::audit::Audit;
 use crate::fault::{Fault, Faults};
 use crate::file;
 use crate::keys::{self, Purpose};
 use crate::layers::Layers;
-use crate::limits::{MAX_SCENARIO_TICKS, MAX_SCRIPT_ITEMS};
+use crate::limits::MAX_SCRIPT_ITEMS;
 use crate::section::Section;
-use crate::value::{Parse, expected, flag, text, ticks};
+use crate::validator::Validator;
+use crate::value::{expected, flag, text};
 
 /// How long a script with no `duration_ms` goes on after the last time that it names.
 const TAIL_TICKS: Tick = TICKS_PER_S;
@@ -56,7 +56,7 @@ pub struct Script {
     /// In the order of the file.
     pub expectations: Vec<Expectation>,
     /// The foes and zones that its steps and expectations point to.
-    pub lexicon: Lexicon,
+    pub encounter_names: EncounterNames,
 }
 
 /// One scripted player.
@@ -81,11 +81,11 @@ impl Scenario {
         let table = file::parse(text, origin)?;
         let overrides = table.get("config").and_then(Value::as_table).cloned();
         let layers = Layers::scenario(overrides.unwrap_or_default(), origin);
-        let audit = Audit::new(&layers);
-        let (_, rules) = Section::read_root(&audit, &mut layers.merged(), |root| {
+        let validator = Validator::new(&layers);
+        let (_, rules) = Section::read_root(&validator, &mut layers.merged(), |root| {
             keys::read(root, Purpose::Scenario)
         });
-        let config_faults = audit.into_faults();
+        let config_faults = validator.into_faults();
         let is_ground_sound = config_faults.is_empty();
 
         read(table, origin, config_faults, |root| {
@@ -109,8 +109,9 @@ impl Scenario {
             if expectations.is_empty() {
                 root.reject("expect", "a scenario must expect something");
             }
-            let (last_tick, lexicon) = (last_tick.unwrap_or_default(), names.lexicon);
-            let script = Script { about, last_tick, parts, expectations, lexicon };
+            let (last_tick, encounter_names) =
+                (last_tick.unwrap_or_default(), names.encounter_names);
+            let script = Script { about, last_tick, parts, expectations, encounter_names };
             Self { any_link, scene, script }
         })
     }
@@ -133,7 +134,7 @@ impl Script {
             let steps = parts.iter().flat_map(|part| &part.steps).map(|step| step.at + step.delay);
             let latest = steps.chain(expectations.iter().filter_map(Expectation::at)).max();
             let last_tick = last_tick.unwrap_or(latest.unwrap_or(0) + TAIL_TICKS);
-            Self { about, last_tick, parts, expectations, lexicon: names.lexicon }
+            Self { about, last_tick, parts, expectations, encounter_names: names.encounter_names }
         })
     }
 }
@@ -141,7 +142,7 @@ impl Script {
 impl Part {
     fn join_at(&mut self, at: Tick) {
         let place = self.steps.partition_point(|step| step.at < at);
-        self.steps.insert(place, Step { at, delay: 0, deed: Deed::Join });
+        self.steps.insert(place, Step { at, delay: 0, action: StepAction::Join });
         self.is_late = true;
     }
 }
@@ -153,20 +154,13 @@ fn read<T>(
     read_root: impl FnOnce(&mut Section) -> T,
 ) -> Result<T, Faults> {
     let layers = Layers::only(table.clone(), origin);
-    let audit = Audit::new(&layers);
-    let read = Section::read_root(&audit, &mut table, read_root);
-    Faults::check([earlier, audit.into_faults()].concat()).map(|()| read)
+    let validator = Validator::new(&layers);
+    let read = Section::read_root(&validator, &mut table, read_root);
+    Faults::check([earlier, validator.into_faults()].concat()).map(|()| read)
 }
 
 fn heading(root: &mut Section) -> (String, bool) {
     (root.or("about", "", text), root.or("any_link", false, flag))
-}
-
-fn duration() -> impl Parse<Tick> {
-    |value: &Value| match ticks(0)(value)? {
-        ticks @ ..=MAX_SCENARIO_TICKS => Ok(ticks),
-        _ => Err(expected(&format!("at most {} ms", MAX_SCENARIO_TICKS * TICK_MS), value)),
-    }
 }
 
 fn parts(root: &mut Section, names: &Names, mut place: impl FnMut(&mut Section)) -> Vec<Part> {

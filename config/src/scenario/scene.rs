@@ -4,9 +4,8 @@ use tidehost_protocol::limits::{MAX_ENEMIES, MAX_HP, MAX_NAMED_THINGS, MAX_NODES
 use tidehost_protocol::{ArmorId, KindId, LandId, MaterialId, Rect, Tick, Vec2, WeaponId};
 use tidehost_sim::{Decimal, Gear, NodeSite, Rules};
 
-use super::expectation::materials;
-use super::names::{Names, name};
-use super::{NodeChoice, Order, step};
+use super::names::{Names, NodeChoice, materials, name};
+use super::step::{self, Order};
 use crate::limits::{MAX_COUNT, MAX_SCRIPT_ITEMS};
 use crate::section::Section;
 use crate::value::{decimal, flag, number, one_of, point, show, text, whole};

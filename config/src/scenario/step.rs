@@ -1,10 +1,10 @@
 //! The steps of a player's or an enemy's `script`.
 
-use tidehost_protocol::{NodeId, Tick, Vec2};
+use tidehost_protocol::{Tick, Vec2};
 use toml::Value;
 
-use super::names::{Names, index_in};
-use super::{Plan, duration, tactics};
+use super::names::{Names, NodeChoice, duration, index_in};
+use super::tactics::{self, Plan};
 use crate::section::Section;
 use crate::value::{Parse, expected, point};
 
@@ -16,13 +16,13 @@ pub struct Step {
     /// How long it, and whatever is sent meanwhile, takes to arrive.
     pub delay: Tick,
     /// What.
-    pub deed: Deed,
+    pub action: StepAction,
 }
 
 /// A player's action. Other players are named by their place in the file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs)]
-pub enum Deed {
+pub enum StepAction {
     Strike {
         aim: Vec2,
         node: Option<NodeChoice>,
@@ -38,15 +38,6 @@ pub enum Deed {
     Join,
 }
 
-/// The node that a swing is for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NodeChoice {
-    /// One that the scene placed.
-    Exactly(NodeId),
-    /// The nearest to this place, on the player's land.
-    Near(Vec2),
-}
-
 /// An enemy's action.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs)]
@@ -60,20 +51,20 @@ pub(super) fn player(section: &mut Section, names: &Names) -> Step {
     let delay = section.or("delay_ms", 0, duration());
     let node = section.optional("node", node(names));
     let declared = tactics::declaration(section, names);
-    let deeds = [
-        ("strike", section.optional("strike", point).map(|aim| Deed::Strike { aim, node })),
-        ("dash", section.optional("dash", point).map(Deed::Dash)),
-        ("walk_to", section.optional("walk_to", point).map(Deed::WalkTo)),
-        ("revive", section.optional("revive", names.player()).map(Deed::Revive)),
-        ("claim_pos", section.optional("claim_pos", point).map(Deed::ClaimPos)),
-        ("declare", declared.map(|(plan, round)| Deed::Declare(plan, round))),
-        ("disconnect", section.optional("disconnect", only_true(Deed::Disconnect))),
-        ("rejoin", section.optional("rejoin", only_true(Deed::Join))),
+    let actions = [
+        ("strike", section.optional("strike", point).map(|aim| StepAction::Strike { aim, node })),
+        ("dash", section.optional("dash", point).map(StepAction::Dash)),
+        ("walk_to", section.optional("walk_to", point).map(StepAction::WalkTo)),
+        ("revive", section.optional("revive", names.player()).map(StepAction::Revive)),
+        ("claim_pos", section.optional("claim_pos", point).map(StepAction::ClaimPos)),
+        ("declare", declared.map(|(plan, round)| StepAction::Declare(plan, round))),
+        ("disconnect", section.optional("disconnect", only_true(StepAction::Disconnect))),
+        ("rejoin", section.optional("rejoin", only_true(StepAction::Join))),
     ];
     if section.peek("strike").is_none() {
         section.forbid("node", "only a strike has a node");
     }
-    Step { at, delay, deed: the_one(section, &deeds).unwrap_or(Deed::Join) }
+    Step { at, delay, action: the_one(section, &actions).unwrap_or(StepAction::Join) }
 }
 
 pub(super) fn enemy(section: &mut Section, names: &Names) -> Option<(Tick, Order)> {
@@ -110,9 +101,9 @@ fn node(names: &Names) -> impl Parse<NodeChoice> {
     }
 }
 
-fn only_true(deed: Deed) -> impl Parse<Deed> {
+fn only_true(action: StepAction) -> impl Parse<StepAction> {
     move |value: &Value| match value {
-        Value::Boolean(true) => Ok(deed),
+        Value::Boolean(true) => Ok(action),
         _ => Err(expected("true", value)),
     }
 }

@@ -2,12 +2,10 @@
 
 use tidehost_protocol::limits::MAX_STAMINA;
 use tidehost_protocol::tactics::{Board, Condition, FighterRow, Phase, Tactic};
-use tidehost_sim::Rules;
 use toml::{Table, Value};
 
-use super::Fact;
-use super::expectation::{known, materials};
-use super::names::{Names, index_in};
+use super::fact::Fact;
+use super::names::{Names, index_in, known, materials};
 use crate::section::Section;
 use crate::value::{Parsed, expected, one_of, whole};
 
@@ -17,7 +15,7 @@ const PHASES: [&str; 3] = ["waiting", "declaring", "won"];
 /// Turns a typed value into the one that a board would give.
 type Reading<'a> = &'a dyn Fn(&Value) -> Parsed<Value>;
 
-/// A declaration, legal or not. Foes and zones go by their place in a [`Lexicon`].
+/// A declaration, legal or not. Foes and zones go by their place in a [`EncounterNames`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs)]
 pub enum Plan {
@@ -28,39 +26,11 @@ pub enum Plan {
     Reposition(Option<usize>),
 }
 
-/// The names of the foes and zones that a script can speak of.
-#[derive(Clone, Debug, Default)]
-#[expect(missing_docs)]
-pub struct Lexicon {
-    pub foes: Vec<String>,
-    pub zones: Vec<String>,
-}
-
-impl Lexicon {
-    /// A live host's world is not known yet, so there it holds whatever the steps name.
-    pub(super) fn of(root: &Section, rules: Option<&Rules>) -> Self {
-        let Some(rules) = rules else {
-            let players = root.peek("player").and_then(Value::as_array).into_iter().flatten();
-            let steps = players.filter_map(|player| player.get("script")?.as_array()).flatten();
-            let [foes, zones] = ["target", "zone"].map(|key| {
-                let names = steps.clone().filter_map(|step| step.get(key)?.as_str());
-                Vec::from_iter(std::collections::BTreeSet::from_iter(names.map(String::from)))
-            });
-            return Self { foes, zones };
-        };
-        let fields = rules.lands.iter().filter_map(|land| land.battlefield.as_deref());
-        Self {
-            foes: fields.clone().flat_map(|it| &it.foes).map(|foe| foe.name.clone()).collect(),
-            zones: fields.flat_map(|it| &it.zones).map(|zone| zone.name.clone()).collect(),
-        }
-    }
-}
-
 /// A step's `declare`, with the round that it claims to be for, if it names one.
 pub(super) fn declaration(section: &mut Section, names: &Names) -> Option<(Plan, Option<u32>)> {
     let action = section.optional("declare", one_of("action", &ACTIONS));
-    let target = section.optional("target", index_in("foe", &names.lexicon.foes));
-    let zone = section.optional("zone", index_in("zone", &names.lexicon.zones));
+    let target = section.optional("target", index_in("foe", &names.encounter_names.foes));
+    let zone = section.optional("zone", index_in("zone", &names.encounter_names.zones));
     let round = section.optional("round", whole(0..=u32::MAX));
     if section.peek("declare").is_none() {
         for key in ["target", "zone", "round"] {
@@ -92,7 +62,7 @@ pub(super) fn expected_facts(
     section: &mut Section,
     names: &Names,
 ) -> [(&'static str, Option<Fact>); 7] {
-    let zones = (!names.is_live()).then(|| names.lexicon.zones.clone());
+    let zones = (!names.is_live()).then(|| names.encounter_names.zones.clone());
     let among =
         |sort, words: &[&str], value: &Value| one_of(sort, words)(value).map(|_| value.clone());
     let declared = [&ACTIONS[..], &["nothing"]].concat();

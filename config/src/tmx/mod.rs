@@ -3,7 +3,7 @@
 mod cells;
 mod object;
 mod role;
-mod screen;
+mod sanitizer;
 mod tile;
 mod tile_data;
 mod xml;
@@ -22,13 +22,13 @@ use crate::key::{HOME, Key, nest};
 use crate::limits::{MAX_FAULTS, MAX_TOML_ITEMS};
 use cells::Cells;
 use role::Role;
-use screen::Screen;
+use sanitizer::Sanitizer;
 use tile::{HAS_COLLISION_SHAPES, PlacedTile};
 
 const HAS_PARALLAX: &str = "a parallax factor moves the layer with the view; set it to 1";
 
 /// What a map gives its land.
-pub(crate) struct Drawing {
+pub(crate) struct MapLand {
     pub(crate) land: Table,
     /// The Tiled object behind each key.
     pub(crate) labels: BTreeMap<Key, String>,
@@ -40,29 +40,29 @@ pub(crate) fn load(
     path: &Path,
     read: ReadFile,
     items: &mut usize,
-) -> Result<Drawing, Faults> {
-    let map = Loader::with_reader(Screen::new(read)).load_tmx_map(path).map_err(|error| {
+) -> Result<MapLand, Faults> {
+    let map = Loader::with_reader(Sanitizer::new(read)).load_tmx_map(path).map_err(|error| {
         let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref());
         let unreadable = || Fault::in_file(path, "", format!("not a readable Tiled map: {error}"));
         cause.cloned().unwrap_or_else(unreadable)
     })?;
     check_grid(&map).map_err(|rule| Fault::in_file(path, "map", rule))?;
 
-    let mut survey = Survey {
+    let mut reader = MapReader {
         map: &map,
         cells: Cells::new(map.width as usize, map.height as usize),
         found: BTreeMap::new(),
         faults: Vec::new(),
         items,
     };
-    map.layers().for_each(|layer| survey.layer(layer, Inherited::default()));
-    let drawing = survey.drawing(land_name);
-    if *survey.items > MAX_TOML_ITEMS {
+    map.layers().for_each(|layer| reader.layer(layer, Inherited::default()));
+    let land = reader.land(land_name);
+    if *reader.items > MAX_TOML_ITEMS {
         let rule = format!("all maps together must give at most {MAX_TOML_ITEMS} keys and values");
         return Err(Fault::in_file(path, "map", rule).into());
     }
-    let faults = survey.faults.into_iter().map(|(place, rule)| Fault::in_file(path, place, rule));
-    Faults::check(faults.collect()).map(|()| drawing)
+    let faults = reader.faults.into_iter().map(|(place, rule)| Fault::in_file(path, place, rule));
+    Faults::check(faults.collect()).map(|()| land)
 }
 
 fn check_grid(map: &Map) -> Result<(), String> {
@@ -79,7 +79,7 @@ fn check_grid(map: &Map) -> Result<(), String> {
 }
 
 /// What the layers walked so far hold.
-struct Survey<'a> {
+struct MapReader<'a> {
     map: &'a Map,
     cells: Cells,
     /// Each object's label and value.
@@ -98,7 +98,7 @@ struct Inherited {
     has_parallax: bool,
 }
 
-impl Survey<'_> {
+impl MapReader<'_> {
     fn layer(&mut self, layer: Layer, outer: Inherited) {
         let inherited = Inherited {
             role: Role::named(&layer.user_type).or(Role::named(&layer.name)).or(outer.role),
@@ -118,7 +118,7 @@ impl Survey<'_> {
             LayerType::Objects(objects) => {
                 objects.objects().for_each(|object| self.object(object, inherited));
             }
-            // The screen has refused infinite maps.
+            // The sanitizer has refused infinite maps.
             LayerType::Tiles(TileLayer::Infinite(_)) | LayerType::Image(_) => {}
         }
     }
@@ -174,7 +174,7 @@ impl Survey<'_> {
         Ok(())
     }
 
-    fn drawing(&mut self, land_name: &str) -> Drawing {
+    fn land(&mut self, land_name: &str) -> MapLand {
         let mut land = nest("size", vec![self.map.width, self.map.height]);
         let mut labels = BTreeMap::new();
         let key = |name| Key::of(&["lands", land_name, name]);
@@ -207,6 +207,6 @@ impl Survey<'_> {
                 land.insert(name.into(), items.into());
             }
         }
-        Drawing { land, labels }
+        MapLand { land, labels }
     }
 }

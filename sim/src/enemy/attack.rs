@@ -4,12 +4,11 @@
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Angle, Area, Event, PlayerId, Span, Tick, Vec2};
 
-use super::{Commons, Enemies, Enemy, bolts};
-use crate::blows::BlowOnPlayer;
-use crate::knockback::Shove;
+use super::{Enemies, Enemy, Shared, bolts};
+use crate::combat::{HitOnPlayer, PendingKnockback};
 use crate::player::{Player, Players, Witnesses};
 use crate::shape::Outline;
-use crate::world::Moment;
+use crate::world::TickContext;
 use crate::{Attack, AttackStyle, Push, TICK_S};
 
 /// How squarely a thrower faces its target.
@@ -26,7 +25,7 @@ pub(super) struct Telegraph {
     /// The outline as clients were told it.
     pub area: Area,
     pub aim: Vec2,
-    /// The ground on which the blow falls, around `centre` if it is lobbed, or else the enemy.
+    /// The ground on which the hit falls, around `centre` if it is lobbed, or else the enemy.
     pub outline: Outline,
     centre: Option<Vec2>,
     /// How far it leaps on each tick of `active`.
@@ -53,22 +52,22 @@ impl Enemy {
     }
 
     /// When an attack that started now would resolve, and when it would get to `place`.
-    pub(super) fn blow_ticks(&self, attack: &Attack, place: Vec2, now: &Moment) -> Span {
+    pub(super) fn hit_ticks(&self, attack: &Attack, place: Vec2, ctx: &TickContext) -> Span {
         let flight = match attack.style {
             AttackStyle::Bolt { speed, .. } => self.pos.distance(place) / (speed * TICK_S),
             _ => 0.0,
         };
-        Span::new(now.tick + attack.telegraph_ticks + attack.active_ticks, flight as Tick)
+        Span::new(ctx.tick + attack.telegraph_ticks + attack.active_ticks, flight as Tick)
     }
 
     pub(super) fn start_attack(
         &mut self,
         target: &Player,
-        commons: &mut Commons,
+        shared: &mut Shared,
         players: &Players,
-        now: &mut Moment,
+        ctx: &mut TickContext,
     ) {
-        let Some(attack) = &self.traits(now).attack else { return };
+        let Some(attack) = &self.kind_rules(ctx).attack else { return };
         let aim = (target.pos - self.pos).direction().unwrap_or(self.facing.unit());
         let (outline, centre) = match attack.style {
             AttackStyle::Melee { arc_deg } | AttackStyle::Lunge { arc_deg, .. } => {
@@ -76,12 +75,12 @@ impl Enemy {
             }
             AttackStyle::Throw { radius } => (Outline::Circle { radius }, Some(target.pos)),
             AttackStyle::Bolt { radius, .. } => {
-                (bolts::lane(self, aim, attack.range, radius, now), None)
+                (bolts::lane(self, aim, attack.range, radius, ctx), None)
             }
         };
-        let leap = self.start_lunge(attack, target.pos, aim, now);
+        let leap = self.start_lunge(attack, target.pos, aim, ctx);
 
-        let warning = Span::new(now.tick, attack.telegraph_ticks);
+        let warning = Span::new(ctx.tick, attack.telegraph_ticks);
         let active = Span::new(warning.end, attack.active_ticks);
         self.facing = Angle::of(aim);
         let shape = outline.swept(leap).announced();
@@ -95,9 +94,9 @@ impl Enemy {
             outline,
             centre,
             leap_stride: leap / active.ticks() as f64,
-            witnesses: Witnesses::of(players, self.land, self.pos, now),
+            witnesses: Witnesses::of(players, self.land, self.pos, ctx),
         });
-        now.events.push(Event::Telegraph {
+        ctx.events.push(Event::Telegraph {
             enemy: self.id,
             target: target.id,
             warning_ticks: warning.ticks(),
@@ -105,11 +104,11 @@ impl Enemy {
             area,
         });
 
-        let blow = self.blow_ticks(attack, target.pos, now);
-        commons.pressure.attack(self.id, target.id, blow, attack.recovery_ticks);
+        let hit = self.hit_ticks(attack, target.pos, ctx);
+        shared.tokens.attack(self.id, target.id, hit, attack.recovery_ticks);
         self.halt();
         self.push = Push::default();
-        (self.mind.attack_ready, self.mind.glance) = (now.tick + attack.cooldown_ticks, None);
+        (self.brain.attack_ready, self.brain.alert_turn) = (ctx.tick + attack.cooldown_ticks, None);
         self.end_sidestep();
     }
 }
@@ -117,27 +116,32 @@ impl Enemy {
 pub(crate) fn propose_attacks(
     enemies: &Enemies,
     players: &Players,
-    now: &Moment,
-    blows: &mut Vec<BlowOnPlayer>,
+    ctx: &TickContext,
+    hits: &mut Vec<HitOnPlayer>,
 ) {
     for enemy in enemies.resolving.iter().map(|&at| &enemies.all[at]) {
-        let (Some(due), Some(attack)) = (&enemy.telegraph, &enemy.traits(now).attack) else {
+        let (Some(due), Some(attack)) = (&enemy.telegraph, &enemy.kind_rules(ctx).attack) else {
             continue;
         };
         if matches!(attack.style, AttackStyle::Bolt { .. }) {
             continue;
         }
         let is_hit = |player: &&Player| {
-            due.witnesses.can_hurt(player, enemy.land, now.tick)
+            due.witnesses.can_hurt(player, enemy.land, ctx.tick)
                 && due.outline.covers(due.aim, player.pos - due.centre.unwrap_or(enemy.pos))
-                && (due.centre.is_some() || enemy.terrain(now).has_sight(enemy.pos, player.pos))
+                && (due.centre.is_some() || enemy.terrain(ctx).has_sight(enemy.pos, player.pos))
         };
-        blows.extend(players.iter().filter(is_hit).map(|player| BlowOnPlayer {
+        hits.extend(players.iter().filter(is_hit).map(|player| HitOnPlayer {
             player: player.id,
             by: enemy.id,
             damage: attack.damage,
-            shove: Shove::new(enemy.id.0, player.pos - enemy.pos, due.aim, attack.knockback),
+            pending_knockback: PendingKnockback::new(
+                enemy.id.0,
+                player.pos - enemy.pos,
+                due.aim,
+                attack.knockback,
+            ),
         }));
     }
-    enemies.bolts.propose(now, blows);
+    enemies.bolts.propose(ctx, hits);
 }

@@ -5,20 +5,19 @@ use tidehost_protocol::{
     Angle, EnemyId, EnemyPhase, EnemyStatus, KindId, LandId, Span, Tick, Vec2,
 };
 
-use super::Commons;
+use super::Shared;
 use super::attack::Telegraph;
-use super::brain::Mind;
-use super::camps::Post;
+use super::brain::{Brain, Orders};
+use super::camps::CampSlot;
 use super::crowd::{Crowd, DiscId};
-use super::orders::Orders;
-use crate::knockback::Shove;
-use crate::world::Moment;
+use crate::combat::PendingKnockback;
+use crate::world::TickContext;
 use crate::{EnemyKind, Meter, Push, Rules, TICK_S, Terrain};
 
 /// A move that meets another body stops at this share of the way, to stay clear despite rounding.
 const SHORT_OF_CONTACT: f64 = 0.99;
 
-/// What every tick reads comes first, and so shares cache lines; the mind is read one tick in ten.
+/// What every tick reads comes first, and so shares cache lines; the brain is read one tick in ten.
 #[repr(C)]
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Enemy {
@@ -27,7 +26,8 @@ pub(crate) struct Enemy {
     pub land: LandId,
     pub facing: Angle,
     /// The way that it is turning to face.
-    pub(super) gaze: Angle,
+    #[serde(rename = "gaze")]
+    pub(super) wanted_facing: Angle,
     pub(super) disc: DiscId,
     pub has_brain: bool,
     pub pos: Vec2,
@@ -39,7 +39,7 @@ pub(crate) struct Enemy {
     pub(super) next_thought: Option<Tick>,
     pub(super) recovery: Span,
     pub(super) stagger: Span,
-    /// Where the latest blow of this tick came from.
+    /// Where the latest hit of this tick came from.
     pub(super) struck_from: Option<Vec2>,
     pub(super) push: Push,
     pub orders: Orders,
@@ -49,9 +49,12 @@ pub(crate) struct Enemy {
     pub hp: u32,
     pub meter: Meter,
     /// The longest knockback that has not begun.
-    pub(super) shove: Option<Shove>,
-    pub(super) post: Option<Post>,
-    pub(super) mind: Mind,
+    #[serde(rename = "shove")]
+    pub(super) pending_knockback: Option<PendingKnockback>,
+    #[serde(rename = "post")]
+    pub(super) camp_slot: Option<CampSlot>,
+    #[serde(rename = "mind")]
+    pub(super) brain: Brain,
 }
 
 impl Enemy {
@@ -76,17 +79,17 @@ impl Enemy {
             orders: Orders::default(),
             has_brain: false,
             next_thought: None,
-            mind: Mind::new(pos),
+            brain: Brain::new(pos),
             disc,
-            post: None,
+            camp_slot: None,
             stride: Vec2::ZERO,
-            gaze: facing,
+            wanted_facing: facing,
             telegraph: None,
             recovery: Span::default(),
             stagger: Span::default(),
             corpse: None,
             struck_from: None,
-            shove: None,
+            pending_knockback: None,
             push: Push::default(),
         }
     }
@@ -120,12 +123,12 @@ impl Enemy {
         self.phase(tick).0 == EnemyPhase::Idle
     }
 
-    pub(super) fn traits<'a>(&self, now: &Moment<'a>) -> &'a EnemyKind {
-        now.rules.kind(self.kind)
+    pub(super) fn kind_rules<'a>(&self, ctx: &TickContext<'a>) -> &'a EnemyKind {
+        ctx.rules.kind(self.kind)
     }
 
-    pub(super) fn terrain<'a>(&self, now: &Moment<'a>) -> &'a Terrain {
-        &now.rules.land(self.land).terrain
+    pub(super) fn terrain<'a>(&self, ctx: &TickContext<'a>) -> &'a Terrain {
+        &ctx.rules.land(self.land).terrain
     }
 
     /// How far it would have to turn to face `place`, in degrees.
@@ -136,24 +139,24 @@ impl Enemy {
 
     /// Stops walking and turning.
     pub(super) fn halt(&mut self) {
-        (self.stride, self.gaze) = (Vec2::ZERO, self.facing);
+        (self.stride, self.wanted_facing) = (Vec2::ZERO, self.facing);
     }
 
     /// One tick of turning, and of a knockback, a leap or a walk.
-    pub(super) fn advance(&mut self, crowd: &mut Crowd, now: &Moment) {
-        if self.facing != self.gaze {
+    pub(super) fn advance(&mut self, crowd: &mut Crowd, ctx: &TickContext) {
+        if self.facing != self.wanted_facing {
             let most = Angle::from_radians(
-                (self.traits(now).turn_deg_per_s * TICK_S).min(179.0).to_radians(),
+                (self.kind_rules(ctx).turn_deg_per_s * TICK_S).min(179.0).to_radians(),
             );
             let most = (most.0 as i16).max(1);
-            let turn = turn_between(self.facing, self.gaze).clamp(-most, most);
+            let turn = turn_between(self.facing, self.wanted_facing).clamp(-most, most);
             self.facing = Angle(self.facing.0.wrapping_add_signed(turn));
         }
         if self.telegraph.is_some() {
-            self.leap(crowd, now);
+            self.leap(crowd, ctx);
         } else if let Some(step) = self.push.next() {
-            self.travel(step, self.has_brain, crowd, now);
-        } else if self.stride != Vec2::ZERO && !self.travel(self.stride, true, crowd, now) {
+            self.travel(step, self.has_brain, crowd, ctx);
+        } else if self.stride != Vec2::ZERO && !self.travel(self.stride, true, crowd, ctx) {
             self.stride = Vec2::ZERO;
         }
     }
@@ -165,9 +168,9 @@ impl Enemy {
         step: Vec2,
         is_solid: bool,
         crowd: &mut Crowd,
-        now: &Moment,
+        ctx: &TickContext,
     ) -> bool {
-        let (terrain, radius) = (self.terrain(now), self.traits(now).radius);
+        let (terrain, radius) = (self.terrain(ctx), self.kind_rules(ctx).radius);
         let mut to = terrain.slide(self.pos, step, radius);
         let way = to - self.pos;
         let contact = is_solid.then(|| crowd.first_in_way(self.disc, way, radius)).flatten();
@@ -176,18 +179,18 @@ impl Enemy {
             to = if terrain.is_clear(self.pos, short, radius) { short } else { self.pos };
         }
         self.pos = to;
-        crowd.shift(self.disc, to, now.tick);
+        crowd.shift(self.disc, to, ctx.tick);
         contact.is_none()
     }
 
     /// Takes it out of the fight. Its body stays in view for `ticks`.
-    pub(super) fn depart(&mut self, ticks: Tick, commons: &mut Commons, now: &Moment) {
-        commons.crowd.remove(self.disc);
-        commons.pressure.withdraw(self.id, now.tick);
+    pub(super) fn leave_fight(&mut self, ticks: Tick, shared: &mut Shared, ctx: &TickContext) {
+        shared.crowd.remove(self.disc);
+        shared.tokens.withdraw(self.id, ctx.tick);
         self.telegraph = None;
         self.halt();
         self.push = Push::default();
-        self.corpse = Some(Span::new(now.tick, ticks));
+        self.corpse = Some(Span::new(ctx.tick, ticks));
     }
 }
 

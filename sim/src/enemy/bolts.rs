@@ -7,13 +7,12 @@ use tidehost_protocol::{Body, BoltId, BoltStatus, EnemyId, Heading, LandId, Play
 
 use super::crowd::Crowd;
 use super::party::Party;
-use super::{Commons, Enemy};
-use crate::blows::BlowOnPlayer;
-use crate::knockback::Shove;
+use super::{Enemy, Shared};
+use crate::combat::{HitOnPlayer, PendingKnockback};
 use crate::player::{Players, Witnesses};
 use crate::shape::Outline;
 use crate::terrain::circle_entry;
-use crate::world::Moment;
+use crate::world::TickContext;
 use crate::{Attack, AttackStyle, TICK_S};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -43,9 +42,15 @@ pub(crate) struct Bolts {
 }
 
 /// Every place where a player's body would touch a bolt of `radius`, up to the first wall.
-pub(super) fn lane(shooter: &Enemy, aim: Vec2, range: f64, radius: f64, now: &Moment) -> Outline {
-    let share = shooter.terrain(now).sight_share(shooter.pos, shooter.pos + aim * range);
-    Outline::Lane { length: range * share, radius: radius + now.rules.player.radius }
+pub(super) fn lane(
+    shooter: &Enemy,
+    aim: Vec2,
+    range: f64,
+    radius: f64,
+    ctx: &TickContext,
+) -> Outline {
+    let share = shooter.terrain(ctx).sight_share(shooter.pos, shooter.pos + aim * range);
+    Outline::Lane { length: range * share, radius: radius + ctx.rules.player.radius }
 }
 
 impl Enemy {
@@ -77,28 +82,28 @@ impl Bolts {
     pub(super) fn release(
         &mut self,
         shooter: &Enemy,
-        commons: &Commons,
-        now: &Moment,
+        shared: &Shared,
+        ctx: &TickContext,
     ) -> Option<()> {
         let (telegraph, attack) =
-            (shooter.telegraph.as_ref()?, shooter.traits(now).attack.as_ref()?);
+            (shooter.telegraph.as_ref()?, shooter.kind_rules(ctx).attack.as_ref()?);
         let (AttackStyle::Bolt { speed, .. }, Outline::Lane { length, radius }) =
             (attack.style, telegraph.outline)
         else {
             return None;
         };
-        let target = commons.party.quarry(telegraph.target, shooter.land)?;
+        let target = shared.party.standing(telegraph.target, shooter.land)?;
         let distance = shooter.pos.distance(target.pos);
-        let is_good = shooter.sees(target.pos, now)
+        let is_good = shooter.sees(target.pos, ctx)
             && distance <= attack.range
             && shooter.turn_to_deg(target.pos) <= attack.half_arc_deg()
             && shooter
-                .blocker(attack, shooter.pos + telegraph.aim * distance, &commons.crowd)
+                .blocker(attack, shooter.pos + telegraph.aim * distance, &shared.crowd)
                 .is_none();
         if !is_good || self.flying.len() >= MAX_BOLTS {
             return None;
         }
-        let (id, place) = crate::serial::take(&mut self.next_id.0, &self.flying, |bolt| bolt.id.0);
+        let (id, place) = super::take_id(&mut self.next_id.0, &self.flying, |bolt| bolt.id.0);
         let bolt = Bolt {
             id: BoltId(id),
             status: BoltStatus { land: shooter.land, kind: shooter.kind },
@@ -115,11 +120,11 @@ impl Bolts {
         Some(())
     }
 
-    pub(super) fn fly(&mut self, party: &Party, players: &Players, now: &Moment) {
+    pub(super) fn fly(&mut self, party: &Party, players: &Players, ctx: &TickContext) {
         self.landed.clear();
         self.flying.retain_mut(|bolt| {
             let stride = bolt.stride.min(bolt.length);
-            let victim = bolt.first_victim(stride, party, players, now);
+            let victim = bolt.first_victim(stride, party, players, ctx);
             self.landed.extend(victim.map(|player| (*bolt, player)));
             bolt.pos += bolt.aim * stride;
             bolt.length -= stride;
@@ -127,11 +132,12 @@ impl Bolts {
         });
     }
 
-    pub(super) fn propose(&self, now: &Moment, blows: &mut Vec<BlowOnPlayer>) {
-        blows.extend(self.landed.iter().filter_map(|&(bolt, player)| {
-            let Attack { damage, knockback, .. } = now.rules.kind(bolt.status.kind).attack?;
-            let shove = Shove::new(bolt.shooter.0, bolt.aim, bolt.aim, knockback);
-            Some(BlowOnPlayer { player, by: bolt.shooter, damage, shove })
+    pub(super) fn propose(&self, ctx: &TickContext, hits: &mut Vec<HitOnPlayer>) {
+        hits.extend(self.landed.iter().filter_map(|&(bolt, player)| {
+            let Attack { damage, knockback, .. } = ctx.rules.kind(bolt.status.kind).attack?;
+            let pending_knockback =
+                PendingKnockback::new(bolt.shooter.0, bolt.aim, bolt.aim, knockback);
+            Some(HitOnPlayer { player, by: bolt.shooter, damage, pending_knockback })
         }));
     }
 }
@@ -143,7 +149,7 @@ impl Bolt {
         stride: f64,
         party: &Party,
         players: &Players,
-        now: &Moment,
+        ctx: &TickContext,
     ) -> Option<PlayerId> {
         let (land, reach) = (self.status.land, stride + self.radius);
         let near = party.on(land).filter(|p| (p.pos - self.pos).length_squared() <= reach * reach);
@@ -153,8 +159,8 @@ impl Bolt {
                 true => 0.0,
                 false => circle_entry(offset, self.aim * stride, self.radius)?,
             };
-            let is_hurt = self.witnesses.can_hurt(&players[player.id], land, now.tick)
-                && now
+            let is_hurt = self.witnesses.can_hurt(&players[player.id], land, ctx.tick)
+                && ctx
                     .rules
                     .land(land)
                     .terrain

@@ -2,34 +2,37 @@
 //! what a frame predicts.
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{Tick, Vec2};
+use tidehost_protocol::{Angle, PlayerId, Tick, Vec2};
 
-use super::alerts::Glance;
-use super::errands::Errand;
+use super::alerts::AlertTurn;
+use super::idle::IdleTask;
 use super::party::Member;
 use super::pursuit::Chase;
 use super::routes::Route;
-use super::steering::Hand;
+use super::steering::PassingSide;
 use super::stranded::Progress;
-use super::{Commons, Enemy};
-use crate::Attack;
+use super::{Enemy, Shared};
 use crate::player::Players;
-use crate::world::Moment;
+use crate::world::TickContext;
+use crate::{Attack, TICK_S};
 
 pub(super) const THINK_TICKS: Tick = 10;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Mind {
+pub(super) struct Brain {
     /// Where it walks back to.
     pub home: Vec2,
     pub chase: Option<Chase>,
     /// What it does when it chases nobody.
-    pub errand: Errand,
-    pub glance: Option<Glance>,
+    #[serde(rename = "errand")]
+    pub idle_task: IdleTask,
+    #[serde(rename = "glance")]
+    pub alert_turn: Option<AlertTurn>,
     /// Reports from before this tick are used up.
     pub heard_until: Tick,
     pub route: Route,
-    pub hand: Hand,
+    #[serde(rename = "hand")]
+    pub passing_side: PassingSide,
     pub progress: Progress,
     /// Whether another enemy was in the way that it last wanted to go.
     pub is_held_up: bool,
@@ -37,16 +40,16 @@ pub(super) struct Mind {
     pub lunge_ready: Tick,
 }
 
-impl Mind {
+impl Brain {
     pub(super) fn new(home: Vec2) -> Self {
         Self {
             home,
             chase: None,
-            errand: Errand::Rest,
-            glance: None,
+            idle_task: IdleTask::Rest,
+            alert_turn: None,
             heard_until: 0,
             route: Route::default(),
-            hand: Hand::Right,
+            passing_side: PassingSide::Right,
             progress: Progress::new(home, 0),
             is_held_up: false,
             attack_ready: 0,
@@ -57,8 +60,8 @@ impl Mind {
 
 impl Enemy {
     #[inline]
-    pub(super) fn think(&mut self, commons: &mut Commons, players: &Players, now: &mut Moment) {
-        if !self.has_brain || self.next_thought.is_some_and(|next| now.tick < next) {
+    pub(super) fn think(&mut self, shared: &mut Shared, players: &Players, ctx: &mut TickContext) {
+        if !self.has_brain || self.next_thought.is_some_and(|next| ctx.tick < next) {
             return;
         }
         // Those who arrive together soon think on different ticks.
@@ -66,30 +69,30 @@ impl Enemy {
             Some(_) => THINK_TICKS,
             None => 1 + Tick::from(self.id.0) % THINK_TICKS,
         };
-        self.next_thought = Some(now.tick + wait);
-        if let Some(attack) = &self.traits(now).attack {
-            self.decide(attack, commons, players, now);
+        self.next_thought = Some(ctx.tick + wait);
+        if let Some(attack) = &self.kind_rules(ctx).attack {
+            self.decide(attack, shared, players, ctx);
         }
     }
 
     fn decide(
         &mut self,
         attack: &Attack,
-        commons: &mut Commons,
+        shared: &mut Shared,
         players: &Players,
-        now: &mut Moment,
+        ctx: &mut TickContext,
     ) {
-        let target = self.pursue(commons, now);
-        self.hear_reports(&commons.camps, now);
+        let target = self.pursue(shared, ctx);
+        self.hear_reports(&shared.camps, ctx);
         let is_free =
-            self.is_idle(now.tick) && self.push.is_over() && self.orders.walk_to.is_none();
-        self.watch_progress(attack, is_free, commons, now);
-        if !is_free || !self.is_alive() || self.glance(now) {
+            self.is_idle(ctx.tick) && self.push.is_over() && self.orders.walk_to.is_none();
+        self.watch_progress(attack, is_free, shared, ctx);
+        if !is_free || !self.is_alive() || self.turn_to_alert(ctx) {
             return;
         }
         match target {
-            Some(target) => self.fight(attack, target, commons, players, now),
-            None => self.run_errand(commons, now),
+            Some(target) => self.fight(attack, target, shared, players, ctx),
+            None => self.run_idle_task(shared, ctx),
         }
     }
 
@@ -97,31 +100,65 @@ impl Enemy {
         &mut self,
         attack: &Attack,
         target: Member,
-        commons: &mut Commons,
+        shared: &mut Shared,
         players: &Players,
-        now: &mut Moment,
+        ctx: &mut TickContext,
     ) {
-        let is_ready = self.has_reacted(now)
-            && now.tick >= self.mind.attack_ready
-            && self.likes_range(attack, target.pos, now)
-            && !commons.pressure.is_full(self.id, target.id, now.tick);
-        let blocker = is_ready.then(|| self.blocker(attack, target.pos, &commons.crowd)).flatten();
+        let is_ready = self.has_reacted(ctx)
+            && ctx.tick >= self.brain.attack_ready
+            && self.likes_range(attack, target.pos, ctx)
+            && !shared.tokens.is_full(self.id, target.id, ctx.tick);
+        let blocker = is_ready.then(|| self.blocker(attack, target.pos, &shared.crowd)).flatten();
         if (is_ready && blocker.is_none())
             && self.turn_to_deg(target.pos) <= attack.half_arc_deg()
-            && commons.pressure.take_turn(self.id, target.id, now.tick)
-            && commons.pressure.has_gap(target.id, self.blow_ticks(attack, target.pos, now), now)
+            && shared.tokens.take_token(self.id, target.id, ctx.tick)
+            && shared.tokens.has_gap(target.id, self.hit_ticks(attack, target.pos, ctx), ctx)
         {
-            return self.start_attack(&players[target.id], commons, players, now);
+            return self.start_attack(&players[target.id], shared, players, ctx);
         }
-        let leg = match self.sidestep(target.pos, blocker, now) {
+        let leg = match self.sidestep(target.pos, blocker, ctx) {
             Some(leg) => Some(leg),
-            None => self.keep_distance(attack, target, commons, now),
+            None => self.keep_distance(attack, target, shared, ctx),
         };
-        self.steer(leg, &commons.crowd, now);
+        self.steer(leg, &shared.crowd, ctx);
         if self.sees_target() || self.stride == Vec2::ZERO {
             self.look_along(target.pos - self.pos, is_ready || self.stride == Vec2::ZERO);
         } else {
             self.look_along(self.stride, false);
+        }
+    }
+}
+
+/// What a scenario tells an enemy to do.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Orders {
+    pub attack: Option<PlayerId>,
+    pub walk_to: Option<Vec2>,
+}
+
+impl Enemy {
+    #[inline]
+    pub(super) fn follow_orders(
+        &mut self,
+        shared: &mut Shared,
+        players: &Players,
+        ctx: &mut TickContext,
+    ) {
+        if self.orders.attack.is_none() && self.orders.walk_to.is_none() {
+            return;
+        }
+        let target = self.orders.attack.take().and_then(|id| players.get(id));
+        if !self.is_idle(ctx.tick) {
+            return;
+        }
+        if let Some(target) = target {
+            self.start_attack(target, shared, players, ctx);
+        } else if let Some(goal) = self.orders.walk_to.filter(|_| self.push.is_over()) {
+            let (way, stride) = (goal - self.pos, self.kind_rules(ctx).speed * TICK_S);
+            self.facing = way.direction().map_or(self.facing, Angle::of);
+            self.halt();
+            self.travel(way.at_most(stride), self.has_brain, &mut shared.crowd, ctx);
+            self.orders.walk_to.take_if(|_| way.length() <= stride);
         }
     }
 }

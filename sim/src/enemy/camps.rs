@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use tidehost_protocol::{KindId, LandId, TICKS_PER_S, Tick};
 
 use super::alerts::Report;
-use super::spots::{Crowded, Spiral};
-use super::{Commons, Enemies};
-use crate::world::Moment;
+use super::spawn::{Crowded, Spiral};
+use super::{Enemies, Shared};
+use crate::world::TickContext;
 use crate::{Camp, Rules};
 
 /// How long a camp waits when it has no room, or has heads to send away that are in view.
@@ -14,8 +14,9 @@ const RETRY_TICKS: Tick = TICKS_PER_S / 2;
 
 /// The place in a camp that an enemy holds.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Post {
-    muster: u32,
+pub(super) struct CampSlot {
+    #[serde(rename = "muster")]
+    camp: u32,
     place: u32,
 }
 
@@ -28,7 +29,7 @@ enum Place {
 
 /// The state of one camp.
 #[derive(Default, Serialize, Deserialize)]
-struct Muster {
+struct CampState {
     land: LandId,
     camp: usize,
     is_docked: bool,
@@ -42,7 +43,8 @@ struct Muster {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Camps {
-    musters: Vec<Muster>,
+    #[serde(rename = "musters")]
+    states: Vec<CampState>,
     party_size: usize,
 }
 
@@ -61,68 +63,71 @@ impl Camp {
 
 impl Camps {
     pub(super) fn new(rules: &Rules) -> Self {
-        let musters = rules.lands_by_id().flat_map(|(land, site)| {
-            (0..site.camps.len()).map(move |camp| Muster { land, camp, ..Muster::default() })
+        let states = rules.lands_by_id().flat_map(|(land, site)| {
+            (0..site.camps.len()).map(move |camp| CampState { land, camp, ..CampState::default() })
         });
-        Self { musters: musters.collect(), party_size: 0 }
+        Self { states: states.collect(), party_size: 0 }
     }
 
     /// Starts the camps of a land afresh, as it docks or closes.
     pub(super) fn reset(&mut self, land: LandId, is_docked: bool) {
-        for muster in self.musters.iter_mut().filter(|muster| muster.land == land) {
-            muster.places.clear();
-            (muster.is_docked, muster.due) = (is_docked, Some(0));
-            (muster.spiral, muster.report) = (Spiral::default(), None);
+        for state in self.states.iter_mut().filter(|state| state.land == land) {
+            state.places.clear();
+            (state.is_docked, state.due) = (is_docked, Some(0));
+            (state.spiral, state.report) = (Spiral::default(), None);
         }
     }
 
     /// Frees the place of one who has died.
-    pub(super) fn mourn(&mut self, post: Post, now: &Moment) {
-        let Muster { land, camp, .. } = self.musters[post.muster as usize];
-        let refill_ticks = now.rules.land(land).camps[camp].refill_ticks;
-        self.vacate(post, refill_ticks.map(|ticks| now.tick + ticks));
+    pub(super) fn vacate_after_death(&mut self, camp_slot: CampSlot, ctx: &TickContext) {
+        let CampState { land, camp, .. } = self.states[camp_slot.camp as usize];
+        let refill_ticks = ctx.rules.land(land).camps[camp].refill_ticks;
+        self.vacate(camp_slot, refill_ticks.map(|ticks| ctx.tick + ticks));
     }
 
     /// Frees a place, to be filled from the tick `refill`, or else never.
-    pub(super) fn vacate(&mut self, post: Post, refill: Option<Tick>) {
-        let muster = &mut self.musters[post.muster as usize];
-        muster.places[post.place as usize] = refill.map_or(Place::Closed, Place::OpenFrom);
-        muster.due = muster.due.into_iter().chain(refill).min();
+    pub(super) fn vacate(&mut self, camp_slot: CampSlot, refill: Option<Tick>) {
+        let state = &mut self.states[camp_slot.camp as usize];
+        state.places[camp_slot.place as usize] = refill.map_or(Place::Closed, Place::OpenFrom);
+        state.due = state.due.into_iter().chain(refill).min();
     }
 
-    pub(super) fn tell(&mut self, post: Post, report: Report) {
-        self.musters[post.muster as usize].report = Some(report);
+    pub(super) fn tell(&mut self, camp_slot: CampSlot, report: Report) {
+        self.states[camp_slot.camp as usize].report = Some(report);
     }
 
     /// The latest report in this camp.
-    pub(super) fn report(&self, post: Post) -> Option<Report> {
-        self.musters[post.muster as usize].report
+    pub(super) fn report(&self, camp_slot: CampSlot) -> Option<Report> {
+        self.states[camp_slot.camp as usize].report
     }
 
     /// The latest report in each camp of a land.
     pub(super) fn reports(&self, land: LandId) -> impl Iterator<Item = Report> {
-        self.musters.iter().filter(move |muster| muster.land == land).filter_map(|m| m.report)
+        self.states.iter().filter(move |state| state.land == land).filter_map(|m| m.report)
     }
 }
 
 /// Brings each camp to the head count that is due.
-pub(super) fn muster(enemies: &mut Enemies, now: &Moment) {
-    let Commons { camps, party, .. } = &mut enemies.commons;
+pub(super) fn populate(enemies: &mut Enemies, ctx: &TickContext) {
+    let Shared { camps, party, .. } = &mut enemies.shared;
     let has_party_changed = std::mem::replace(&mut camps.party_size, party.size()) != party.size();
-    for at in 0..camps.musters.len() {
-        let Muster { is_docked, due, .. } = enemies.commons.camps.musters[at];
-        if is_docked && (has_party_changed || due.is_some_and(|due| due <= now.tick)) {
-            let due = [fill(enemies, at, now), thin(enemies, at, now)].into_iter().flatten().min();
-            enemies.commons.camps.musters[at].due = due;
+    for at in 0..camps.states.len() {
+        let CampState { is_docked, due, .. } = enemies.shared.camps.states[at];
+        if is_docked && (has_party_changed || due.is_some_and(|due| due <= ctx.tick)) {
+            let due = [fill(enemies, at, ctx), remove_surplus(enemies, at, ctx)]
+                .into_iter()
+                .flatten()
+                .min();
+            enemies.shared.camps.states[at].due = due;
         }
     }
 }
 
 /// Fills the places that are open, and returns when to try again.
-fn fill(enemies: &mut Enemies, at: usize, now: &Moment) -> Option<Tick> {
-    let Muster { land, camp, ref mut places, mut spiral, .. } = enemies.commons.camps.musters[at];
-    let camp = &now.rules.land(land).camps[camp];
-    let heads = camp.heads(enemies.commons.party.size());
+fn fill(enemies: &mut Enemies, at: usize, ctx: &TickContext) -> Option<Tick> {
+    let CampState { land, camp, ref mut places, mut spiral, .. } = enemies.shared.camps.states[at];
+    let camp = &ctx.rules.land(land).camps[camp];
+    let heads = camp.heads(enemies.shared.party.size());
     let base = &places[..places.len().min(camp.kinds.len())];
     // A camp that was wiped out for good does not come back for a player who joins.
     if !base.is_empty()
@@ -131,59 +136,59 @@ fn fill(enemies: &mut Enemies, at: usize, now: &Moment) -> Option<Tick> {
     {
         return None;
     }
-    places.resize(heads.max(places.len()), Place::OpenFrom(now.tick));
+    places.resize(heads.max(places.len()), Place::OpenFrom(ctx.tick));
 
     let mut due = None;
     for place in 0..heads {
-        let Place::OpenFrom(mut from) = enemies.commons.camps.musters[at].places[place] else {
+        let Place::OpenFrom(mut from) = enemies.shared.camps.states[at].places[place] else {
             continue;
         };
-        if from <= now.tick {
+        if from <= ctx.tick {
             let kind = camp.kind_at(place);
             from = match spiral.find(
                 enemies,
                 (land, camp.pos),
                 heads,
-                now.rules.kind(kind).radius,
-                now,
+                ctx.rules.kind(kind).radius,
+                ctx,
             ) {
                 Ok(pos) => {
-                    let enemy = enemies.enlist(kind, land, pos, now);
-                    enemy.post = Some(Post { muster: at as u32, place: place as u32 });
-                    enemies.commons.camps.musters[at].places[place] = Place::Held;
+                    let enemy = enemies.spawn_with_brain(kind, land, pos, ctx);
+                    enemy.camp_slot = Some(CampSlot { camp: at as u32, place: place as u32 });
+                    enemies.shared.camps.states[at].places[place] = Place::Held;
                     continue;
                 }
                 Err(Crowded::TryNextTick) => {
-                    enemies.commons.camps.musters[at].spiral = spiral;
-                    return Some(now.tick + 1);
+                    enemies.shared.camps.states[at].spiral = spiral;
+                    return Some(ctx.tick + 1);
                 }
-                Err(Crowded::NoRoom) => now.tick + RETRY_TICKS,
+                Err(Crowded::NoRoom) => ctx.tick + RETRY_TICKS,
             };
-            enemies.commons.camps.musters[at].places[place] = Place::OpenFrom(from);
+            enemies.shared.camps.states[at].places[place] = Place::OpenFrom(from);
         }
         due = Some(from.min(due.unwrap_or(from)));
     }
-    enemies.commons.camps.musters[at].spiral = Spiral::default();
+    enemies.shared.camps.states[at].spiral = Spiral::default();
     due
 }
 
 /// Sends away the extra heads of players who have left, once nobody can see them go.
-fn thin(enemies: &mut Enemies, at: usize, now: &Moment) -> Option<Tick> {
-    let Enemies { all, commons, .. } = enemies;
-    let Muster { land, camp, .. } = commons.camps.musters[at];
-    let heads = now.rules.land(land).camps[camp].heads(commons.party.size());
+fn remove_surplus(enemies: &mut Enemies, at: usize, ctx: &TickContext) -> Option<Tick> {
+    let Enemies { all, shared, .. } = enemies;
+    let CampState { land, camp, .. } = shared.camps.states[at];
+    let heads = ctx.rules.land(land).camps[camp].heads(shared.party.size());
     let has_surplus =
-        |camps: &Camps| camps.musters[at].places.iter().skip(heads).any(|&p| p == Place::Held);
-    has_surplus(&commons.camps).then_some(())?;
+        |camps: &Camps| camps.states[at].places.iter().skip(heads).any(|&p| p == Place::Held);
+    has_surplus(&shared.camps).then_some(())?;
     for enemy in all {
-        if let Some(post) =
-            enemy.post.filter(|p| p.muster as usize == at && p.place as usize >= heads)
-            && !commons.party.could_see(land, enemy.pos, enemy.traits(now).radius, now)
+        if let Some(camp_slot) =
+            enemy.camp_slot.filter(|p| p.camp as usize == at && p.place as usize >= heads)
+            && !shared.party.could_see(land, enemy.pos, enemy.kind_rules(ctx).radius, ctx)
         {
-            commons.camps.vacate(post, Some(now.tick));
-            enemy.post = None;
-            enemy.depart(0, commons, now);
+            shared.camps.vacate(camp_slot, Some(ctx.tick));
+            enemy.camp_slot = None;
+            enemy.leave_fight(0, shared, ctx);
         }
     }
-    has_surplus(&commons.camps).then_some(now.tick + RETRY_TICKS)
+    has_surplus(&shared.camps).then_some(ctx.tick + RETRY_TICKS)
 }

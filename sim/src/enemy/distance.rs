@@ -5,10 +5,10 @@ use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
 use super::party::Member;
 use super::routes::Way;
 use super::steering::Leg;
-use super::{Commons, Enemy};
+use super::{Enemy, Shared};
 use crate::Attack;
 use crate::terrain::Destination;
-use crate::world::Moment;
+use crate::world::TickContext;
 
 /// It attacks from this share of its range, so that the least step is no dodge.
 const REACH: f64 = 0.9;
@@ -26,21 +26,21 @@ const CIRCLING_SPEED: f64 = 2.5;
 
 impl Enemy {
     /// The distance from which it likes to attack.
-    pub(super) fn reach(&self, attack: &Attack, now: &Moment) -> f64 {
-        attack.range.min(self.traits(now).senses.sight) * REACH
+    pub(super) fn reach(&self, attack: &Attack, ctx: &TickContext) -> f64 {
+        attack.range.min(self.kind_rules(ctx).senses.sight) * REACH
     }
 
     /// Whether it would attack a target at `place` from here.
-    pub(super) fn likes_range(&self, attack: &Attack, place: Vec2, now: &Moment) -> bool {
+    pub(super) fn likes_range(&self, attack: &Attack, place: Vec2, ctx: &TickContext) -> bool {
         let distance = self.pos.distance(place);
-        let fight_began = self.mind.chase.as_ref().map_or(0, |chase| chase.began());
-        let reacted = fight_began + self.traits(now).senses.reaction_ticks;
-        let has_retreated = self.recovery.end.max(reacted) + RETREAT_TICKS <= now.tick;
-        let is_too_near = distance < self.preferred_distance(attack, now) - LEEWAY;
+        let fight_began = self.brain.chase.as_ref().map_or(0, |chase| chase.began());
+        let reacted = fight_began + self.kind_rules(ctx).senses.reaction_ticks;
+        let has_retreated = self.recovery.end.max(reacted) + RETREAT_TICKS <= ctx.tick;
+        let is_too_near = distance < self.preferred_distance(attack, ctx) - LEEWAY;
         // One that can get no nearer uses all of its range.
         let is_stopped = self.stride == Vec2::ZERO;
-        let range = if is_stopped { attack.range } else { self.reach(attack, now) };
-        (distance <= range || self.lunge_distance(attack, distance, now.tick).is_some())
+        let range = if is_stopped { attack.range } else { self.reach(attack, ctx) };
+        (distance <= range || self.lunge_distance(attack, distance, ctx.tick).is_some())
             && (!is_too_near || has_retreated)
     }
 
@@ -48,14 +48,14 @@ impl Enemy {
         &mut self,
         attack: &Attack,
         target: Member,
-        commons: &mut Commons,
-        now: &Moment,
+        shared: &mut Shared,
+        ctx: &TickContext,
     ) -> Option<Leg> {
-        let (speed, reach) = (self.traits(now).speed, self.reach(attack, now));
+        let (speed, reach) = (self.kind_rules(ctx).speed, self.reach(attack, ctx));
         let offset = target.pos - self.pos;
         let short_of_target = |gap: f64| Leg::new(offset - offset.at_most(gap), speed);
         let to = Destination { pos: target.pos, slack: reach };
-        match self.way_to(to, Some(target.id), &mut commons.router, now) {
+        match self.way_to(to, Some(target.id), &mut shared.router, ctx) {
             Way::Via(waypoint) => return Some(Leg::new(waypoint - self.pos, speed)),
             Way::Unknown => return Some(Leg::new(offset, speed)),
             Way::Closed => return Some(Leg { goes_round: false, ..Leg::new(offset, speed) }),
@@ -63,55 +63,58 @@ impl Enemy {
             Way::Direct => {}
         }
 
-        let (distance, preferred) = (offset.length(), self.preferred_distance(attack, now));
+        let (distance, preferred) = (offset.length(), self.preferred_distance(attack, ctx));
         if preferred > 0.0 {
             return if distance > reach.min(preferred + LEEWAY) {
                 Some(short_of_target(preferred * CLOSE))
-            } else if commons.pressure.is_full(self.id, target.id, now.tick) {
-                self.circle(target.pos, preferred, now)
-            } else if distance < preferred - LEEWAY && self.has_reacted(now) {
+            } else if shared.tokens.is_full(self.id, target.id, ctx.tick) {
+                self.circle(target.pos, preferred, ctx)
+            } else if distance < preferred - LEEWAY && self.has_reacted(ctx) {
                 // Backing off sooner could break its sight again and again, and so its reaction.
                 let away = -offset.direction().unwrap_or(self.facing.unit());
-                self.in_sight_of(target.pos, Leg::new(away * LEEWAY, speed), now)
+                self.in_sight_of(target.pos, Leg::new(away * LEEWAY, speed), ctx)
             } else {
                 None
             };
         }
         let ring = reach + WAITING_GAP;
-        let is_cooling = self.mind.attack_ready > now.tick + EAGER_TICKS;
+        let is_cooling = self.brain.attack_ready > ctx.tick + EAGER_TICKS;
         if distance > ring + LEEWAY {
             Some(short_of_target(reach * CLOSE))
-        } else if is_cooling || commons.pressure.is_full(self.id, target.id, now.tick) {
-            self.circle(target.pos, ring, now)
+        } else if is_cooling || shared.tokens.is_full(self.id, target.id, ctx.tick) {
+            self.circle(target.pos, ring, ctx)
         } else {
-            commons.pressure.take_turn(self.id, target.id, now.tick);
+            shared.tokens.take_token(self.id, target.id, ctx.tick);
             (distance > reach).then(|| short_of_target(reach * CLOSE))
         }
     }
 
-    fn preferred_distance(&self, attack: &Attack, now: &Moment) -> f64 {
-        self.traits(now).preferred_distance.min(self.reach(attack, now))
+    fn preferred_distance(&self, attack: &Attack, ctx: &TickContext) -> f64 {
+        self.kind_rules(ctx).preferred_distance.min(self.reach(attack, ctx))
     }
 
     /// Goes round `centre` and drifts toward `ring`. At a wall or a blind spot it turns back.
-    fn circle(&mut self, centre: Vec2, ring: f64, now: &Moment) -> Option<Leg> {
-        let (kind, offset) = (self.traits(now), centre - self.pos);
+    fn circle(&mut self, centre: Vec2, ring: f64, ctx: &TickContext) -> Option<Leg> {
+        let (kind, offset) = (self.kind_rules(ctx), centre - self.pos);
         let inward = offset.direction().unwrap_or(self.facing.unit());
         let drift = inward * ((offset.length() - ring) / LEEWAY).clamp(-1.0, 1.0);
-        [self.mind.hand, self.mind.hand.other()].into_iter().find_map(|hand| {
-            let way = (hand.of(inward) + drift).at_most(LEEWAY);
-            let leg = Leg::new(way, kind.speed.min(CIRCLING_SPEED));
-            let is_open = self.terrain(now).is_clear(self.pos, self.pos + leg.step(), kind.radius);
-            let leg = is_open.then(|| self.in_sight_of(centre, leg, now))??;
-            self.mind.hand = hand;
-            Some(leg)
-        })
+        [self.brain.passing_side, self.brain.passing_side.other()].into_iter().find_map(
+            |passing_side| {
+                let way = (passing_side.of(inward) + drift).at_most(LEEWAY);
+                let leg = Leg::new(way, kind.speed.min(CIRCLING_SPEED));
+                let is_open =
+                    self.terrain(ctx).is_clear(self.pos, self.pos + leg.step(), kind.radius);
+                let leg = is_open.then(|| self.in_sight_of(centre, leg, ctx))??;
+                self.brain.passing_side = passing_side;
+                Some(leg)
+            },
+        )
     }
 
     /// The leg, unless a wall would hide `place` at the end of its next step.
-    pub(super) fn in_sight_of(&self, place: Vec2, leg: Leg, now: &Moment) -> Option<Leg> {
-        let terrain = self.terrain(now);
-        let end = terrain.slide(self.pos, leg.step(), self.traits(now).radius);
+    pub(super) fn in_sight_of(&self, place: Vec2, leg: Leg, ctx: &TickContext) -> Option<Leg> {
+        let terrain = self.terrain(ctx);
+        let end = terrain.slide(self.pos, leg.step(), self.kind_rules(ctx).radius);
         terrain.has_sight(end, place).then_some(leg)
     }
 }

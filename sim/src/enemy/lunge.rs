@@ -4,7 +4,7 @@ use tidehost_protocol::{Tick, Vec2};
 
 use super::Enemy;
 use super::crowd::Crowd;
-use crate::world::Moment;
+use crate::world::TickContext;
 use crate::{Attack, AttackStyle};
 
 /// It leaps to this share of its bite's range from the target.
@@ -19,7 +19,7 @@ impl Enemy {
             return None;
         };
         let is_allowed = attack.range < distance && distance <= lunge_range;
-        (is_allowed && tick >= self.mind.lunge_ready)
+        (is_allowed && tick >= self.brain.lunge_ready)
             .then(|| lunge_distance.min(distance - attack.range * LANDING))
     }
 
@@ -29,28 +29,28 @@ impl Enemy {
         attack: &Attack,
         place: Vec2,
         aim: Vec2,
-        now: &Moment,
+        ctx: &TickContext,
     ) -> f64 {
         let AttackStyle::Lunge { lunge_range, lunge_cooldown_ticks, .. } = attack.style else {
             return 0.0;
         };
         // An order can name a target beyond its range. It then leaps as far as it can.
         let distance = self.pos.distance(place).min(lunge_range);
-        let Some(leap) = self.lunge_distance(attack, distance, now.tick) else { return 0.0 };
-        self.mind.lunge_ready = now.tick + lunge_cooldown_ticks;
-        let (end, radius) = (self.pos + aim * leap, self.traits(now).radius);
-        match self.terrain(now).clear_share(self.pos, end, radius) {
+        let Some(leap) = self.lunge_distance(attack, distance, ctx.tick) else { return 0.0 };
+        self.brain.lunge_ready = ctx.tick + lunge_cooldown_ticks;
+        let (end, radius) = (self.pos + aim * leap, self.kind_rules(ctx).radius);
+        match self.terrain(ctx).clear_share(self.pos, end, radius) {
             1.0 => leap,
             share => (leap * share - SKIN).max(0.0),
         }
     }
 
     /// One tick of the leap. It never steers, and the first enemy in its way ends it.
-    pub(super) fn leap(&mut self, crowd: &mut Crowd, now: &Moment) {
+    pub(super) fn leap(&mut self, crowd: &mut Crowd, ctx: &TickContext) {
         let Some(telegraph) = &self.telegraph else { return };
         if telegraph.leap_stride > 0.0
-            && telegraph.active.contains(now.tick)
-            && !self.travel(telegraph.aim * telegraph.leap_stride, true, crowd, now)
+            && telegraph.active.contains(ctx.tick)
+            && !self.travel(telegraph.aim * telegraph.leap_stride, true, crowd, ctx)
             && let Some(telegraph) = &mut self.telegraph
         {
             telegraph.leap_stride = 0.0;

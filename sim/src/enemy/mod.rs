@@ -8,21 +8,19 @@ mod bolts;
 mod brain;
 mod camps;
 mod crowd;
+mod damage;
 mod distance;
-mod errands;
+mod idle;
 mod lunge;
-mod orders;
 mod party;
-mod pressure;
 mod pursuit;
 mod reinforcements;
 mod routes;
-mod senses;
 mod sidestep;
-mod spots;
+mod spawn;
 mod steering;
 mod stranded;
-mod wounds;
+mod tokens;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_ENEMIES;
@@ -33,15 +31,16 @@ pub(crate) use body::Enemy;
 use bolts::Bolts;
 use camps::Camps;
 use crowd::Crowd;
+pub use damage::Meter;
+pub(crate) use damage::settle;
 use party::Party;
-use pressure::Pressure;
-use reinforcements::Purse;
+use reinforcements::Budget;
 use routes::Router;
-pub(crate) use wounds::settle;
+use tokens::AttackTokens;
 
+use crate::Rules;
 use crate::player::Players;
-use crate::world::Moment;
-use crate::{Rules, serial};
+use crate::world::TickContext;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Enemies {
@@ -49,19 +48,22 @@ pub(crate) struct Enemies {
     pub all: Vec<Enemy>,
     pub bolts: Bolts,
     pub next_id: EnemyId,
-    commons: Commons,
+    #[serde(rename = "commons")]
+    shared: Shared,
     /// By land.
-    purses: Vec<Purse>,
+    #[serde(rename = "purses")]
+    budgets: Vec<Budget>,
     /// Where in `all` the enemies are whose attacks resolve on this tick.
     resolving: Vec<usize>,
 }
 
 /// What an enemy reads and changes besides itself.
 #[derive(Serialize, Deserialize)]
-struct Commons {
+struct Shared {
     party: Party,
     crowd: Crowd,
-    pressure: Pressure,
+    #[serde(rename = "pressure")]
+    tokens: AttackTokens,
     router: Router,
     camps: Camps,
 }
@@ -69,13 +71,13 @@ struct Commons {
 impl Enemies {
     pub(crate) fn new(rules: &Rules) -> Self {
         routes::build_roadmaps(rules);
-        let (party, crowd, pressure, router) = Default::default();
+        let (party, crowd, tokens, router) = Default::default();
         Self {
             all: Vec::new(),
             bolts: Bolts::default(),
             next_id: EnemyId(0),
-            commons: Commons { party, crowd, pressure, router, camps: Camps::new(rules) },
-            purses: vec![Purse::default(); rules.lands.len()],
+            shared: Shared { party, crowd, tokens, router, camps: Camps::new(rules) },
+            budgets: vec![Budget::default(); rules.lands.len()],
             resolving: Vec::new(),
         }
     }
@@ -96,10 +98,10 @@ impl Enemies {
         pos: Vec2,
         rules: &Rules,
     ) -> EnemyId {
-        let (id, place) = serial::take(&mut self.next_id.0, &self.all, |enemy| enemy.id.0);
+        let (id, place) = take_id(&mut self.next_id.0, &self.all, |enemy| enemy.id.0);
         let id = EnemyId(id);
         if self.has_room() {
-            let disc = self.commons.crowd.add(land, pos, rules.kind(kind).radius);
+            let disc = self.shared.crowd.add(land, pos, rules.kind(kind).radius);
             self.reserve();
             self.all.insert(place, Enemy::new(id, kind, land, pos, disc, rules));
         }
@@ -108,36 +110,42 @@ impl Enemies {
 
     /// Starts a land afresh.
     pub(crate) fn dock(&mut self, land: LandId) {
-        self.commons.camps.reset(land, true);
-        self.purses[land.index()] = Purse::default();
+        self.shared.camps.reset(land, true);
+        self.budgets[land.index()] = Budget::default();
     }
 
     /// Throws away everything on a land that has closed.
     pub(crate) fn clear(&mut self, land: LandId) {
         for enemy in self.all.extract_if(.., |enemy| enemy.land == land).filter(Enemy::is_alive) {
-            self.commons.crowd.remove(enemy.disc);
+            self.shared.crowd.remove(enemy.disc);
         }
-        self.commons.camps.reset(land, false);
+        self.shared.camps.reset(land, false);
         self.bolts.clear(land);
     }
 
     /// Adds an enemy with a brain. The session must have room.
-    fn enlist(&mut self, kind: KindId, land: LandId, pos: Vec2, now: &Moment) -> &mut Enemy {
-        let id = self.spawn(kind, land, pos, now.rules);
+    fn spawn_with_brain(
+        &mut self,
+        kind: KindId,
+        land: LandId,
+        pos: Vec2,
+        ctx: &TickContext,
+    ) -> &mut Enemy {
+        let id = self.spawn(kind, land, pos, ctx.rules);
         let enemy = self.get_mut(id).expect("the session had room");
-        (enemy.has_brain, enemy.mind.heard_until) = (true, now.tick);
+        (enemy.has_brain, enemy.brain.heard_until) = (true, ctx.tick);
         enemy
     }
 
     /// Lists grow with the head count and ahead of need, so that a steady fight never allocates.
     /// The spare half is for corpses, whose places are filled while they still lie there.
     fn reserve(&mut self) {
-        let heads = self.commons.crowd.most_heads();
+        let heads = self.shared.crowd.most_heads();
         if self.all.capacity() < (heads + heads / 2 + 4).min(MAX_ENEMIES) {
             let room = (2 * heads + 4).min(MAX_ENEMIES);
             self.all.reserve_exact(room.saturating_sub(self.all.len()));
             self.resolving.reserve(heads);
-            self.commons.router.reserve(room);
+            self.shared.router.reserve(room);
             self.bolts.reserve(heads);
         }
     }
@@ -152,30 +160,40 @@ fn place(all: &[Enemy], id: EnemyId) -> Option<usize> {
 }
 
 /// Enemies arrive, decide and move, in the order of their ids. Then bolts fly.
-pub(crate) fn act(enemies: &mut Enemies, players: &Players, now: &mut Moment) {
-    enemies.commons.party.take_stock(players);
-    enemies.commons.pressure.expire(now);
-    camps::muster(enemies, now);
-    reinforcements::buy(enemies, now);
+pub(crate) fn act(enemies: &mut Enemies, players: &Players, ctx: &mut TickContext) {
+    enemies.shared.party.refresh(players);
+    enemies.shared.tokens.expire(ctx);
+    camps::populate(enemies, ctx);
+    reinforcements::buy(enemies, ctx);
 
-    let Enemies { all, bolts, commons, resolving, .. } = enemies;
+    let Enemies { all, bolts, shared, resolving, .. } = enemies;
     resolving.clear();
     let mut at = 0;
     all.retain_mut(|enemy| {
         if enemy.is_alive() {
-            enemy.follow_orders(commons, players, now);
-            enemy.think(commons, players, now);
-            enemy.advance(&mut commons.crowd, now);
+            enemy.follow_orders(shared, players, ctx);
+            enemy.think(shared, players, ctx);
+            enemy.advance(&mut shared.crowd, ctx);
         }
-        resolving.extend(enemy.resolves_on(now.tick).then_some(at));
-        let stays = enemy.corpse.is_none_or(|corpse| now.tick < corpse.end);
+        resolving.extend(enemy.resolves_on(ctx.tick).then_some(at));
+        let stays = enemy.corpse.is_none_or(|corpse| ctx.tick < corpse.end);
         at += usize::from(stays);
         stays
     });
-    commons.router.serve(all, &commons.party, now);
+    shared.router.serve(all, &shared.party, ctx);
 
     for &at in &*resolving {
-        bolts.release(&all[at], commons, now);
+        bolts.release(&all[at], shared, ctx);
     }
-    bolts.fly(&commons.party, players, now);
+    bolts.fly(&shared.party, players, ctx);
+}
+
+/// The next id that `rows` lacks, and its place among them. The count wraps, so it never runs out.
+fn take_id<T>(next: &mut u32, rows: &[T], id_of: impl Fn(&T) -> u32) -> (u32, usize) {
+    loop {
+        let id = std::mem::replace(next, next.wrapping_add(1));
+        if let Err(place) = rows.binary_search_by_key(&id, &id_of) {
+            return (id, place);
+        }
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, PlayerId, Vec2};
 
 use crate::player::Players;
-use crate::world::Moment;
+use crate::world::TickContext;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Member {
@@ -19,7 +19,7 @@ pub(super) struct Member {
 pub(super) struct Party(Vec<Member>);
 
 impl Party {
-    pub(super) fn take_stock(&mut self, players: &Players) {
+    pub(super) fn refresh(&mut self, players: &Players) {
         self.0.clear();
         self.0.extend(players.present().map(|player| Member {
             id: player.id,
@@ -43,7 +43,7 @@ impl Party {
     }
 
     /// This player, if standing on `land`.
-    pub(super) fn quarry(&self, id: PlayerId, land: LandId) -> Option<Member> {
+    pub(super) fn standing(&self, id: PlayerId, land: LandId) -> Option<Member> {
         let at = self.0.binary_search_by_key(&id, |member| member.id).ok()?;
         Some(self.0[at]).filter(|member| member.is_standing && member.land == land)
     }
@@ -53,7 +53,13 @@ impl Party {
     }
 
     /// Whether any part of a body could be on someone's screen. From above, walls hide nothing.
-    pub(super) fn could_see(&self, land: LandId, pos: Vec2, radius: f64, now: &Moment) -> bool {
-        self.is_within(now.rules.session.view_radius + radius, land, pos)
+    pub(super) fn could_see(
+        &self,
+        land: LandId,
+        pos: Vec2,
+        radius: f64,
+        ctx: &TickContext,
+    ) -> bool {
+        self.is_within(ctx.rules.session.view_radius + radius, land, pos)
     }
 }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, TICKS_PER_S, Tick, Vec2};
 
 use super::Enemies;
-use super::errands::Errand;
-use super::spots::off_screen_spot;
+use super::idle::IdleTask;
+use super::spawn::off_screen_spot;
 use crate::Reinforcements;
-use crate::world::Moment;
+use crate::world::TickContext;
 
 const MILLION: u64 = 1_000_000;
 /// The spots that are tried for one enemy. If none will do, the credits wait an interval.
@@ -16,7 +16,7 @@ const TRIES: u32 = 32;
 const SEARCH_TICKS: Tick = 20 * TICKS_PER_S;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Purse {
+pub(super) struct Budget {
     millionths: u64,
     /// The ticks for which it has earned.
     ticks: Tick,
@@ -26,18 +26,18 @@ pub(super) struct Purse {
     spots_tried: u32,
 }
 
-pub(super) fn buy(enemies: &mut Enemies, now: &Moment) {
-    for (id, land) in now.rules.lands_by_id() {
+pub(super) fn buy(enemies: &mut Enemies, ctx: &TickContext) {
+    for (id, land) in ctx.rules.lands_by_id() {
         let Some(terms) = &land.reinforcements else { continue };
-        if enemies.commons.party.on(id).next().is_none() {
+        if enemies.shared.party.on(id).next().is_none() {
             continue;
         }
-        let purse = &mut enemies.purses[id.index()];
+        let budget = &mut enemies.budgets[id.index()];
         let earned = terms.credits_per_s.millionths().unsigned_abs() / TICKS_PER_S;
-        purse.millionths = purse.millionths.saturating_add(earned);
-        purse.ticks += 1;
-        if purse.is_open || purse.ticks.is_multiple_of(terms.interval_ticks) {
-            enemies.purses[id.index()].is_open = buy_one(enemies, id, terms, now).is_some();
+        budget.millionths = budget.millionths.saturating_add(earned);
+        budget.ticks += 1;
+        if budget.is_open || budget.ticks.is_multiple_of(terms.interval_ticks) {
+            enemies.budgets[id.index()].is_open = buy_one(enemies, id, terms, ctx).is_some();
         }
     }
 }
@@ -47,20 +47,20 @@ fn buy_one(
     enemies: &mut Enemies,
     land: LandId,
     terms: &Reinforcements,
-    now: &Moment,
+    ctx: &TickContext,
 ) -> Option<()> {
-    let purse = &enemies.purses[land.index()];
-    let id = *terms.kinds.get(purse.bought.checked_rem(terms.kinds.len())?)?;
-    let kind = now.rules.kind(id);
-    let change = purse.millionths.checked_sub(u64::from(kind.cost) * MILLION)?;
+    let budget = &enemies.budgets[land.index()];
+    let id = *terms.kinds.get(budget.bought.checked_rem(terms.kinds.len())?)?;
+    let kind = ctx.rules.kind(id);
+    let change = budget.millionths.checked_sub(u64::from(kind.cost) * MILLION)?;
     let living = enemies.all.iter().filter(|enemy| enemy.land == land && enemy.is_alive());
     (living.count() < terms.max_enemies && enemies.has_room()).then_some(())?;
 
-    let (pos, place) = (0..TRIES).find_map(|_| try_spot(enemies, land, kind.radius, now))?;
-    let errand = Errand::Search { place, until: now.tick + SEARCH_TICKS };
-    enemies.enlist(id, land, pos, now).set_errand(errand, now);
-    let purse = &mut enemies.purses[land.index()];
-    (purse.millionths, purse.bought) = (change, purse.bought + 1);
+    let (pos, place) = (0..TRIES).find_map(|_| try_spot(enemies, land, kind.radius, ctx))?;
+    let idle_task = IdleTask::Search { place, until: ctx.tick + SEARCH_TICKS };
+    enemies.spawn_with_brain(id, land, pos, ctx).set_idle_task(idle_task, ctx);
+    let budget = &mut enemies.budgets[land.index()];
+    (budget.millionths, budget.bought) = (change, budget.bought + 1);
     Some(())
 }
 
@@ -69,16 +69,16 @@ fn try_spot(
     enemies: &mut Enemies,
     land: LandId,
     radius: f64,
-    now: &Moment,
+    ctx: &TickContext,
 ) -> Option<(Vec2, Vec2)> {
-    let (purse, commons) = (&mut enemies.purses[land.index()], &mut enemies.commons);
-    purse.spots_tried = purse.spots_tried.wrapping_add(1);
-    let nth = purse.spots_tried;
-    let standing = commons.party.standing_on(land).count();
-    let player = commons.party.standing_on(land).nth((nth as usize).checked_rem(standing)?)?.pos;
+    let (budget, shared) = (&mut enemies.budgets[land.index()], &mut enemies.shared);
+    budget.spots_tried = budget.spots_tried.wrapping_add(1);
+    let nth = budget.spots_tried;
+    let standing = shared.party.standing_on(land).count();
+    let player = shared.party.standing_on(land).nth((nth as usize).checked_rem(standing)?)?.pos;
 
-    let (pos, to) = off_screen_spot(player, radius, nth, now.rules);
-    let will_do = !commons.party.could_see(land, pos, radius, now)
-        && commons.can_enter(land, pos, radius, to, now);
+    let (pos, to) = off_screen_spot(player, radius, nth, ctx.rules);
+    let will_do = !shared.party.could_see(land, pos, radius, ctx)
+        && shared.can_enter(land, pos, radius, to, ctx);
     will_do.then_some((pos, player))
 }

@@ -12,7 +12,7 @@ use super::Enemy;
 use super::brain::THINK_TICKS;
 use super::party::Party;
 use crate::terrain::{Destination, Ends, Search, most_roadmap_bytes};
-use crate::world::Moment;
+use crate::world::TickContext;
 use crate::{EnemyKind, Land, Rules};
 
 /// The terrain tests and waypoints that searches may spend on one tick, and for each enemy.
@@ -47,7 +47,7 @@ pub(super) struct Route {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Ask {
+struct RouteRequest {
     enemy: EnemyId,
     land: LandId,
     kind: KindId,
@@ -57,7 +57,7 @@ struct Ask {
     tick: Tick,
 }
 
-impl Ask {
+impl RouteRequest {
     fn shares_search_with(&self, other: &Self) -> bool {
         (self.land, self.kind, self.player) == (other.land, other.kind, other.player)
             && (self.player.is_some() || self.to.pos == other.to.pos)
@@ -67,16 +67,18 @@ impl Ask {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Router {
     /// Oldest first.
-    asks: VecDeque<Ask>,
-    /// The asks that the search under way has still to answer.
-    batch: Vec<Ask>,
+    #[serde(rename = "asks")]
+    requests: VecDeque<RouteRequest>,
+    /// The requests that the search under way has still to answer.
+    batch: Vec<RouteRequest>,
     /// Where that search leads; none if it has not started.
     end: Option<Vec2>,
     search: Search,
     /// Room for asking whether any route exists.
     pub ends: Ends,
     /// The first tick on which another enemy can be checked for being stranded.
-    pub next_inquest: Tick,
+    #[serde(rename = "next_inquest")]
+    pub next_cut_off_check: Tick,
 }
 
 /// Builds the roadmaps that play will need, so that no tick has to.
@@ -110,10 +112,10 @@ impl Enemy {
         to: Destination,
         player: Option<PlayerId>,
         router: &mut Router,
-        now: &Moment,
+        ctx: &TickContext,
     ) -> Way {
-        let (terrain, kind, pos) = (self.terrain(now), self.traits(now), self.pos);
-        let route = &mut self.mind.route;
+        let (terrain, kind, pos) = (self.terrain(ctx), self.kind_rules(ctx), self.pos);
+        let route = &mut self.brain.route;
         if kind.speed == 0.0 || terrain.is_direct(pos, to, kind.radius) {
             route.stops.clear();
             route.failed = None;
@@ -137,14 +139,21 @@ impl Enemy {
         }
         let next = route.stops.last().copied();
         let is_current = match route.failed {
-            Some(tick) => now.tick < tick + RETRY_TICKS,
+            Some(tick) => ctx.tick < tick + RETRY_TICKS,
             None => next.is_some_and(is_open) && (route.stops.len() > 1 || !route.is_partial),
         };
         if (!is_current || drift > DRIFT) && !std::mem::replace(&mut route.is_asked, true) {
             let Self { id: enemy, land, kind, .. } = *self;
-            router.asks.push_back(Ask { enemy, land, kind, to, player, tick: now.tick });
+            router.requests.push_back(RouteRequest {
+                enemy,
+                land,
+                kind,
+                to,
+                player,
+                tick: ctx.tick,
+            });
         }
-        match (next, self.mind.route.failed) {
+        match (next, self.brain.route.failed) {
             (Some(stop), _) => Way::Via(roadmap.place(stop)),
             (None, Some(_)) => Way::Closed,
             (None, None) => Way::Unknown,
@@ -153,20 +162,20 @@ impl Enemy {
 }
 
 impl Router {
-    /// Makes room for an ask from each of this many enemies.
+    /// Makes room for a request from each of this many enemies.
     pub(super) fn reserve(&mut self, enemies: usize) {
-        self.asks.reserve_exact(enemies.saturating_sub(self.asks.len()));
+        self.requests.reserve_exact(enemies.saturating_sub(self.requests.len()));
         self.batch.reserve_exact(enemies.saturating_sub(self.batch.len()));
     }
 
-    /// Answers asks until this tick's effort is spent.
-    pub(super) fn serve(&mut self, enemies: &mut [Enemy], party: &Party, now: &Moment) {
+    /// Answers requests until this tick's effort is spent.
+    pub(super) fn serve(&mut self, enemies: &mut [Enemy], party: &Party, ctx: &TickContext) {
         let mut effort = EFFORT + EFFORT_PER_ENEMY * enemies.len() as u32;
         while effort > 0
-            && let Some(ask) = self.next_ask(now.tick)
+            && let Some(request) = self.next_request(ctx.tick)
         {
-            if let Some(at) = super::place(enemies, ask.enemy)
-                && self.answer(&mut enemies[at], ask, party, &mut effort, now).is_pending()
+            if let Some(at) = super::place(enemies, request.enemy)
+                && self.answer(&mut enemies[at], request, party, &mut effort, ctx).is_pending()
             {
                 return;
             }
@@ -174,12 +183,15 @@ impl Router {
         }
     }
 
-    /// An ask waits until every enemy has had a thought, and so the chance to join it.
-    fn next_ask(&mut self, tick: Tick) -> Option<Ask> {
+    /// A request waits until every enemy has had a thought, and so the chance to join it.
+    fn next_request(&mut self, tick: Tick) -> Option<RouteRequest> {
         if self.batch.is_empty() {
-            let first = *self.asks.front().filter(|ask| ask.tick + THINK_TICKS - 1 <= tick)?;
-            self.batch.extend(self.asks.iter().rev().filter(|ask| ask.shares_search_with(&first)));
-            self.asks.retain(|ask| !ask.shares_search_with(&first));
+            let first =
+                *self.requests.front().filter(|request| request.tick + THINK_TICKS - 1 <= tick)?;
+            self.batch.extend(
+                self.requests.iter().rev().filter(|request| request.shares_search_with(&first)),
+            );
+            self.requests.retain(|request| !request.shares_search_with(&first));
             self.end = None;
         }
         self.batch.last().copied()
@@ -188,22 +200,28 @@ impl Router {
     fn answer(
         &mut self,
         enemy: &mut Enemy,
-        ask: Ask,
+        request: RouteRequest,
         party: &Party,
         effort: &mut u32,
-        now: &Moment,
+        ctx: &TickContext,
     ) -> Poll<()> {
-        let terrain = enemy.terrain(now);
-        let roadmap = terrain.roadmap(enemy.traits(now).radius);
+        let terrain = enemy.terrain(ctx);
+        let roadmap = terrain.roadmap(enemy.kind_rules(ctx).radius);
         let end = *self.end.get_or_insert_with(|| {
-            let player = ask.player.and_then(|id| party.quarry(id, ask.land));
-            let pos = player.map_or(ask.to.pos, |player| player.pos);
-            self.search.start(terrain, roadmap, Destination { pos, ..ask.to }, enemy.pos, effort);
+            let player = request.player.and_then(|id| party.standing(id, request.land));
+            let pos = player.map_or(request.to.pos, |player| player.pos);
+            self.search.start(
+                terrain,
+                roadmap,
+                Destination { pos, ..request.to },
+                enemy.pos,
+                effort,
+            );
             pos
         });
         self.search.lead(terrain, roadmap, enemy.pos, effort).map(|found| {
-            let route = &mut enemy.mind.route;
-            *route = Route { end, failed: found.is_none().then_some(now.tick), ..Route::default() };
+            let route = &mut enemy.brain.route;
+            *route = Route { end, failed: found.is_none().then_some(ctx.tick), ..Route::default() };
             let mut stops = found.into_iter().flatten();
             route.stops.extend(stops.by_ref().take(MAX_STOPS));
             route.stops.reverse();

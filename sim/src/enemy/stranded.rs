@@ -5,16 +5,16 @@ use serde::{Deserialize, Serialize};
 use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
 
 use super::party::Member;
-use super::{Commons, Enemy};
+use super::{Enemy, Shared};
 use crate::Attack;
 use crate::terrain::Destination;
-use crate::world::Moment;
+use crate::world::TickContext;
 
 /// It has stalled when it has gone less than this far in this long.
 const STALL_DISTANCE: f64 = 1.0;
 const STALL_TICKS: Tick = 3 * TICKS_PER_S;
 const STRANDED_TICKS: Tick = 8 * TICKS_PER_S;
-/// How long the finding of an inquest stands.
+/// How long the finding of a check stands.
 const FINDING_TICKS: Tick = TICKS_PER_S;
 
 #[derive(Serialize, Deserialize)]
@@ -43,54 +43,54 @@ impl Enemy {
         &mut self,
         attack: &Attack,
         is_free: bool,
-        commons: &mut Commons,
-        now: &Moment,
+        shared: &mut Shared,
+        ctx: &TickContext,
     ) {
-        let (kind, progress) = (self.traits(now), &mut self.mind.progress);
+        let (kind, progress) = (self.kind_rules(ctx), &mut self.brain.progress);
         if self.pos.distance(progress.anchor) >= STALL_DISTANCE || self.telegraph.is_some() {
-            *progress = Progress::new(self.pos, now.tick);
+            *progress = Progress::new(self.pos, ctx.tick);
         }
-        let elapsed = now.tick.saturating_sub(std::mem::replace(&mut progress.watched, now.tick));
-        let is_trying = is_free && self.mind.chase.is_some() && kind.speed > 0.0;
-        if !is_trying || !progress.is_stalled(now.tick) {
+        let elapsed = ctx.tick.saturating_sub(std::mem::replace(&mut progress.watched, ctx.tick));
+        let is_trying = is_free && self.brain.chase.is_some() && kind.speed > 0.0;
+        if !is_trying || !progress.is_stalled(ctx.tick) {
             return;
         }
 
         let may_retire = progress.stranded_ticks >= STRANDED_TICKS
             && !kind.protected
-            && !commons.party.could_see(self.land, self.pos, kind.radius, now);
+            && !shared.party.could_see(self.land, self.pos, kind.radius, ctx);
         let was_cut_off = progress.finding.is_some_and(|(is_cut_off, _)| is_cut_off);
-        let standing = progress.finding.filter(|&(_, tick)| now.tick < tick + FINDING_TICKS);
+        let standing = progress.finding.filter(|&(_, tick)| ctx.tick < tick + FINDING_TICKS);
         let Some(finding) =
-            standing.filter(|_| !may_retire).or_else(|| self.inquest(attack, commons, now))
+            standing.filter(|_| !may_retire).or_else(|| self.check_cut_off(attack, shared, ctx))
         else {
             return;
         };
-        let progress = &mut self.mind.progress;
+        let progress = &mut self.brain.progress;
         progress.finding = Some(finding);
         if !finding.0 {
             progress.stranded_ticks = 0;
         } else if may_retire {
-            self.retire(commons, now);
-        } else if was_cut_off && !self.mind.is_held_up {
+            self.retire(shared, ctx);
+        } else if was_cut_off && !self.brain.is_held_up {
             progress.stranded_ticks += elapsed;
         }
     }
 
-    /// Finds whether it is cut off from every standing player. A tick has one inquest at most, and
+    /// Finds whether it is cut off from every standing player. A tick has one check at most, and
     /// one that is put off finds nothing.
-    fn inquest(
+    fn check_cut_off(
         &mut self,
         attack: &Attack,
-        commons: &mut Commons,
-        now: &Moment,
+        shared: &mut Shared,
+        ctx: &TickContext,
     ) -> Option<(bool, Tick)> {
-        let Commons { party, router, .. } = commons;
-        if now.tick < std::mem::replace(&mut router.next_inquest, now.tick + 1) {
+        let Shared { party, router, .. } = shared;
+        if ctx.tick < std::mem::replace(&mut router.next_cut_off_check, ctx.tick + 1) {
             return None;
         }
-        let (terrain, radius) = (self.terrain(now), self.traits(now).radius);
-        let slack = self.reach(attack, now);
+        let (terrain, radius) = (self.terrain(ctx), self.kind_rules(ctx).radius);
+        let slack = self.reach(attack, ctx);
         let mut is_open = |player: &Member| {
             let distance = self.pos.distance(player.pos);
             let in_range = distance <= attack.range
@@ -103,24 +103,24 @@ impl Enemy {
                     radius,
                 )
         };
-        let target = party.quarry(self.target()?, self.land)?;
+        let target = party.standing(self.target()?, self.land)?;
         if is_open(&target) {
-            return Some((false, now.tick));
+            return Some((false, ctx.tick));
         }
         let others = party.standing_on(self.land).filter(|player| player.id != target.id);
-        let seen = others.clone().filter(|player| self.sees(player.pos, now)).find(|p| is_open(p));
-        let is_cut_off = seen.is_none() && !others.filter(|p| !self.sees(p.pos, now)).any(is_open);
+        let seen = others.clone().filter(|player| self.sees(player.pos, ctx)).find(|p| is_open(p));
+        let is_cut_off = seen.is_none() && !others.filter(|p| !self.sees(p.pos, ctx)).any(is_open);
         if let Some(player) = seen {
-            self.mind.chase.as_mut()?.fix_on(player.id);
+            self.brain.chase.as_mut()?.fix_on(player.id);
         }
-        Some((is_cut_off, now.tick))
+        Some((is_cut_off, ctx.tick))
     }
 
     /// This is no death: there is no event and no body, and its place in a camp stays empty.
-    fn retire(&mut self, commons: &mut Commons, now: &Moment) {
-        if let Some(post) = self.post.take() {
-            commons.camps.vacate(post, None);
+    fn retire(&mut self, shared: &mut Shared, ctx: &TickContext) {
+        if let Some(camp_slot) = self.camp_slot.take() {
+            shared.camps.vacate(camp_slot, None);
         }
-        self.depart(0, commons, now);
+        self.leave_fight(0, shared, ctx);
     }
 }

@@ -4,57 +4,56 @@ use tidehost_protocol::{Angle, EpochCause, Event, FinePoint, LandId, Span, TICKS
 
 use super::{Player, Players, revive};
 use crate::Rules;
-use crate::blows::BlowOnPlayer;
-use crate::knockback::Shove;
-use crate::world::Moment;
+use crate::combat::{HitOnPlayer, PendingKnockback};
+use crate::world::TickContext;
 
 /// A revive that ends on the same tick as the bleed-out wins.
-pub(crate) fn run_timers(players: &mut Players, now: &mut Moment) {
-    revive::run_channels(players, now);
+pub(crate) fn run_timers(players: &mut Players, ctx: &mut TickContext) {
+    revive::run_channels(players, ctx);
     for player in players.iter_mut() {
-        if player.downed.is_some_and(|timer| timer.end <= now.tick) {
-            player.die(now);
+        if player.downed.is_some_and(|timer| timer.end <= ctx.tick) {
+            player.die(ctx);
         }
         if player.land == LandId::HOME && player.is_present() {
-            player.heal(now.rules);
+            player.heal(ctx.rules);
         }
     }
-    revive::break_channels(players, now.rules);
+    revive::break_channels(players, ctx.rules);
 }
 
-/// What the blows of this tick lead to: a knockback, a down or a death.
-pub(crate) fn settle(players: &mut Players, now: &mut Moment) {
+/// What the hits of this tick lead to: a knockback, a down or a death.
+pub(crate) fn settle(players: &mut Players, ctx: &mut TickContext) {
     for at in 0..players.all.len() {
         let Player { id, land, hp, downed, .. } = players.all[at];
         let falls = hp == 0 && downed.is_none();
         let has_ally = falls && players.iter().any(|p| p.id != id && p.stood_on == Some(land));
         let player = &mut players.all[at];
-        let shove = player.shove.take();
+        let pending_knockback = player.pending_knockback.take();
         match (falls, land) {
-            (false, _) => player.knock_back(shove, now),
+            (false, _) => player.knock_back(pending_knockback, ctx),
             (true, LandId::HOME) => {
-                player.stand_up(now.rules);
-                player.knock_back(shove, now);
+                player.stand_up(ctx.rules);
+                player.knock_back(pending_knockback, ctx);
             }
-            (true, _) if has_ally => player.go_down(now),
-            (true, _) => player.die(now),
+            (true, _) if has_ally => player.go_down(ctx),
+            (true, _) => player.die(ctx),
         }
     }
     for player in players.iter_mut() {
-        player.swings.retain(|swing| swing.resolves > now.tick);
+        player.swings.retain(|swing| swing.resolves > ctx.tick);
         player.stood_on = player.is_standing().then_some(player.land);
     }
 }
 
 impl Player {
     /// Being hit locks no input and breaks no swing.
-    pub(crate) fn take_blow(&mut self, blow: &BlowOnPlayer, now: &mut Moment) {
-        let damage = now.rules.armor[self.gear.armor.index()].taken(blow.damage);
+    pub(crate) fn take_hit(&mut self, hit: &HitOnPlayer, ctx: &mut TickContext) {
+        let damage = ctx.rules.armor[self.gear.armor.index()].taken(hit.damage);
         self.hp = self.hp.saturating_sub(damage);
         self.channel = None;
-        self.remember_hit(now.tick);
-        blow.shove.compete(&mut self.shove);
-        now.events.push(Event::PlayerHit { player: self.id, by: blow.by, damage });
+        self.remember_hit(ctx.tick);
+        hit.pending_knockback.compete(&mut self.pending_knockback);
+        ctx.events.push(Event::PlayerHit { player: self.id, by: hit.by, damage });
     }
 
     pub(crate) fn hp(&self) -> u32 {
@@ -74,11 +73,11 @@ impl Player {
     }
 
     /// The owner moves its own body, so this is an order and the distance to carry it out.
-    fn knock_back(&mut self, shove: Option<Shove>, now: &mut Moment) {
-        let Some(Shove { direction, knockback, .. }) = shove else { return };
+    fn knock_back(&mut self, pending_knockback: Option<PendingKnockback>, ctx: &mut TickContext) {
+        let Some(PendingKnockback { direction, knockback, .. }) = pending_knockback else { return };
         let distance = FinePoint::steps(knockback.distance);
-        self.allowance.grant_knockback(now.tick, FinePoint::units(distance));
-        now.events.push(Event::Knockback {
+        self.allowance.grant_knockback(ctx.tick, FinePoint::units(distance));
+        ctx.events.push(Event::Knockback {
             player: self.id,
             direction: Angle::of(direction),
             distance: distance.unsigned_abs(),
@@ -86,17 +85,17 @@ impl Player {
         });
     }
 
-    fn go_down(&mut self, now: &mut Moment) {
-        self.downed = Some(Span::new(now.tick, now.rules.downed.bleed_out_ticks));
-        now.events.push(Event::Downed { player: self.id });
-        self.start_epoch(EpochCause::Downed, now);
+    fn go_down(&mut self, ctx: &mut TickContext) {
+        self.downed = Some(Span::new(ctx.tick, ctx.rules.downed.bleed_out_ticks));
+        ctx.events.push(Event::Downed { player: self.id });
+        self.start_epoch(EpochCause::Downed, ctx);
     }
 
     /// Gear and materials are never lost.
-    pub(crate) fn die(&mut self, now: &mut Moment) {
-        self.set_hp(now.rules.player.max_hp);
-        now.events.push(Event::Died { player: self.id });
-        self.arrive(LandId::HOME, EpochCause::Respawn, now);
+    pub(crate) fn die(&mut self, ctx: &mut TickContext) {
+        self.set_hp(ctx.rules.player.max_hp);
+        ctx.events.push(Event::Died { player: self.id });
+        self.arrive(LandId::HOME, EpochCause::Respawn, ctx);
     }
 
     fn heal(&mut self, rules: &Rules) {

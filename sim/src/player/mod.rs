@@ -1,14 +1,11 @@
 //! Players: what the host keeps of each. The files beside this one hold a rule apiece.
 
-mod actions;
 mod allowance;
-mod dash;
 mod health;
-mod inbox;
+mod input;
 mod movement;
 mod presence;
 mod revive;
-mod swing;
 
 use std::ops::{Index, IndexMut};
 
@@ -19,16 +16,14 @@ use tidehost_protocol::{
 
 use allowance::Allowance;
 pub(crate) use health::{run_timers, settle};
-use inbox::Inbox;
-pub use inbox::Input;
-pub(crate) use inbox::take_inputs;
+pub use input::Input;
+use input::InputQueue;
+pub(crate) use input::{PendingSwing, take_inputs};
 use presence::Seat;
 pub(crate) use presence::Witnesses;
 use revive::Channel;
-use swing::PendingSwing;
-pub(crate) use swing::propose_swings;
 
-use crate::knockback::Shove;
+use crate::combat::PendingKnockback;
 use crate::terrain::RouteSearch;
 use crate::{Gear, Rules, timeline};
 
@@ -50,7 +45,7 @@ pub(crate) struct Player {
     /// When the body last appeared on its land.
     arrived: Tick,
     pub epoch: u32,
-    inbox: Inbox,
+    inbox: InputQueue,
     allowance: Allowance,
 
     timeline: Timeline,
@@ -68,7 +63,8 @@ pub(crate) struct Player {
     downed: Option<Span>,
     channel: Option<Channel>,
     /// The longest knockback of this tick.
-    shove: Option<Shove>,
+    #[serde(rename = "shove")]
+    pending_knockback: Option<PendingKnockback>,
     /// Where the player was standing as this tick began.
     stood_on: Option<LandId>,
 }
@@ -86,25 +82,29 @@ impl Player {
             seat: None,
             arrived: 0,
             epoch: 0,
-            inbox: Inbox::default(),
+            inbox: InputQueue::default(),
             allowance: Allowance::new(rules.player.speed),
             timeline: Timeline::default(),
             last_action: 0,
             last_swing_id: None,
             actions_lost: 0,
             invulnerable_until: 0,
-            recent_hits: Vec::with_capacity(dash::MAX_RECENT_HITS),
+            recent_hits: Vec::with_capacity(movement::MAX_RECENT_HITS),
             hp: rules.player.max_hp,
             healing: 0,
             downed: None,
             channel: None,
-            shove: None,
+            pending_knockback: None,
             stood_on: None,
         }
     }
 
     pub(crate) fn is_present(&self) -> bool {
         self.seat.is_some()
+    }
+
+    pub(crate) fn is_downed(&self) -> bool {
+        self.downed.is_some()
     }
 
     /// Whether the player has a body and is not down.
@@ -157,7 +157,7 @@ impl Players {
     }
 
     /// The player with this id, who starts at home and away if new.
-    pub(crate) fn enrol(&mut self, id: PlayerId, rules: &Rules) -> &mut Player {
+    pub(crate) fn get_or_insert(&mut self, id: PlayerId, rules: &Rules) -> &mut Player {
         if let Err(at) = self.place(id) {
             self.all.insert(at, Player::new(id, rules));
         }

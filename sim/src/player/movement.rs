@@ -1,22 +1,28 @@
 //! Movement is checked, not simulated: a pose stands if some route to it was earned.
 
-use tidehost_protocol::{EpochCause, LandId, Pose, Vec2};
+use tidehost_protocol::{EpochCause, Event, LandId, Pose, Span, Tick, Vec2};
 
 use super::Player;
 use crate::terrain::{RouteSearch, entry};
-use crate::world::Moment;
+use crate::world::TickContext;
 use crate::{Terrain, timeline};
 
 /// How far rounding can put an honest pose inside a wall.
 const WALL_SLACK: f64 = 0.002;
+pub(super) const MAX_RECENT_HITS: usize = 16;
 
 impl Player {
     /// Moves the body, corrects it, or takes it through a gate.
-    pub(super) fn take_pose(&mut self, pose: Pose, search: &mut RouteSearch, now: &mut Moment) {
+    pub(super) fn take_pose(
+        &mut self,
+        pose: Pose,
+        search: &mut RouteSearch,
+        ctx: &mut TickContext,
+    ) {
         if pose.epoch != self.epoch || pose.stamp < self.allowance.paid_through() {
             return;
         }
-        let (rules, terrain) = (&now.rules.player, &now.rules.land(self.land).terrain);
+        let (rules, terrain) = (&ctx.rules.player, &ctx.rules.land(self.land).terrain);
         let speed = if self.downed.is_some() { rules.crawl_speed } else { rules.speed };
         let dash = timeline::dash_span(self.timeline, &rules.dash);
         let walked = self.allowance.walked(pose.stamp, dash, speed);
@@ -24,24 +30,24 @@ impl Player {
 
         let ends = [self.pos, pose.pos.to_vec2()];
         let route = search
-            .find(terrain, ends, rules.radius, longest, self.allowance.effort(now.tick))
+            .find(terrain, ends, rules.radius, longest, self.allowance.effort(ctx.tick))
             .filter(|_| has_room(terrain, ends, rules.radius));
         let Some((route, length)) = route else {
-            return self.start_epoch(EpochCause::Correction, now);
+            return self.start_epoch(EpochCause::Correction, ctx);
         };
 
         self.allowance.spend(length, walked, pose.stamp, speed);
         (self.pos, self.facing) = (ends[1], pose.facing);
         self.channel.take_if(|channel| channel.is_broken_by_standing_at(ends[1]));
-        if let Some(land) = self.first_open_gate(route, now) {
-            self.arrive(land, EpochCause::Crossing, now);
+        if let Some(land) = self.first_open_gate(route, ctx) {
+            self.arrive(land, EpochCause::Crossing, ctx);
         }
     }
 
     /// The whole route counts, so a dash cannot skip a gate.
-    fn first_open_gate(&self, route: &[Vec2], now: &Moment) -> Option<LandId> {
-        let gates = now.rules.land(self.land).map.gates.iter();
-        let open = gates.filter(|gate| now.rules.land(gate.to).map.is_docked(now.tick));
+    fn first_open_gate(&self, route: &[Vec2], ctx: &TickContext) -> Option<LandId> {
+        let gates = ctx.rules.land(self.land).map.gates.iter();
+        let open = gates.filter(|gate| ctx.rules.land(gate.to).map.is_docked(ctx.tick));
         route.array_windows().find_map(|&[from, to]| {
             let met = open.clone().filter_map(|g| Some((entry(from, to - from, g.area)?, g.to)));
             met.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, land)| land)
@@ -55,4 +61,40 @@ fn has_room(terrain: &Terrain, [from, to]: [Vec2; 2], radius: f64) -> bool {
     let had = || terrain.clearance(from, radius);
     clearance >= radius - WALL_SLACK
         || (had() < radius - WALL_SLACK && clearance >= had() - WALL_SLACK)
+}
+
+impl Player {
+    /// A dash earns its distance from its stamp, and protects from its arrival.
+    ///
+    /// Returns whether the timeline allows it. A stale one earns its distance and dodges nothing.
+    pub(super) fn dash(&mut self, stamp: Tick, is_fresh: bool, ctx: &mut TickContext) -> bool {
+        let rules = &ctx.rules.player;
+        let Some(timeline) = timeline::after_dash(self.timeline, rules, stamp) else {
+            return false;
+        };
+        (self.timeline, self.channel) = (timeline, None);
+
+        let dash = Span::new(stamp, rules.dash.duration_ticks);
+        self.allowance.grant_dash(dash, timeline::dash_distance(&rules.dash), rules.speed);
+        if is_fresh {
+            self.swings.retain(|s| !Span::new(s.stamp, rules.swing.windup_ticks).contains(stamp));
+            self.invulnerable_until = ctx.tick + rules.dash.duration_ticks;
+        }
+        self.count_late_dash_hits(stamp, ctx);
+        true
+    }
+
+    /// Such hits stand. They are counted so that everyone can see how often latency cost HP.
+    pub(super) fn count_late_dash_hits(&mut self, stamp: Tick, ctx: &mut TickContext) {
+        let dash = Span::new(stamp, ctx.rules.player.dash.duration_ticks);
+        let late = self.recent_hits.extract_if(.., |tick| dash.contains(*tick));
+        ctx.events.extend(late.map(|_| Event::LateDashHit { player: self.id }));
+    }
+
+    pub(super) fn remember_hit(&mut self, tick: Tick) {
+        if self.recent_hits.len() == MAX_RECENT_HITS {
+            self.recent_hits.remove(0);
+        }
+        self.recent_hits.push(tick);
+    }
 }

@@ -6,7 +6,7 @@ use tidehost_protocol::{EpochCause, Event, LandId, Placement, Tick, Vec2};
 
 use super::{Player, Players};
 use crate::shape::EDGE;
-use crate::world::Moment;
+use crate::world::TickContext;
 
 type Seats = u128;
 const _: () = assert!(MAX_PLAYERS <= Seats::BITS as usize);
@@ -23,13 +23,13 @@ pub(crate) struct Witnesses {
 }
 
 impl Witnesses {
-    pub(crate) fn of(players: &Players, land: LandId, enemy: Vec2, now: &Moment) -> Self {
-        let radius = now.rules.session.view_radius + EDGE;
+    pub(crate) fn of(players: &Players, land: LandId, enemy: Vec2, ctx: &TickContext) -> Self {
+        let radius = ctx.rules.session.view_radius + EDGE;
         let near = players.iter().filter(|p| p.land == land && p.pos.distance(enemy) <= radius);
-        Self { seats: seats(near), began: now.tick }
+        Self { seats: seats(near), began: ctx.tick }
     }
 
-    /// Whether `player` is one of them, has stayed since, and is open to a blow on `tick`.
+    /// Whether `player` is one of them, has stayed since, and is open to a hit on `tick`.
     pub(crate) fn can_hurt(self, player: &Player, land: LandId, tick: Tick) -> bool {
         player.seat.is_some_and(|seat| self.seats & seat.0 != 0)
             && (player.land == land && player.arrived <= self.began)
@@ -42,38 +42,38 @@ fn seats<'a>(players: impl Iterator<Item = &'a Player>) -> Seats {
 }
 
 /// A takeover finds the body still there and leaves it so: it escapes no telegraph.
-pub(super) fn join(players: &mut Players, at: usize, now: &mut Moment) {
+pub(super) fn join(players: &mut Players, at: usize, ctx: &mut TickContext) {
     let taken = seats(players.iter());
     let player = &mut players.all[at];
     if !player.is_present() {
         player.seat = Some(Seat(!taken & taken.wrapping_add(1)));
-        player.arrived = now.tick;
+        player.arrived = ctx.tick;
     }
     player.last_swing_id = None;
-    player.start_epoch(EpochCause::Joined, now);
+    player.start_epoch(EpochCause::Joined, ctx);
 }
 
 impl Player {
     /// Everything else is kept for a rejoin, and pending swings still resolve.
-    pub(super) fn leave(&mut self, now: &mut Moment) {
+    pub(super) fn leave(&mut self, ctx: &mut TickContext) {
         self.seat = None;
         self.channel = None;
-        now.events.push(Event::Left { player: self.id });
+        ctx.events.push(Event::Left { player: self.id });
     }
 
     /// Puts the player at the spawn of `land`. Nobody is down at home.
-    pub(crate) fn arrive(&mut self, land: LandId, cause: EpochCause, now: &mut Moment) {
-        (self.land, self.pos) = (land, now.rules.land(land).map.spawn);
-        self.arrived = now.tick;
+    pub(crate) fn arrive(&mut self, land: LandId, cause: EpochCause, ctx: &mut TickContext) {
+        (self.land, self.pos) = (land, ctx.rules.land(land).map.spawn);
+        self.arrived = ctx.tick;
         self.channel = None;
         if land == LandId::HOME && self.downed.is_some() {
-            self.stand_up(now.rules);
+            self.stand_up(ctx.rules);
         }
-        self.start_epoch(cause, now);
+        self.start_epoch(cause, ctx);
     }
 
     /// Tells the owner where it is. All that it sent before hearing so will be ignored.
-    pub(super) fn start_epoch(&mut self, cause: EpochCause, now: &mut Moment) {
+    pub(super) fn start_epoch(&mut self, cause: EpochCause, ctx: &mut TickContext) {
         if !self.is_present() {
             return;
         }
@@ -82,7 +82,7 @@ impl Player {
             self.timeline.swing = None;
         }
         self.epoch = self.epoch.wrapping_add(1);
-        self.allowance.restart(now.tick);
+        self.allowance.restart(ctx.tick);
         let placement = Placement {
             epoch: self.epoch,
             cause,
@@ -91,6 +91,6 @@ impl Player {
             downed: self.downed.is_some(),
             timeline: self.timeline,
         };
-        now.events.push(Event::Placed { player: self.id, placement });
+        ctx.events.push(Event::Placed { player: self.id, placement });
     }
 }

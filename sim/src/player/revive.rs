@@ -6,7 +6,7 @@ use tidehost_protocol::{Event, PlayerId, Span, Vec2};
 use super::{Player, Players};
 use crate::Rules;
 use crate::shape::EDGE;
-use crate::world::Moment;
+use crate::world::TickContext;
 
 /// A reviver who moves this far loses the channel.
 const MAX_DRIFT: f64 = 0.1;
@@ -25,22 +25,22 @@ impl Channel {
 }
 
 /// The first to start owns the body.
-pub(super) fn start(players: &mut Players, at: usize, body: PlayerId, now: &Moment) {
+pub(super) fn start(players: &mut Players, at: usize, body: PlayerId, ctx: &TickContext) {
     let reviver = &players.all[at];
     let is_taken = players.iter().any(|other| other.channel.is_some_and(|c| c.body == body));
-    if reviver.channel.is_none() && !is_taken && can_revive(players, reviver, body, now.rules) {
-        let span = Span::new(now.tick, now.rules.downed.revive_ticks);
+    if reviver.channel.is_none() && !is_taken && can_revive(players, reviver, body, ctx.rules) {
+        let span = Span::new(ctx.tick, ctx.rules.downed.revive_ticks);
         players.all[at].channel = Some(Channel { body, span, asked_at: reviver.pos });
     }
 }
 
-pub(super) fn run_channels(players: &mut Players, now: &mut Moment) {
-    break_channels(players, now.rules);
+pub(super) fn run_channels(players: &mut Players, ctx: &mut TickContext) {
+    break_channels(players, ctx.rules);
     for at in 0..players.all.len() {
         let reviver = &mut players.all[at];
-        if let Some(channel) = reviver.channel.take_if(|channel| channel.span.end <= now.tick) {
-            now.events.push(Event::Revived { player: channel.body, by: reviver.id });
-            players[channel.body].stand_up(now.rules);
+        if let Some(channel) = reviver.channel.take_if(|channel| channel.span.end <= ctx.tick) {
+            ctx.events.push(Event::Revived { player: channel.body, by: reviver.id });
+            players[channel.body].stand_up(ctx.rules);
         }
     }
 }

@@ -8,7 +8,7 @@ use tidehost_protocol::{LandId, PlayerId, Span, Tick};
 
 use super::{Battlefield, Dice, Fighter};
 use crate::player::Players;
-use crate::world::Moment;
+use crate::world::TickContext;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Encounter {
@@ -30,7 +30,8 @@ pub(super) struct Encounter {
 
 impl Encounter {
     pub(super) fn new(land: LandId, field: &Battlefield, dice: Dice) -> Self {
-        let foes = (0..field.foes.len() as u8).map(|index| field.muster(FighterId::Foe(index)));
+        let foes =
+            (0..field.foes.len() as u8).map(|index| field.new_fighter(FighterId::Foe(index)));
         let (fighters, absent, newcomers) = (foes.collect(), Vec::new(), Vec::new());
         let (round, phase) = (1, Phase::Waiting);
         Self {
@@ -47,7 +48,7 @@ impl Encounter {
     }
 
     /// Brings the fighters in line with the players' bodies, and starts or stops the turn.
-    pub(super) fn call_roll(&mut self, field: &Battlefield, players: &Players, tick: Tick) {
+    pub(super) fn sync_players(&mut self, field: &Battlefield, players: &Players, tick: Tick) {
         let land = self.land;
         let body = |fighter: &Fighter| player_of(fighter).and_then(|id| players.get(id));
         let is_here = |f: &Fighter| body(f).is_some_and(|b| b.land == land && b.is_present());
@@ -61,7 +62,7 @@ impl Encounter {
             let id = FighterId::Player(player.id);
             let at = self.fighters.binary_search_by_key(&id, |f| f.id).unwrap_or_else(|at| {
                 let earlier = self.absent.extract_if(.., |fighter| fighter.id == id).next();
-                self.fighters.insert(at, earlier.unwrap_or_else(|| field.muster(id)));
+                self.fighters.insert(at, earlier.unwrap_or_else(|| field.new_fighter(id)));
                 self.is_stale = true;
                 at
             });
@@ -132,7 +133,7 @@ impl Encounter {
         &mut self,
         field: &Battlefield,
         players: &mut Players,
-        now: &mut Moment,
+        ctx: &mut TickContext,
     ) -> Round {
         let newcomers = std::mem::take(&mut self.newcomers);
         let sits_out = |f: &mut Fighter| f.declared.is_none() && newcomers.contains(&f.id);
@@ -151,7 +152,7 @@ impl Encounter {
         self.fighters.retain(|fighter| {
             let Some(player) = player_of(fighter) else { return true };
             match fighter.hp {
-                0 => players[player].die(now),
+                0 => players[player].die(ctx),
                 hp => players[player].set_hp(hp),
             }
             fighter.hp > 0
@@ -159,7 +160,7 @@ impl Encounter {
         let has_foes = self.fighters.iter().any(|f| player_of(f).is_none() && f.hp > 0);
         self.phase = if has_foes { Phase::Waiting } else { Phase::Won };
         self.round = self.round.saturating_add(1);
-        self.call_roll(field, players, now.tick);
+        self.sync_players(field, players, ctx.tick);
         round
     }
 

@@ -70,7 +70,7 @@ impl Fighter {
 
 impl Battlefield {
     /// A fighter as it first takes the field.
-    pub fn muster(&self, id: FighterId) -> Fighter {
+    pub fn new_fighter(&self, id: FighterId) -> Fighter {
         let build = self.build(id);
         Fighter {
             id,

@@ -36,8 +36,8 @@ pub trait Hook: Debug + Sync {
     }
 
     /// At the end of a round in which its fighter acted.
-    fn after_action(&self, _pool: &mut u32, _deed: Deed) -> Aftermath {
-        Aftermath::default()
+    fn after_action(&self, _pool: &mut u32, _action: CompletedAction) -> HookEffect {
+        HookEffect::default()
     }
 }
 
@@ -83,14 +83,14 @@ pub struct Footwork {
 /// An action that was carried out.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs)]
-pub struct Deed {
+pub struct CompletedAction {
     pub tactic: Tactic,
     pub left_zone: bool,
 }
 
-/// What follows from a [`Deed`].
+/// What follows from a [`CompletedAction`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Aftermath {
+pub struct HookEffect {
     /// Gained or, below 0, lost.
     pub stamina: i8,
     /// An event for the round: words that follow the fighter's name.
@@ -117,11 +117,11 @@ impl Hook for Ki {
         }
     }
 
-    fn after_action(&self, pool: &mut u32, deed: Deed) -> Aftermath {
-        let helped = matches!(deed.tactic, Tactic::Guard | Tactic::Brace | Tactic::Reposition(_));
+    fn after_action(&self, pool: &mut u32, action: CompletedAction) -> HookEffect {
+        let helped = matches!(action.tactic, Tactic::Guard | Tactic::Brace | Tactic::Reposition(_));
         let is_spent = helped && *pool > 0;
         *pool -= u32::from(is_spent);
-        Aftermath { stamina: 0, remark: is_spent.then_some("spends ki") }
+        HookEffect { stamina: 0, remark: is_spent.then_some("spends ki") }
     }
 }
 
@@ -138,15 +138,16 @@ impl Hook for Bloodlust {
         Bonus { damage: pool as i32, ..Bonus::default() }
     }
 
-    fn after_action(&self, pool: &mut u32, deed: Deed) -> Aftermath {
-        let streak = if matches!(deed.tactic, Tactic::Attack(_)) { (*pool + 1).min(3) } else { 0 };
+    fn after_action(&self, pool: &mut u32, action: CompletedAction) -> HookEffect {
+        let streak =
+            if matches!(action.tactic, Tactic::Attack(_)) { (*pool + 1).min(3) } else { 0 };
         let before = std::mem::replace(pool, streak);
         let remark = match () {
-            () if deed.left_zone => Some("pays for bloodlust with 1 stamina"),
+            () if action.left_zone => Some("pays for bloodlust with 1 stamina"),
             () if streak > before => Some("grows in bloodlust"),
             () if streak < before => Some("loses bloodlust"),
             () => None,
         };
-        Aftermath { stamina: -i8::from(deed.left_zone), remark }
+        HookEffect { stamina: -i8::from(action.left_zone), remark }
     }
 }

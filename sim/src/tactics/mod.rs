@@ -8,16 +8,18 @@
 mod battlefield;
 mod dice;
 mod encounter;
+mod encounters;
 mod fighter;
 mod hooks;
 mod intent;
 mod odds;
 mod round;
-mod seam;
 
 pub use battlefield::{Battlefield, Build, Foe, Pack};
 pub use dice::{Dice, Seed};
+pub(crate) use encounters::Encounters;
 pub use fighter::Fighter;
-pub use hooks::{Aftermath, Bloodlust, Bonus, Deed, Defence, Footwork, HOOKS, Hook, Ki};
+pub use hooks::{
+    Bloodlust, Bonus, CompletedAction, Defence, Footwork, HOOKS, Hook, HookEffect, Ki,
+};
 pub use intent::Intent;
-pub(crate) use seam::Encounters;

@@ -46,7 +46,7 @@ fn a_session_that_moves_a_tide_still_shares_the_maps() {
     let rules = forest();
     let mut world = World::new(rules.clone());
     let cost = allocation_counter::measure(|| {
-        world.obey::<Arc<Rules>>(&Order::Dock(ARENA));
+        world.apply::<Arc<Rules>>(&Order::Dock(ARENA));
         drop(world.rules().rulebook());
     });
     assert!(cost.bytes_total < 20 << 10, "{} bytes", cost.bytes_total);

@@ -26,12 +26,12 @@ fn middling(change: impl FnOnce(&mut Ring)) -> Ring {
 
 fn add_ally(ring: &mut Ring, hp: u32) {
     ring.field.foes.push(ring.field.foes[0].clone());
-    ring.fighters.push(ring.field.muster(FighterId::Foe(1)));
+    ring.fighters.push(ring.field.new_fighter(FighterId::Foe(1)));
     ring.fighters[2].hp = hp;
 }
 
 fn add_player(ring: &mut Ring, hp: u32) -> FighterId {
-    let mut player = ring.field.muster(FighterId::Player(PlayerId(1)));
+    let mut player = ring.field.new_fighter(FighterId::Player(PlayerId(1)));
     player.hp = hp;
     ring.fighters.push(player);
     FighterId::Player(PlayerId(1))

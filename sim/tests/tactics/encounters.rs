@@ -181,7 +181,7 @@ fn a_reload_tunes_numbers_but_not_the_cast() {
     let mut visit = Visit::new(&[], 1);
     let weaker = rules(&[("TACTICS__FOES__THUG__HP", "30"), ("TACTICS__PLAYER__ATK", "22")]);
     assert_eq!(visit.world.rules().fixed_differences(&weaker), [""; 0]);
-    visit.world.obey(&Order::Retune(Arc::new(weaker)));
+    visit.world.apply(&Order::Retune(Arc::new(weaker)));
     let proposal = visit.world.forecast(A, Some(FOE)).unwrap().attack.unwrap();
     assert_eq!((proposal.defender.hp, proposal.attacker.damage), (30, 20));
     let hooked = rules(&[("TACTICS__PLAYER__HOOKS", "['ki']")]);

@@ -2,7 +2,9 @@
 
 use tidehost_protocol::tactics::Condition::{Exposed, OffBalance};
 use tidehost_protocol::tactics::{Beat, Tactic, Upshot};
-use tidehost_sim::tactics::{Aftermath, Bloodlust, Bonus, Deed, Defence, Footwork, Hook, Ki};
+use tidehost_sim::tactics::{
+    Bloodlust, Bonus, CompletedAction, Defence, Footwork, Hook, HookEffect, Ki,
+};
 
 use crate::chances::{assert_rates, moves};
 use crate::ring::*;
@@ -27,9 +29,9 @@ impl Hook for Sumo {
         Footwork { chance: -31, cover: 40 }
     }
 
-    fn after_action(&self, pool: &mut u32, _: Deed) -> Aftermath {
+    fn after_action(&self, pool: &mut u32, _: CompletedAction) -> HookEffect {
         *pool += 1;
-        Aftermath { stamina: 1, remark: Some("stamps") }
+        HookEffect { stamina: 1, remark: Some("stamps") }
     }
 }
 

@@ -72,7 +72,7 @@ impl Ring {
         let mut field = FIELD.clone();
         change(&mut field);
         let foes = (0..field.foes.len() as u8).map(FighterId::Foe);
-        let fighters = [ANA].into_iter().chain(foes).map(|id| field.muster(id)).collect();
+        let fighters = [ANA].into_iter().chain(foes).map(|id| field.new_fighter(id)).collect();
         Self { field, fighters, round: 0, dice: Dice::new(1.into(), 0) }
     }
 

@@ -26,7 +26,7 @@ impl Visit {
     /// Ana and Bo are on the land from tick 0.
     pub fn new(changes: &[(&str, &str)], seed: u64) -> Self {
         let mut world = World::new(Arc::new(rules(changes)));
-        world.obey(&<Order>::Seed(seed.into()));
+        world.apply(&<Order>::Seed(seed.into()));
         let gear = world.rules().starting_gear;
         [A, B]
             .into_iter()

@@ -78,7 +78,7 @@ fn stored_orders_give_the_same_world() {
         let mut world = World::new(rules.clone());
         world.step([(ana, Input::Join)]);
         for order in orders {
-            world.obey(&order);
+            world.apply(&order);
             (0..20).for_each(|_| _ = world.step([]));
         }
         (world.view().clone(), world.rules().rulebook())

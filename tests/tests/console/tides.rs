@@ -55,7 +55,7 @@ fn a_land_closes_once_for_each_docking_whenever_the_order_comes() {
                 if tick == at
                     && rules.land(LAND).map.is_docked(at) == matches!(order, Order::Close(_))
                 {
-                    world.obey::<Arc<Rules>>(&order);
+                    world.apply::<Arc<Rules>>(&order);
                 }
                 for event in world.step([]) {
                     match event {
@@ -80,7 +80,7 @@ fn a_close_in_the_first_window_puts_players_down_at_home() {
     let gear = world.rules().starting_gear;
     world.stage().add_player(ana, LAND, SPAWN, gear);
     world.step([(ana, Input::Join)]);
-    world.obey::<Arc<Rules>>(&Order::Close(LAND));
+    world.apply::<Arc<Rules>>(&Order::Close(LAND));
     world.step([]);
     assert_eq!(world.player(ana).unwrap().status.land, LandId::HOME);
 }

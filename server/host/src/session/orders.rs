@@ -17,7 +17,7 @@ impl Session {
         if let Some(tap) = &mut self.tap {
             tap.note_order(&order);
         }
-        self.world.obey(&order);
+        self.world.apply(&order);
         self.rulebook = match order {
             Order::Outfit { .. } | Order::Seed(_) => return,
             Order::Retune(tuning) if Arc::ptr_eq(&tuning.rules, self.world.rules()) => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tidehost_client::Client;
 use tidehost_client::Profile;
 use tidehost_client::bot::Tally;
-use tidehost_config::scenario::{Deed, NodeChoice, Step, Subject};
+use tidehost_config::scenario::{NodeChoice, Step, StepAction, Subject};
 use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{CloseReason, NodeId, Target, Tick};
 
@@ -50,27 +50,27 @@ impl Actor {
     }
 
     /// Does a deed of play, legal or not.
-    pub(super) fn act(&mut self, deed: Deed, client: &mut Client) {
-        match deed {
-            Deed::Strike { aim, node } => {
+    pub(super) fn act(&mut self, action: StepAction, client: &mut Client) {
+        match action {
+            StepAction::Strike { aim, node } => {
                 let target = node.map_or(Target::Enemy, |node| Target::Node(find(node, client)));
                 if let Some(swing) = client.unchecked().strike(aim, target) {
                     self.tally.count_swing(swing);
                 }
             }
-            Deed::Dash(direction) => {
+            StepAction::Dash(direction) => {
                 self.tally.counts.dashes += u64::from(client.can_dash());
                 client.unchecked().dash(direction);
             }
-            Deed::WalkTo(goal) => client.walk_to(goal),
-            Deed::ClaimPos(pos) => client.unchecked().claim(pos),
-            Deed::Revive(ally) => {
+            StepAction::WalkTo(goal) => client.walk_to(goal),
+            StepAction::ClaimPos(pos) => client.unchecked().claim(pos),
+            StepAction::Revive(ally) => {
                 if let Some(&ally) = self.performance.ids[ally].get() {
                     client.unchecked().revive(ally);
                 }
             }
-            Deed::Declare(plan, round) => self.performance.declare(plan, round, client),
-            Deed::Disconnect | Deed::Join => {}
+            StepAction::Declare(plan, round) => self.performance.declare(plan, round, client),
+            StepAction::Disconnect | StepAction::Join => {}
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use tidehost_client::Client;
-use tidehost_config::scenario::{Deed, Scenario};
+use tidehost_config::scenario::{Scenario, StepAction};
 use tidehost_host::session::{Join, Request};
 use tidehost_protocol::{Identity, Message, TICK, Tick};
 
@@ -88,12 +88,12 @@ impl Seat {
         {
             self.held_until = self.held_until.max(step.at + step.delay);
             if let Some(client) = self.line.as_mut().and_then(|line| line.client.as_mut()) {
-                self.actor.act(step.deed, client);
+                self.actor.act(step.action, client);
             }
             self.send_input();
-            match step.deed {
-                Deed::Join => self.dial(host, now),
-                Deed::Disconnect => self.hang_up(),
+            match step.action {
+                StepAction::Join => self.dial(host, now),
+                StepAction::Disconnect => self.hang_up(),
                 _ => {}
             }
         }

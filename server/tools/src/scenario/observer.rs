@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use tidehost_config::scenario::{Claim, Fact, Happening, Subject};
+use tidehost_config::scenario::{Claim, EventKind, Fact, Subject};
 use tidehost_protocol::{EnemyId, EpochCause, Event, Tick};
 
 use super::facts::Witness;
@@ -14,7 +14,7 @@ pub(super) struct Observer {
     /// The expectations of a state that are still to come: when, which, and of whom.
     looks: VecDeque<(Tick, usize, Subject)>,
     /// The expectations of a count: which, of what, and to whom.
-    counts: Vec<(usize, Happening, Subject)>,
+    counts: Vec<(usize, EventKind, Subject)>,
     /// The last that was known of each enemy that is asked about, which outlasts its removal.
     enemies: BTreeMap<usize, Vec<Fact>>,
 }
@@ -73,32 +73,32 @@ impl Observer {
     }
 
     pub(super) fn count(&self, event: Event) {
-        if let Some((happening, Some(subject))) = self.happening(event) {
-            self.tally(happening, subject);
+        if let Some((event_kind, Some(subject))) = self.event_kind(event) {
+            self.tally(event_kind, subject);
         }
     }
 
-    pub(super) fn tally(&self, happening: Happening, subject: Subject) {
-        for &(index, ..) in self.counts.iter().filter(|c| (c.1, c.2) == (happening, subject)) {
+    pub(super) fn tally(&self, event_kind: EventKind, subject: Subject) {
+        for &(index, ..) in self.counts.iter().filter(|c| (c.1, c.2) == (event_kind, subject)) {
             self.performance.findings().counts[index] += 1;
         }
     }
 
-    fn happening(&self, event: Event) -> Option<(Happening, Option<Subject>)> {
+    fn event_kind(&self, event: Event) -> Option<(EventKind, Option<Subject>)> {
         let cast = &self.performance;
         Some(match event {
-            Event::PlayerHit { player, .. } => (Happening::Hit, cast.player(player)),
-            Event::Downed { player } => (Happening::Downed, cast.player(player)),
-            Event::Died { player } => (Happening::Died, cast.player(player)),
-            Event::Revived { player, .. } => (Happening::Revived, cast.player(player)),
-            Event::LateDashHit { player } => (Happening::LateDashHit, cast.player(player)),
+            Event::PlayerHit { player, .. } => (EventKind::Hit, cast.player(player)),
+            Event::Downed { player } => (EventKind::Downed, cast.player(player)),
+            Event::Died { player } => (EventKind::Died, cast.player(player)),
+            Event::Revived { player, .. } => (EventKind::Revived, cast.player(player)),
+            Event::LateDashHit { player } => (EventKind::LateDashHit, cast.player(player)),
             Event::Placed { player, placement } if placement.cause == EpochCause::Correction => {
-                (Happening::Correction, cast.player(player))
+                (EventKind::Correction, cast.player(player))
             }
-            Event::EnemyHit { enemy, .. } => (Happening::Hit, cast.enemy(enemy)),
-            Event::EnemyDied { enemy } => (Happening::Died, cast.enemy(enemy)),
-            Event::Staggered { enemy } => (Happening::Staggered, cast.enemy(enemy)),
-            Event::Telegraph { enemy, .. } => (Happening::Telegraph, cast.enemy(enemy)),
+            Event::EnemyHit { enemy, .. } => (EventKind::Hit, cast.enemy(enemy)),
+            Event::EnemyDied { enemy } => (EventKind::Died, cast.enemy(enemy)),
+            Event::Staggered { enemy } => (EventKind::Staggered, cast.enemy(enemy)),
+            Event::Telegraph { enemy, .. } => (EventKind::Telegraph, cast.enemy(enemy)),
             _ => return None,
         })
     }

@@ -76,7 +76,7 @@ impl Performance {
         match subject {
             Subject::Player(part) => self.script.parts[part].name.as_str(),
             Subject::Enemy(index) => &self.enemy_names[index],
-            Subject::Foe(index) => &self.script.lexicon.foes[index],
+            Subject::Foe(index) => &self.script.encounter_names.foes[index],
         }
     }
 }

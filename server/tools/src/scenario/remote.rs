@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tidehost_client::{Connection, ConnectionError, Profile};
-use tidehost_config::scenario::{Deed, Step};
+use tidehost_config::scenario::{Step, StepAction};
 use tidehost_protocol::{Invite, TICK, Tick};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
@@ -82,17 +82,17 @@ impl RemoteActor {
         clock - *self.actor.performance.zero.get_or_init(|| (clock - local).ceil() as Tick) as f64
     }
 
-    async fn take(&mut self, Step { at, delay, deed }: Step, start: Instant) {
+    async fn take(&mut self, Step { at, delay, action }: Step, start: Instant) {
         if delay > 0 {
             self.link.hold_upstream(Instant::now() + TICK * delay as u32);
         }
-        match (deed, &self.connection) {
-            (Deed::Join, _) => {
+        match (action, &self.connection) {
+            (StepAction::Join, _) => {
                 self.dial(at).await;
                 self.actor.observer.skip_to(self.clock(start) as Tick);
             }
-            (Deed::Disconnect, _) => self.hang_up(),
-            (_, Some(connection)) => self.actor.act(deed, &mut connection.client()),
+            (StepAction::Disconnect, _) => self.hang_up(),
+            (_, Some(connection)) => self.actor.act(action, &mut connection.client()),
             (_, None) => {}
         }
     }

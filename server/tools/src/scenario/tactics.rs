@@ -1,7 +1,7 @@
 //! A scenario's part in turn-based encounters: its declarations, and what it finds and is told.
 
 use tidehost_client::Client;
-use tidehost_config::scenario::{Fact, Happening, Plan, Subject, facts_of};
+use tidehost_config::scenario::{EventKind, Fact, Plan, Subject, facts_of};
 use tidehost_protocol::tactics::{
     Ask, Beat, Blow, Board, Declaration, Dispatch, FighterId, FighterRow, Tactic, Upshot, ZoneId,
 };
@@ -14,15 +14,17 @@ use super::trail::Note;
 impl Performance {
     /// A name that the player's board lacks goes out as an id that no board has, to be refused.
     pub(super) fn declare(&self, plan: Plan, round: Option<u32>, client: &mut Client) {
-        let (board, lexicon) = (client.board(), &self.script.lexicon);
+        let (board, encounter_names) = (client.board(), &self.script.encounter_names);
         let foe = |foe: usize| {
-            let row = board.and_then(|board| foe_named(&lexicon.foes[foe], board));
+            let row = board.and_then(|board| foe_named(&encounter_names.foes[foe], board));
             row.map_or(FighterId::Foe(u8::MAX), |row| row.id)
         };
         let zone = |zone: usize| {
             let mut zones = board.into_iter().flat_map(|board| &board.zones);
             ZoneId(
-                zones.position(|it| it.name == lexicon.zones[zone]).map_or(u8::MAX, |at| at as u8),
+                zones
+                    .position(|it| it.name == encounter_names.zones[zone])
+                    .map_or(u8::MAX, |at| at as u8),
             )
         };
         let tactic = match plan {
@@ -46,7 +48,7 @@ impl Performance {
             Plan::Guard => "declares a guard".into(),
             Plan::Brace => "declares a brace".into(),
             Plan::Disengage(to) => {
-                format!("declares a disengage to {}", self.script.lexicon.zones[to])
+                format!("declares a disengage to {}", self.script.encounter_names.zones[to])
             }
             Plan::Reposition(Some(target)) => format!("declares a reposition on {}", foe(target)),
             Plan::Reposition(None) => "declares a recovery".into(),
@@ -73,7 +75,12 @@ impl Performance {
             FighterId::Player(player) => self.player(player),
             FighterId::Foe(_) => {
                 let name = &board.fighter(id)?.foe.as_ref()?.name;
-                self.script.lexicon.foes.iter().position(|foe| foe == name).map(Subject::Foe)
+                self.script
+                    .encounter_names
+                    .foes
+                    .iter()
+                    .position(|foe| foe == name)
+                    .map(Subject::Foe)
             }
         }
     }
@@ -88,7 +95,7 @@ impl Performance {
         let outcome =
             |success, chance| format!("{} ({chance}%)", if success { "succeeds" } else { "fails" });
         let who = name(*who);
-        let deed = match *what {
+        let action = match *what {
             Upshot::Passed => "passes, with no stamina".into(),
             Upshot::Lapsed => "lets its action lapse".into(),
             Upshot::Disengaged { to, chance, success, .. } => {
@@ -116,7 +123,7 @@ impl Performance {
         self.findings().trail.push(Note {
             time,
             about,
-            text: format!("round {round}: {who} {deed}"),
+            text: format!("round {round}: {who} {action}"),
         });
     }
 }
@@ -134,7 +141,7 @@ impl Observer {
         match dispatch {
             Dispatch::Answer { refusal: Some(refusal), .. } => {
                 let Some(who) = to.and_then(|player| cast.player(player)) else { return };
-                self.tally(Happening::Refused, who);
+                self.tally(EventKind::Refused, who);
                 time.inspect(|&time| cast.note(time, who, &format!("is refused: {refusal}")));
             }
             Dispatch::Round(round) => {
@@ -143,15 +150,15 @@ impl Observer {
                 };
                 for beat in &round.beats {
                     time.inspect(|&time| cast.note_beat(time, round.number, beat, board));
-                    let (happening, id) = match (&beat.what, beat.who) {
+                    let (event_kind, id) = match (&beat.what, beat.who) {
                         (&Upshot::Struck { target, damage: Some(_), .. }, _) => {
-                            (Happening::Hit, target)
+                            (EventKind::Hit, target)
                         }
                         // A player's death is an event already.
-                        (Upshot::Fell, foe @ FighterId::Foe(_)) => (Happening::Died, foe),
+                        (Upshot::Fell, foe @ FighterId::Foe(_)) => (EventKind::Died, foe),
                         _ => continue,
                     };
-                    cast.fighter(id, board).inspect(|&who| self.tally(happening, who));
+                    cast.fighter(id, board).inspect(|&who| self.tally(event_kind, who));
                 }
             }
             _ => {}

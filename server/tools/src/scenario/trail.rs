@@ -1,6 +1,6 @@
 //! The steps and events of a run, in words, for showing what led up to a failure.
 
-use tidehost_config::scenario::{Deed, Fact, Step, Subject};
+use tidehost_config::scenario::{Fact, Step, StepAction, Subject};
 use tidehost_protocol::{
     EnemyId, EpochCause, Event, FinePoint, LandId, PlayerId, Rulebook, TICK_MS, Tick,
 };
@@ -22,18 +22,22 @@ impl Performance {
     }
 
     pub(super) fn note_step(&self, part: usize, step: Step, is_connected: bool) {
-        let mut text = match step.deed {
-            Deed::Strike { aim, node: None } => format!("strikes along {}", Fact::show_point(aim)),
-            Deed::Strike { .. } => "strikes at a node".into(),
-            Deed::Dash(direction) => format!("dashes along {}", Fact::show_point(direction)),
-            Deed::WalkTo(goal) => format!("sets off for {}", Fact::show_point(goal)),
-            Deed::Revive(ally) => format!("asks to revive {}", self.name(Subject::Player(ally))),
-            Deed::ClaimPos(pos) => format!("claims to be at {}", Fact::show_point(pos)),
-            Deed::Declare(plan, _) => self.plan_in_words(plan),
-            Deed::Disconnect => "disconnects".into(),
-            Deed::Join => "connects".into(),
+        let mut text = match step.action {
+            StepAction::Strike { aim, node: None } => {
+                format!("strikes along {}", Fact::show_point(aim))
+            }
+            StepAction::Strike { .. } => "strikes at a node".into(),
+            StepAction::Dash(direction) => format!("dashes along {}", Fact::show_point(direction)),
+            StepAction::WalkTo(goal) => format!("sets off for {}", Fact::show_point(goal)),
+            StepAction::Revive(ally) => {
+                format!("asks to revive {}", self.name(Subject::Player(ally)))
+            }
+            StepAction::ClaimPos(pos) => format!("claims to be at {}", Fact::show_point(pos)),
+            StepAction::Declare(plan, _) => self.plan_in_words(plan),
+            StepAction::Disconnect => "disconnects".into(),
+            StepAction::Join => "connects".into(),
         };
-        if !is_connected && step.deed != Deed::Join {
+        if !is_connected && step.action != StepAction::Join {
             text += ", but is not connected";
         } else if step.delay > 0 {
             text += &format!(", to arrive at {} ms", (step.at + step.delay) * TICK_MS);

@@ -1,6 +1,6 @@
 //! The order of a round. The files beside this one carry out the actions.
 
-mod blows;
+mod attacks;
 mod moves;
 
 use std::cmp::Reverse;
@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use tidehost_protocol::limits::MAX_STAMINA;
 use tidehost_protocol::tactics::{Beat, Condition, FighterId, Tactic, Upshot, ZoneId};
 
-use super::{Battlefield, Deed, Dice, Fighter};
+use super::{Battlefield, CompletedAction, Dice, Fighter};
 
 /// A round as it resolves. Fighters go by their place in `fighters`.
 struct Resolution<'a> {
@@ -117,12 +117,12 @@ impl Resolution<'_> {
             return;
         };
         let (field, Fighter { id, zone, .. }) = (self.field, &self.fighters[at]);
-        let deed = Deed { tactic, left_zone: *zone != began_in };
+        let action = CompletedAction { tactic, left_zone: *zone != began_in };
         for (index, hook) in field.build(*id).hooks.iter().enumerate() {
             let fighter = &mut self.fighters[at];
-            let aftermath = hook.after_action(&mut fighter.pools[index], deed);
-            fighter.sp = fighter.sp.saturating_add_signed(aftermath.stamina).min(MAX_STAMINA);
-            if let Some(remark) = aftermath.remark {
+            let effect = hook.after_action(&mut fighter.pools[index], action);
+            fighter.sp = fighter.sp.saturating_add_signed(effect.stamina).min(MAX_STAMINA);
+            if let Some(remark) = effect.remark {
                 self.tell(at, Upshot::Remark(remark.into()));
             }
         }

@@ -15,14 +15,14 @@ use crate::value::Parse;
 const MAX_RULE_CHARS: usize = 4096;
 
 /// The faults found so far.
-pub(crate) struct Audit<'a> {
+pub(crate) struct Validator<'a> {
     layers: &'a Layers,
     faults: RefCell<Vec<Fault>>,
     /// Keys whose values are placeholders. No further rule is held against them.
     unusable: RefCell<BTreeSet<Key>>,
 }
 
-impl<'a> Audit<'a> {
+impl<'a> Validator<'a> {
     pub(crate) fn new(layers: &'a Layers) -> Self {
         Self {
             layers,

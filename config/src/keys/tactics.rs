@@ -1,7 +1,4 @@
-//! `[tactics]`, and the keys of a land that opts into it. `docs/tactics.md` lists them.
-
-mod balance;
-mod zones;
+//! `[tactics]`. `docs/tactics.md` lists its keys.
 
 use tidehost_protocol::Tick;
 use tidehost_protocol::limits::{MAX_HP, MAX_NAMED_THINGS, MAX_STAMINA};
@@ -9,24 +6,20 @@ use tidehost_sim::limits::MAX_HOOKS;
 use tidehost_sim::tactics::{Build, Foe, HOOKS, Intent, Pack};
 use toml::Value;
 
-pub(crate) use balance::matchups;
-pub use balance::{Blows, Matchup};
-pub(crate) use zones::battlefield;
-
 use crate::limits::{MAX_RATING, MIN_TURN_MS};
 use crate::section::Section;
 use crate::value::{Parsed, expected, millis, one_of, to_ticks, whole};
 
 /// What all encounters share.
-pub(crate) struct Ruleset {
-    turn_ticks: Tick,
-    min_turn_ticks: Tick,
-    player: Build,
+pub(super) struct Ruleset {
+    pub(super) turn_ticks: Tick,
+    pub(super) min_turn_ticks: Tick,
+    pub(super) player: Build,
     /// Each is named for its kind, and is in no zone yet.
-    kinds: Vec<Foe>,
+    pub(super) kinds: Vec<Foe>,
 }
 
-pub(crate) fn ruleset(section: &mut Section, max_hp: u32) -> Ruleset {
+pub(super) fn ruleset(section: &mut Section, max_hp: u32) -> Ruleset {
     let turn_ms = section.required("turn_ms", millis(MIN_TURN_MS));
     let min_turn_ms = section.required("min_turn_ms", millis(MIN_TURN_MS));
     let player = section.table("player", |section| {

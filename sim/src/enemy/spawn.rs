@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{KindId, LandId, Vec2};
 
-use super::{Commons, Enemies};
+use super::{Enemies, Shared};
 use crate::Rules;
 use crate::terrain::{Destination, Ends};
-use crate::world::Moment;
+use crate::world::TickContext;
 
 /// Steps of this angle spread any number of spots evenly, as in a sunflower.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 /// Nobody appears with its edge nearer than this to a player.
-const PLAYER_BERTH: f64 = 2.0;
+const PLAYER_CLEARANCE: f64 = 2.0;
 const PITCH_RADII: f64 = 1.75;
 const LEAST_PITCH: f64 = 0.7;
 /// A camp can be marked in a corner, where a body gets only this many radii near.
@@ -43,7 +43,7 @@ impl Spiral {
         (land, camp): (LandId, Vec2),
         heads: usize,
         radius: f64,
-        now: &Moment,
+        ctx: &TickContext,
     ) -> Result<Vec2, Crowded> {
         for _ in 0..TRIES {
             if self.0 >= SPOTS + SPOTS_PER_HEAD * heads as u32 || !enemies.has_room() {
@@ -52,7 +52,7 @@ impl Spiral {
             }
             let (pos, centre) = camp_spot(camp, radius, self.0);
             self.0 += 1;
-            if enemies.commons.can_enter(land, pos, radius, centre, now) {
+            if enemies.shared.can_enter(land, pos, radius, centre, ctx) {
                 return Ok(pos);
             }
         }
@@ -104,7 +104,7 @@ impl Rules {
     }
 }
 
-impl Commons {
+impl Shared {
     /// Whether a body of `radius` fits at `pos`, is on top of nobody, and can walk from there `to`.
     pub(super) fn can_enter(
         &mut self,
@@ -112,12 +112,12 @@ impl Commons {
         pos: Vec2,
         radius: f64,
         to: Destination,
-        now: &Moment,
+        ctx: &TickContext,
     ) -> bool {
-        let terrain = &now.rules.land(land).terrain;
+        let terrain = &ctx.rules.land(land).terrain;
         terrain.fits(pos, radius)
             && self.crowd.has_room(land, pos, radius, None)
-            && !self.party.is_within(PLAYER_BERTH + radius, land, pos)
+            && !self.party.is_within(PLAYER_CLEARANCE + radius, land, pos)
             && self.router.ends.connect(terrain, pos, to, radius)
     }
 }

@@ -17,7 +17,7 @@ use crate::file::ReadFile;
 use crate::limits::{MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_TILESET_TILES, MAX_XML_DEPTH};
 
 /// Reads the files of one map, the map itself first, and counts what they use.
-pub(super) struct Screen {
+pub(super) struct Sanitizer {
     read: ReadFile,
     is_map: bool,
     bytes: u64,
@@ -28,7 +28,7 @@ pub(super) struct Screen {
     first_gid: u64,
 }
 
-impl ResourceReader for Screen {
+impl ResourceReader for Sanitizer {
     type Resource = Cursor<Vec<u8>>;
     type Error = Fault;
 
@@ -40,9 +40,9 @@ impl ResourceReader for Screen {
             return Err(Fault::in_file(path, "", rule));
         }
         let mut reader = Reader::from_str(text);
-        let screened = self.rewrite(&mut reader, text.len() as u64);
+        let sanitized = self.rewrite(&mut reader, text.len() as u64);
         self.is_map = false;
-        screened.map(Cursor::new).map_err(|rule| {
+        sanitized.map(Cursor::new).map_err(|rule| {
             let before = text.bytes().take(reader.buffer_position());
             let line = before.filter(|&byte| byte == b'\n').count() + 1;
             Fault::in_file(path, format!("line {line}"), rule)
@@ -50,7 +50,7 @@ impl ResourceReader for Screen {
     }
 }
 
-impl Screen {
+impl Sanitizer {
     pub(super) fn new(read: ReadFile) -> Self {
         Self {
             read,

@@ -8,7 +8,7 @@ use super::encounter::Encounter;
 use super::{Battlefield, Dice, Seed};
 use crate::limits::BOARD_INTERVAL_TICKS;
 use crate::player::Players;
-use crate::world::Moment;
+use crate::world::TickContext;
 use crate::{Rules, World};
 
 /// The encounters of a session.
@@ -28,13 +28,13 @@ pub(crate) struct Encounters {
 
 impl Encounters {
     /// It follows the tide and the players by the tick's events, so their rules need not know of it.
-    pub(crate) fn run(&mut self, players: &mut Players, now: &mut Moment) {
-        let rules = now.rules;
+    pub(crate) fn run(&mut self, players: &mut Players, ctx: &mut TickContext) {
+        let rules = ctx.rules;
         self.dispatches.clear();
-        self.follow_tide(now);
+        self.follow_tide(ctx);
         for encounter in &mut self.open {
-            encounter.call_roll(field(rules, encounter.land), players, now.tick);
-            for event in &*now.events {
+            encounter.sync_players(field(rules, encounter.land), players, ctx.tick);
+            for event in &*ctx.events {
                 if let Event::Placed { player, placement } = *event
                     && (placement.cause, placement.land) == (EpochCause::Crossing, encounter.land)
                 {
@@ -46,15 +46,15 @@ impl Encounters {
 
         for encounter in &mut self.open {
             let field = field(rules, encounter.land);
-            let resolves = encounter.is_due(field, now.tick);
+            let resolves = encounter.is_due(field, ctx.tick);
             if resolves {
-                let round = encounter.resolve(field, players, now);
+                let round = encounter.resolve(field, players, ctx);
                 self.dispatches.push((None, Dispatch::Round(round)));
             }
             // However fast players change their minds, everyone hears of it only so often.
-            if resolves || (encounter.is_stale && now.tick >= encounter.next_board) {
+            if resolves || (encounter.is_stale && ctx.tick >= encounter.next_board) {
                 (encounter.is_stale, encounter.next_board) =
-                    (false, now.tick + BOARD_INTERVAL_TICKS);
+                    (false, ctx.tick + BOARD_INTERVAL_TICKS);
                 self.dispatches.push((None, Dispatch::Board(encounter.board(field))));
             }
         }
@@ -65,15 +65,15 @@ impl Encounters {
     }
 
     /// A close comes first, so it beats a round that is due on the same tick.
-    fn follow_tide(&mut self, now: &Moment) {
-        for event in &*now.events {
+    fn follow_tide(&mut self, ctx: &TickContext) {
+        for event in &*ctx.events {
             match *event {
                 Event::Closed { land } => {
                     let closed = self.open.extract_if(.., |encounter| encounter.land == land);
                     self.dispatches.extend(closed.map(|_| (None, Dispatch::Cleared(land))));
                 }
                 Event::Docked { land } => {
-                    let Some(field) = &now.rules.land(land).battlefield else { continue };
+                    let Some(field) = &ctx.rules.land(land).battlefield else { continue };
                     self.open.push(Encounter::new(land, field, Dice::new(self.seed, self.begun)));
                     self.begun += 1;
                 }

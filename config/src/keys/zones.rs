@@ -7,14 +7,14 @@ use tidehost_protocol::tactics::{Zone, ZoneId};
 use tidehost_sim::tactics::{Battlefield, Foe};
 use toml::Value;
 
-use super::Ruleset;
+use super::tactics::Ruleset;
 use crate::section::{Section, check_name};
 use crate::value::{Parsed, one_of, text};
 
 const TAGS: [&str; 2] = ["chokepoint", "backline"];
 
 /// None for a land of real-time combat.
-pub(crate) fn battlefield(
+pub(super) fn battlefield(
     land: &mut Section,
     is_home: bool,
     ruleset: &Ruleset,
