@@ -1,5 +1,6 @@
 // One moment of a session as plain data. It is all that the canvas and the HUD are given.
 
+import { talkIn } from './talk.js';
 import { tideAt } from './tide.js';
 import { clamp } from './vec.js';
 
@@ -22,8 +23,8 @@ import { clamp } from './vec.js';
 
 /** The rulebook does not say when the host warns of a close, and a late joiner has missed it. */
 const USUAL_WARNING_TICKS = 3000;
-/** An older event, as after a hidden tab, is no longer worth showing. */
-const FRESH_TICKS = 200;
+/** An event from further behind the picture, as after a frozen tab, is no longer worth a flash or a sound. */
+const FRESH_TICKS = 50;
 
 /** How much of `span` has passed. @type {(span: Span | null, tick: number) => number} */
 export const progress = (span, tick) =>
@@ -31,8 +32,9 @@ export const progress = (span, tick) =>
 
 /** Takes the source's unread news, so each event is in one scene.
  * @param {Source} source @param {number} tick @param {(players: Player[]) => Focus} lookAt
+ * @param {boolean} isSeen False in a hidden tab.
  */
-export function sceneOf({ replica, pilot }, tick, lookAt) {
+export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
   const { rulebook, playback, view } = replica;
   const me = pilot?.body(tick) ?? null;
   const players = playback.show(tick, (v) => v.players).map((body) => (body.id === me?.id ? me : body));
@@ -41,11 +43,12 @@ export function sceneOf({ replica, pilot }, tick, lookAt) {
   const isHere = (body) => body.status.land === focus.land;
   const map = rulebook.lands[focus.land];
   const tide = tideAt(map, tick);
-  const warning = Math.min(USUAL_WARNING_TICKS, tide.whole / 2);
+  const warning = Math.min(USUAL_WARNING_TICKS, tide.whole);
   const { events, controls } = replica.takeUnread();
   const cooldown = Math.max(rulebook.player.dash.cooldown_ticks, 1);
   return {
     tick,
+    isSeen,
     rulebook,
     focus,
     map,
@@ -62,10 +65,15 @@ export function sceneOf({ replica, pilot }, tick, lookAt) {
     bolts: playback.show(tick, (v) => v.bolts).filter(isHere),
     nodes: view.nodes.filter((node) => node.land === focus.land),
     stocks: view.stocks.filter((stock) => stock.player === focus.player?.id),
-    events: events.filter((timed) => tick - timed.tick < FRESH_TICKS).map((timed) => timed.event),
+    /** Every event since the last scene, and then those that are fresh. */
+    news: events,
+    events: events.filter((timed) => tick - playback.delay - timed.tick < FRESH_TICKS).map((timed) => timed.event),
     controls,
+    talk: controls.flatMap((control) => talkIn(control, rulebook)),
     encounters: replica.encounters,
     /** @param {number} player */
     nameOf: (player) => replica.nameOf(player),
+    /** Empty for one that is gone. @param {number} enemy */
+    kindOf: (enemy) => rulebook.kinds[view.enemies.find(({ id }) => id === enemy)?.status.kind ?? -1]?.name ?? '',
   };
 }

@@ -6,7 +6,7 @@ import { Camera } from './camera.js';
 import { Effects } from './effects.js';
 import { drawEnemy, drawMissiles } from './enemies.js';
 import { Ground } from './ground.js';
-import { drawMarkers } from './markers.js';
+import { Markers } from './markers.js';
 import { Pen } from './pen.js';
 import { drawPlayer, drawRings, labelPlayers } from './players.js';
 import { drawFlood, drawGates, drawNodes, labelGates } from './scenery.js';
@@ -21,6 +21,7 @@ export class Stage {
   bestiary = new Bestiary();
   #effects = new Effects();
   #ground = new Ground();
+  #markers = new Markers();
   #lessMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
   /** @param {HTMLCanvasElement} canvas */
@@ -57,6 +58,6 @@ export class Stage {
 
     labelPlayers(pen, scene);
     effects.draw(pen);
-    drawMarkers(pen, scene, bounds);
+    this.#markers.draw(pen, scene, bounds);
   }
 }

@@ -6,11 +6,13 @@ import { materialColour, playerColour, titled } from '../draw/palette.js';
 import { byId, minutes, part, setRows, setShare, setText } from './dom.js';
 
 /** @import { Player, Scene } from '../core/scene.js' */
-/** @import { Devices } from '../input/devices.js' */
+/** @import { Device, Devices } from '../input/devices.js' */
 
 const MAX_PARTY_ROWS = 8;
+const PHONE = matchMedia('(max-width: 44rem), (max-height: 32rem)');
 const MAX_TIDE_ROWS = 4;
 const LOW_HEALTH = 0.3;
+const USE_KEYS = { keys: 'E', gamepad: 'Y', touch: 'Use' };
 
 export class Hud {
   #devices;
@@ -25,8 +27,7 @@ export class Hud {
     const { me, focus, rulebook, dashCharge } = scene;
     const hud = byId('hud');
     hud.hidden = false;
-    hud.classList.toggle('watching', !me);
-    hud.classList.toggle('gamepad', this.#devices.isGamepad);
+    document.body.classList.toggle('watching', !me);
     hud.classList.toggle('away', focus.land !== 0);
     hud.classList.toggle('low', !!me && me.status.hp <= LOW_HEALTH * rulebook.player.max_hp);
     if (me) {
@@ -42,7 +43,7 @@ export class Hud {
       setText(part(row, '.name'), titled(rulebook.materials[material]));
       setText(part(row, '.note'), String(amount));
     });
-    const [words, share] = promptOf(scene, this.#devices.isGamepad);
+    const [words, share] = promptOf(scene, this.#devices.device);
     const prompt = byId('prompt');
     prompt.hidden = words === '';
     setText(part(prompt, 'span'), words);
@@ -63,14 +64,15 @@ function showHealth(row, { id, status }, { nameOf, rulebook, tick }) {
 /** In a crowd, those who need help come first. @param {Scene} scene */
 function showParty(scene) {
   const allies = scene.party.filter((player) => player !== scene.me);
-  if (allies.length > MAX_PARTY_ROWS) allies.sort((a, b) => Math.sign(a.status.hp) - Math.sign(b.status.hp));
-  setRows(byId('party'), allies.slice(0, MAX_PARTY_ROWS), (row, ally) => {
+  const most = PHONE.matches ? MAX_PARTY_ROWS / 2 : MAX_PARTY_ROWS;
+  if (allies.length > most) allies.sort((a, b) => Math.sign(a.status.hp) - Math.sign(b.status.hp));
+  setRows(byId('party'), allies.slice(0, most), (row, ally) => {
     const { state, land } = ally.status;
     const place = land === scene.focus.land ? '' : titled(scene.rulebook.lands[land].name);
     showHealth(row, ally, scene);
     setText(part(row, '.note'), state === 'Downed' ? `Down ${place}`.trim() : place);
   });
-  setText(byId('more'), allies.length > MAX_PARTY_ROWS ? `and ${allies.length - MAX_PARTY_ROWS} more` : '');
+  setText(byId('more'), allies.length > most ? `and ${allies.length - most} more` : '');
 }
 
 /** Away, the clock is this land's. At home it is that of the lands that change soonest. @param {Scene} scene */
@@ -88,15 +90,15 @@ function showTides({ map, rulebook, tick, flood }) {
 }
 
 /** What matters most now, with its progress if it has any.
- * @param {Scene} scene @param {boolean} isGamepad @returns {[string, number?]}
+ * @param {Scene} scene @param {Device} device @returns {[string, number?]}
  */
-function promptOf({ me, focus, map, players, patient, flood, nameOf, tick }, isGamepad) {
+function promptOf({ me, focus, map, players, patient, flood, nameOf, tick }, device) {
   if (!me) return [`Watching ${focus.player ? nameOf(focus.player.id) : titled(map.name)}`];
   const { state, span, reviving } = me.status;
   const helper = players.find(({ status }) => status.reviving === me.id);
   if (helper) return [`${nameOf(helper.id)} is reviving you`, progress(helper.status.span, tick)];
   if (state === 'Downed') return ['You are down. Crawl to a friend or to the shore.', 1 - progress(span, tick)];
   if (reviving !== null) return [`Reviving ${nameOf(reviving)}. Stand still.`, progress(span, tick)];
-  if (patient !== null) return [`Stand still and press ${isGamepad ? 'Y' : 'E'} to revive ${nameOf(patient)}`];
+  if (patient !== null) return [`Stand still and press ${USE_KEYS[device]} to revive ${nameOf(patient)}`];
   return [flood > 0 ? 'The tide is coming in' : ''];
 }

@@ -1,4 +1,4 @@
-// The network overlay, and the notice that the host has gone quiet.
+// The network overlay.
 
 import { TICK_MS } from '../wire/messages.js';
 import { byId, part, setRows, setText } from './dom.js';
@@ -7,7 +7,6 @@ import { byId, part, setRows, setText } from './dom.js';
 /** @import { Session } from '../net/session.js' */
 
 const PERIOD_MS = 1000;
-const QUIET_MS = 1500;
 
 export class NetworkOverlay {
   #session;
@@ -25,9 +24,7 @@ export class NetworkOverlay {
   }
 
   update() {
-    const { connection } = this.#session;
-    const [client, now] = [connection?.client, performance.now()];
-    byId('quiet').hidden = !connection || !client || now - connection.heardAt < QUIET_MS;
+    const [client, now] = [this.#session.connection?.client, performance.now()];
     if (!client) return;
     this.#drawn += 1;
     if (this.#since?.client === client) {

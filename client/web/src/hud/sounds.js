@@ -1,7 +1,10 @@
 // A few synthesised sounds. Like the effects, an impact is heard only once the host confirms it.
 
 /** @import { Scene } from '../core/scene.js' */
+/** @import { Kept } from '../net/credentials.js' */
 /** @typedef {[wave: OscillatorType, fromHz: number, toHz: number, seconds: number, gain: number]} Tone */
+
+const MUTED_KEY = 'tidehost.muted.1';
 
 /** @satisfies {Record<string, Tone>} */
 const TONES = {
@@ -11,31 +14,46 @@ const TONES = {
   hit: ['square', 210, 55, 0.1, 0.08],
   hurt: ['sawtooth', 150, 40, 0.22, 0.11],
   gain: ['triangle', 660, 1320, 0.14, 0.07],
+  talk: ['sine', 1050, 1400, 0.12, 0.04],
   bell: ['sine', 392, 385, 1.2, 0.1],
 };
 
 export class Sounds {
-  isMuted = false;
+  #kept;
   /** @type {AudioContext | null} */
   #audio = null;
   #state = '';
 
-  /** @param {Scene} scene */
-  update({ me, events, focus }) {
-    if (!me) return;
+  /** @param {Kept} kept */
+  constructor(kept) {
+    this.#kept = kept;
+    this.isMuted = kept.getItem(MUTED_KEY) === '1';
+  }
+
+  toggle() {
+    this.isMuted = !this.isMuted;
+    this.#kept.setItem(MUTED_KEY, this.isMuted ? '1' : '0');
+  }
+
+  /** A watcher hears what the followed player does, or all that is on the land. @param {Scene} scene */
+  update({ events, talk, focus, players, isSeen }) {
+    if (!isSeen) return;
+    /** @param {number} player */
+    const isHeard = (player) => (focus.player ? [focus.player] : players).some(({ id }) => id === player);
     /** @type {Set<Tone>} */
     const tones = new Set();
-    const { state } = me.status;
+    const state = focus.player?.status.state ?? '';
     if (state !== this.#state && state === 'Active') tones.add(TONES.swing);
     if (state !== this.#state && state === 'Dashing') tones.add(TONES.dash);
     this.#state = state;
     for (const event of events) {
-      if (event.type === 'Telegraph' && event.target === me.id) tones.add(TONES.warning);
-      if (event.type === 'EnemyHit' && event.by === me.id) tones.add(TONES.hit);
-      if (event.type === 'PlayerHit' && event.player === me.id) tones.add(TONES.hurt);
-      if (event.type === 'Revived' || (event.type === 'Harvested' && event.player === me.id)) tones.add(TONES.gain);
+      if (event.type === 'Telegraph' && isHeard(event.target)) tones.add(TONES.warning);
+      if (event.type === 'EnemyHit' && isHeard(event.by)) tones.add(TONES.hit);
+      if (event.type === 'PlayerHit' && isHeard(event.player)) tones.add(TONES.hurt);
+      if (event.type === 'Revived' || (event.type === 'Harvested' && isHeard(event.player))) tones.add(TONES.gain);
       if (event.type === 'Downed' || (event.type === 'Closing' && event.land === focus.land)) tones.add(TONES.bell);
     }
+    if (talk.length > 0) tones.add(TONES.talk);
     // A page may make no sound before the player has touched it.
     if (!this.isMuted && navigator.userActivation?.hasBeenActive) tones.forEach((tone) => this.#play(tone));
   }

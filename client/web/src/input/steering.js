@@ -1,6 +1,6 @@
 // Turns what the player holds and presses into what the body does.
 
-import { direction } from '../core/vec.js';
+import { ZERO, direction, dot } from '../core/vec.js';
 
 /** @import { Pilot } from '../core/pilot.js' */
 /** @import { Vec } from '../core/vec.js' */
@@ -10,11 +10,16 @@ import { direction } from '../core/vec.js';
 const BUFFER_MS = 150;
 /** Long enough for the host's answer to the last request. */
 const REVIVE_RETRY_MS = 400;
+/** The cosine of 40°: a smaller turn of a stick is still the same run. */
+const SAME_WAY = 0.77;
 
 export class Steering {
   /** @type {Map<Button, number>} */
   #pressedAt = new Map();
   #askedToReviveAt = -Infinity;
+  #land = 0;
+  /** The way that was held on coming home, for as long as it still is. @type {Vec | null} */
+  #runHome = null;
 
   /** @param {Button} button @param {number} now */
   press(button, now) {
@@ -26,7 +31,8 @@ export class Steering {
    * @param {{ walk: Vec, aim: Vec, isHeld(button: Button): boolean }} controls
    * @param {number} now
    */
-  drive(pilot, { walk, aim, isHeld }, now) {
+  drive(pilot, { walk: held, aim, isHeld }, now) {
+    const walk = this.#stopAtHome(pilot.avatar.land, held);
     /** @param {Button} button */
     const isFresh = (button) => now - (this.#pressedAt.get(button) ?? -Infinity) <= BUFFER_MS;
     const facing = direction(aim) ?? walk;
@@ -37,9 +43,20 @@ export class Steering {
       if (pilot.dash(direction(walk) ?? facing)) this.#pressedAt.delete('dash');
     } else if (isFresh('strike') || isHeld('strike')) {
       if (pilot.strike(facing)) this.#pressedAt.delete('strike');
-    } else if (isFresh('revive') || isHeld('revive')) {
+    } else if (isFresh('use') || isHeld('use')) {
       const mayAsk = !direction(walk) && now - this.#askedToReviveAt >= REVIVE_RETRY_MS;
       if (mayAsk && pilot.revive()) this.#askedToReviveAt = now;
     }
+  }
+
+  /** A run ends at home, since it would otherwise go on through whichever gate lies that way.
+   * @param {number} land @param {Vec} held
+   */
+  #stopAtHome(land, held) {
+    const way = direction(held);
+    if (land !== this.#land) this.#runHome = land === 0 ? way : null;
+    this.#land = land;
+    if (!way || (this.#runHome && dot(way, this.#runHome) < SAME_WAY)) this.#runHome = null;
+    return this.#runHome ? ZERO : held;
   }
 }

@@ -14,6 +14,10 @@ const WELCOME_TIMEOUT_MS = 20_000;
 const PUMP_INTERVAL_MS = 10;
 /** Chromium keeps one by default, and would drop the rest of a frame while the page draws. */
 const INCOMING_DATAGRAMS = 512;
+/** It also sends one at a time by default, and hears that it has gone only between a slow page's frames. */
+const OUTGOING_DATAGRAMS = 64;
+/** Each input packet covers those before it, so one that has waited this long is only in the way. */
+const OUTGOING_MAX_AGE_MS = 100;
 /** @type {Ending} */
 const NO_ANSWER = {
   name: 'NoAnswer',
@@ -28,6 +32,7 @@ export class Connection {
   heardAt = 0;
   #transport;
   #datagrams;
+  #onDatagram;
   /** @type {WritableStreamDefaultWriter | null} */
   #stream = null;
   /** Set when this end closes. @type {Ending | null} */
@@ -35,13 +40,16 @@ export class Connection {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #giveUp;
 
-  /** @param {Directions} directions */
-  constructor({ url, hashes }) {
+  /** @param {Directions} directions @param {() => void} [onDatagram] */
+  constructor({ url, hashes }, onDatagram) {
+    this.#onDatagram = onDatagram;
     const serverCertificateHashes = hashes.map((value) => ({ algorithm: 'sha-256', value }));
     this.#transport = new WebTransport(url, hashes.length > 0 ? { serverCertificateHashes } : {});
-    // The standard has renamed both of these, and browsers have one name or the other.
+    // The standard has renamed these, and browsers have one name or the other.
     const datagrams = /** @type {any} */ (this.#transport.datagrams);
     datagrams.incomingHighWaterMark = datagrams.incomingMaxBufferedDatagrams = INCOMING_DATAGRAMS;
+    datagrams.outgoingHighWaterMark = datagrams.outgoingMaxBufferedDatagrams = OUTGOING_DATAGRAMS;
+    datagrams.outgoingMaxAge = OUTGOING_MAX_AGE_MS;
     /** @type {WritableStream} */
     const writable = datagrams.writable ?? datagrams.createWritable();
     this.#datagrams = writable.getWriter();
@@ -69,8 +77,9 @@ export class Connection {
     return this.#stream !== null;
   }
 
-  /** Sends input if some is due. */
+  /** Sends input if some is due. While writes are held up it makes none, so that the next is fresh. */
   pump() {
+    if ((this.#datagrams.desiredSize ?? 0) < 0) return;
     const datagram = this.client?.input(performance.now());
     if (datagram) this.#datagrams.write(datagram).catch(ignoreAfterClose);
   }
@@ -134,6 +143,7 @@ export class Connection {
       this.client?.receiveDatagram(datagram, this.heardAt);
       // A hidden tab's timers all but stop, while its datagrams still come.
       this.pump();
+      this.#onDatagram?.();
     });
   }
 

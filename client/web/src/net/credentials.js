@@ -1,14 +1,18 @@
-// Who the player is and what lets them in: the link's fragment, and what the browser has kept.
+// Who the player is: what the link says, and what has been kept from earlier visits.
 
-const LINK_KEY = 'tidehost.link.1';
+/** @import { Link } from './link.js' */
+
 const PLAYER_KEY = 'tidehost.player.1';
 const NAME_KEY = 'tidehost.name.1';
-/** Followed by a host's pin. */
+/** Each is followed by a host's pin. */
 const RECOVERED_KEY = 'tidehost.recovered.1.';
+const RECOVERED_NAME_KEY = 'tidehost.recovered-name.1.';
 const IDENTITY_BYTES = 32;
 const CHECK_BYTES = 4;
+const ID_BYTES = 20;
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @typedef {Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>} Kept */
 
 /** @param {Uint8Array} bytes */
 export const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -43,31 +47,17 @@ export const identityInCode = async (code, pin) => {
   return identity && digits(await recoveryCode(identity, pin)) === digits(code) ? identity : null;
 };
 
+/** What the console calls the player. @param {Bytes} identity */
+export const playerId = async (identity) => toHex(new Uint8Array(await crypto.subtle.digest('SHA-256', identity), 0, ID_BYTES));
+
 export class Credentials {
   #link;
-  #tab;
-  #browser;
+  #kept;
 
-  /**
-   * @param {string} fragment What follows the `#`. If it is empty, the tab's last one counts.
-   * @param {Storage} tab Lasts through a reload.
-   * @param {Storage} browser Lasts for good.
-   */
-  constructor(fragment, tab, browser) {
-    if (fragment) tab.setItem(LINK_KEY, fragment);
-    this.#link = new URLSearchParams(tab.getItem(LINK_KEY) ?? '');
-    this.#tab = tab;
-    this.#browser = browser;
-  }
-
-  /** The join secret; null if the link was cut short anywhere that matters. */
-  get secret() {
-    const player = this.#link.get('player');
-    return player === null || fromHex(player, 32) ? fromHex(this.#link.get('secret'), 16) : null;
-  }
-
-  get name() {
-    return this.#link.get('name') ?? this.#browser.getItem(NAME_KEY) ?? '';
+  /** @param {Link} link @param {Kept} kept Lasts for good. */
+  constructor(link, kept) {
+    this.#link = link;
+    this.#kept = kept;
   }
 
   get watch() {
@@ -76,38 +66,49 @@ export class Credentials {
 
   /** Whether there is nothing left to ask before joining. */
   get isDecided() {
-    return this.watch || this.#link.has('name');
+    return this.watch || this.#link.get('name') !== null;
+  }
+
+  /** A recovered player has a name of its own. @param {Bytes} [pin] */
+  name(pin) {
+    return this.#link.get('name') ?? this.#kept.getItem(this.#nameKey(pin)) ?? '';
   }
 
   /** Keeps the join screen's answers for a reload. @param {string} name @param {boolean} watch */
   decide(name, watch) {
-    if (!watch) this.#browser.setItem(NAME_KEY, name);
-    this.#link.set('name', name);
-    this.#link.set('watch', watch ? '1' : '0');
-    this.#tab.setItem(LINK_KEY, this.#link.toString());
+    this.#link.set('name', watch ? null : name);
+    this.#link.set('watch', watch ? '1' : null);
   }
 
-  /** @param {Bytes} pin */
-  async identity(pin) {
-    return this.recovered(pin) ?? deriveIdentity(this.#playerSecret(), pin);
+  /** Who joins the host that has this pin. The name is kept for the next visit. @param {Bytes} pin */
+  async introduce(pin) {
+    const [name, { watch }] = [this.name(pin), this];
+    if (!watch && name) this.#kept.setItem(this.#nameKey(pin), name);
+    return { identity: this.recovered(pin) ?? (await deriveIdentity(this.#playerSecret(), pin)), name, watch };
   }
 
-  /** The identity that a recovery code gave this browser for this host. @param {Bytes} pin */
+  /** The identity that a recovery code gave for this host. @param {Bytes} pin */
   recovered(pin) {
-    return fromHex(this.#browser.getItem(RECOVERED_KEY + toHex(pin)), IDENTITY_BYTES);
+    return fromHex(this.#kept.getItem(RECOVERED_KEY + toHex(pin)), IDENTITY_BYTES);
   }
 
-  /** @param {Bytes} pin @param {Bytes | null} identity Null goes back to the browser's own player. */
+  /** @param {Bytes} pin @param {Bytes | null} identity Null goes back to the player from before any recovery. */
   recover(pin, identity) {
-    if (identity) this.#browser.setItem(RECOVERED_KEY + toHex(pin), toHex(identity));
-    else this.#browser.removeItem(RECOVERED_KEY + toHex(pin));
+    if (identity) this.#kept.setItem(RECOVERED_KEY + toHex(pin), toHex(identity));
+    else this.#kept.removeItem(RECOVERED_KEY + toHex(pin));
+    this.#link.set('name', null);
+  }
+
+  /** @param {Bytes} [pin] */
+  #nameKey(pin) {
+    return pin && this.recovered(pin) ? RECOVERED_NAME_KEY + toHex(pin) : NAME_KEY;
   }
 
   #playerSecret() {
-    const known = fromHex(this.#link.get('player') ?? this.#browser.getItem(PLAYER_KEY), 32);
+    const known = fromHex(this.#link.get('player') ?? this.#kept.getItem(PLAYER_KEY), 32);
     if (known) return known;
     const made = crypto.getRandomValues(new Uint8Array(32));
-    this.#browser.setItem(PLAYER_KEY, toHex(made));
+    this.#kept.setItem(PLAYER_KEY, toHex(made));
     return made;
   }
 }

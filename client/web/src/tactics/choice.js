@@ -80,6 +80,11 @@ export class Choice {
     return type === 'Reposition' ? { type, target: flanked } : { type };
   }
 
+  /** Whether the button, with the present target and zone, stands for what was declared. @param {typeof ACTIONS[number]} type */
+  isDeclared(type) {
+    return this.me.declared !== null && JSON.stringify(this.me.declared) === JSON.stringify(this.tactic(type));
+  }
+
   /** The first step on the shortest way to a standing foe. */
   #towardFoes() {
     const { zones, fighters } = this.board;

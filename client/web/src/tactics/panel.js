@@ -1,14 +1,16 @@
 // The panel of a turn-based encounter. It covers the land for as long as the player is on it.
 
 import { progress } from '../core/scene.js';
-import { minutes, setShare, setText } from '../hud/dom.js';
+import { element, minutes, setShare, setText } from '../hud/dom.js';
+import { stepThrough } from '../input/focus.js';
 import { ACTIONS, Choice } from './choice.js';
-import { element, logView, proposalView, zonesView } from './views.js';
-import { REFUSALS, namesOn, odds, plan } from './words.js';
+import { StatusLine } from './status.js';
+import { helpView, logView, proposalView, zonesView } from './views.js';
+import { namesOn, odds } from './words.js';
 
 /** @import { Scene } from '../core/scene.js' */
-/** @import { Ask, Board, Refusal } from './wire.js' */
-/** @import { Names } from './words.js' */
+/** @import { Step } from '../input/devices.js' */
+/** @import { Ask, Board } from './wire.js' */
 
 const HURRY_TICKS = 500;
 /** @type {Record<string, number | undefined>} */
@@ -23,6 +25,7 @@ export class TacticsPanel {
   /** None for a watcher. @type {Choice | null} */
   #choice = null;
   #isFolded = false;
+  #line = new StatusLine();
   /** What the elements show. @type {unknown[]} */
   #drawn = [];
   /** What the last forecast was asked for. @type {unknown[]} */
@@ -37,10 +40,8 @@ export class TacticsPanel {
   #proposal = element('div', 'forecast own');
   #log = element('div', 'log');
   #buttons = ACTIONS.map((action) => Object.assign(document.createElement('button'), { name: action }));
-  #root = element('div', '', this.#header, this.#zones, element('div', 'notes', this.#proposal, this.#log),
-    element('div', 'actions own', ...this.#buttons),
-    element('p', 'note own keys', element('kbd', '', '↑↓'), ' target, or yourself to recover ', element('kbd', '', '←→'),
-      ' zone to go to ', element('span', '', 'Each action costs 1 stamina, and every second round gives 1 back.')));
+  #actions = element('div', 'actions own', ...this.#buttons);
+  #root = element('div', '', this.#header, this.#zones, element('div', 'notes', this.#proposal, this.#log), this.#actions, helpView());
 
   /** @param {(ask: Ask) => void} send A recording needs none. */
   constructor(send = () => {}) {
@@ -60,11 +61,21 @@ export class TacticsPanel {
     return this.#choice !== null && !this.#isFolded;
   }
 
+  /** @param {Step} step */
+  step(step) {
+    if (this.#board && step === 'back') this.#toggle();
+    if (!this.hasControls) return;
+    if (step === 'up' || step === 'down') this.#choice?.cycleTarget(step === 'up' ? -1 : 1);
+    else if (step === 'previous' || step === 'next') this.#choice?.cycleExit(step === 'previous' ? -1 : 1);
+    else stepThrough(this.#actions, step);
+  }
+
   /** @param {Scene} scene */
   update(scene) {
     const { encounters, focus, tick } = scene;
     const board = encounters.boards.get(focus.land);
     if (board?.land !== this.#board?.land) this.#isFolded = false;
+    this.#line.follow(board, scene);
     this.#board = board;
     this.#follow(board, scene.me?.id);
     this.#root.hidden = !board;
@@ -78,6 +89,7 @@ export class TacticsPanel {
     this.#header.classList.toggle('hurry', !!turn && left < HURRY_TICKS && !this.#choice?.me.declared);
 
     const choice = this.#choice;
+    setText(this.#status, this.#line.words(board, choice, scene));
     const shown = [encounters, encounters.version, board, !choice, choice?.flanked, choice?.exit, this.#isFolded];
     if (differ(shown, this.#drawn)) this.#draw(board, scene);
     this.#drawn = shown;
@@ -102,7 +114,6 @@ export class TacticsPanel {
     const forecast = newest?.round === board.round && newest.target === choice?.flanked ? newest : null;
     this.#root.className = [this.#isFolded && 'folded', (!choice || isOver) && 'looking'].filter(Boolean).join(' ');
     setText(this.#title, isOver ? 'Victory' : `Round ${board.round}`);
-    setText(this.#status, statusOf(board, choice, encounters.refusal, names));
     this.#fold.replaceChildren(this.#isFolded ? 'Show the board ' : choice ? 'Walk about ' : 'Hide ', element('kbd', '', 'B'));
     this.#zones.replaceChildren(...zonesView(board, rounds[0], choice, names));
     this.#log.replaceChildren(...logView(rounds, names));
@@ -113,7 +124,7 @@ export class TacticsPanel {
     this.#buttons.forEach((button, at) => {
       const action = ACTIONS[at];
       button.disabled = !choice.tactic(action);
-      button.ariaPressed = String(choice.me.declared?.type === action);
+      button.ariaPressed = String(choice.isDeclared(action));
       button.replaceChildren(
         element('span', 'name', element('kbd', '', String(at + 1)), ` ${action}`),
         ...(lines[at] ?? ['', '']).map((line) => element('span', 'odds', line)));
@@ -139,7 +150,8 @@ export class TacticsPanel {
   }
 
   /** A key that is still down from the walk to the gate only repeats. @param {KeyboardEvent} event */
-  #press({ code, repeat, ctrlKey, metaKey, altKey }) {
+  #press({ code, target, repeat, ctrlKey, metaKey, altKey }) {
+    if (target instanceof HTMLInputElement) return;
     if (!this.#board || repeat || ctrlKey || metaKey || altKey || document.querySelector('dialog[open]')) return;
     if (code === 'KeyB') return this.#toggle();
     const digit = /^(?:Digit|Numpad)([1-5])$/.exec(code);
@@ -152,15 +164,3 @@ export class TacticsPanel {
 
 /** @param {unknown[]} a @param {unknown[]} b */
 const differ = (a, b) => a.some((item, at) => item !== b[at]);
-
-/** @param {Board} board @param {Choice | null} choice @param {Refusal | null} refusal @param {Names} names */
-function statusOf({ phase, fighters }, choice, refusal, names) {
-  if (phase.type === 'Won') return choice ? 'Every foe has fallen. The shore leads home.' : 'Every foe has fallen.';
-  if (phase.type === 'Waiting') return 'Nobody is ashore.';
-  if (choice && refusal) return REFUSALS[refusal];
-  if (choice?.canAct && !choice.me.declared) return 'Choose an action. If the time runs out, you guard.';
-  const undecided = fighters.filter(({ foe, sp, declared }) => !foe && sp > 0 && !declared);
-  const who = undecided.length > 2 ? `${undecided.length} players` : undecided.map(({ id }) => names.fighter(id)).join(' and ');
-  const own = !choice ? '' : choice.me.declared ? `You will ${plan(choice.me.declared, names)}.` : 'With no stamina, you pass.';
-  return `${own} ${who && `Waiting for ${who}.`}`.trim();
-}

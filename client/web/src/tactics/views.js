@@ -1,7 +1,7 @@
 // The parts of the panel, as elements. Text goes in as text, never as markup.
 
 import { BONE, playerColour, titled } from '../draw/palette.js';
-import { setShare } from '../hud/dom.js';
+import { element, setShare } from '../hud/dom.js';
 import { STATES, plan, told } from './words.js';
 
 /** @import { Choice } from './choice.js' */
@@ -9,13 +9,6 @@ import { STATES, plan, told } from './words.js';
 /** @import { Names } from './words.js' */
 
 const MAX_STAMINA = 5;
-
-/** @param {string} tag @param {string} className @param {(Node | string)[]} children */
-export function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
 
 /** @param {string} id */
 const colourOf = (id) => (id[0] === 'p' ? playerColour(Number(id.slice(1))) : BONE);
@@ -87,6 +80,18 @@ export function proposalView(forecast, names) {
     ? `Its guard is up: a hit leaves you off balance ${attacker.stumble}% of the time.`
     : 'As things stand. A guard or a move that it declares comes first.';
   return [element('table', '', element('tr', '', ...heads), ...rows), element('p', 'note', caveat)];
+}
+
+/** The controls of each device. The page shows those of the one in use. */
+export function helpView() {
+  /** @param {string} device @param {string[][]} controls */
+  const line = (device, ...controls) =>
+    element('span', `hint for-${device}`, ...controls.flatMap(([key, does]) => [element('kbd', '', key), ` ${does} `]));
+  return element('p', 'note own help',
+    line('keys', ['↑↓', 'target, or yourself to recover'], ['←→', 'zone to go to']),
+    line('gamepad', ['←→', 'action'], ['A', 'declare'], ['↑↓', 'target'], ['LB RB', 'zone to go to']),
+    line('touch', ['Tap', 'a target, yourself or a zone']),
+    element('span', 'cost', 'Each action costs 1 stamina, and every second round gives 1 back.'));
 }
 
 /** @param {Round[]} rounds @param {Names} names */

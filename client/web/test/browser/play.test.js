@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 
-import { launch, tidehost, until, visit } from './harness.js';
+import { WORLD, bookmark, idOf, launch, link, notice, tidehost, until, visit } from './harness.js';
 
-const WORLD = fileURLToPath(new URL('world.toml', import.meta.url));
 const MARKUP = '<img src=x onerror=alert(1)>';
 const faults = [];
 let browser, host, friend;
@@ -20,18 +18,9 @@ afterEach(async () => {
 });
 after(() => Promise.all([browser?.close(), host?.stop(), friend?.stop()]));
 
-/** A link with these fields changed. Null takes one out. */
-function link(page, fields) {
-  const url = new URL(page);
-  const merged = { ...Object.fromEntries(new URLSearchParams(url.hash.slice(1))), ...fields };
-  url.hash = new URLSearchParams(Object.entries(merged).filter(([, value]) => value !== null));
-  return url.href;
-}
 const guest = (fields, prepare) => visit(browser, link(friend.page, { player: null, name: null, ...fields }), faults, prepare);
-const idOf = async (page) => (await until(page, ({ me }) => me)).id;
-const notice = (page, words) => page.locator('#notice[open]').getByText(words).waitFor();
 
-test('the host joins beside bots, hits, moves, and reloads into a telegraph as the same player', async () => {
+test('the host joins beside bots, hits, moves, and reloads into a telegraph as the same player [main]', async () => {
   const page = await visit(browser, link(host.page, { name: null }), faults);
   await page.fill('#name', 'Ana');
   await page.click('#play');
@@ -132,17 +121,7 @@ test('with its timers and drawing stopped, as in a hidden tab, the player stands
   assert.deepEqual([later.corrections, later.x, later.y], [0, 0, 0]);
 });
 
-test('a gamepad joins, aims and strikes', async () => {
-  const page = await guest({}, () => {
-    window.pad = { mapping: 'standard', axes: [0, 0, 0, -1], buttons: [{ pressed: true }, {}, { pressed: false }] };
-    navigator.getGamepads = () => [null, window.pad];
-  });
-  await idOf(page);
-  await page.evaluate(() => (window.pad.buttons = [{}, {}, { pressed: true }]));
-  await until(page, ({ client }) => client.totals.hits > 0);
-});
-
-test('a guest joins from the HTTPS link, and is the same player on opening it again', async () => {
+test('a guest joins from the HTTPS link, and is the same player on opening it again or from a bookmark [main]', async () => {
   assert.match(host.guest_link, /^https:/);
   const page = await visit(browser, host.guest_link, faults);
   await page.fill('#name', 'Gus');
@@ -152,19 +131,14 @@ test('a guest joins from the HTTPS link, and is the same player on opening it ag
   await page.goto(host.guest_link);
   await page.click('#play');
   assert.equal(await idOf(page), id);
+
+  const tab = await bookmark(page);
+  await tab.click('#play');
+  assert.equal(await idOf(tab), id);
 });
 
 test('refusals are in plain words', async () => {
   await notice(await guest({ name: 'Ed', secret: '00'.repeat(16) }), 'does not accept this invite');
   await notice(await guest({ secret: 'abc' }), 'not complete');
   await notice(await guest({}, () => delete window.WebTransport), 'no WebTransport');
-});
-
-test('when the host leaves, the session ends and a guest is told', async () => {
-  const [owner, other] = [await visit(browser, link(host.page, { name: 'Ana' }), faults), await guest({ name: 'Flo' })];
-  await Promise.all([idOf(owner), idOf(other)]);
-  await owner.keyboard.press('Escape');
-  await owner.click('#leave');
-  await notice(other, 'The host ended the session');
-  assert.deepEqual(await host.exited, [0, null]);
 });

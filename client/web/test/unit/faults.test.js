@@ -65,7 +65,7 @@ test('a host that answers and falls silent is asked again, and one that never an
       return transport(...attempts.shift());
     };
     let status;
-    const credentials = { name: 'Cy', watch: false, identity: () => new Uint8Array(32) };
+    const credentials = { introduce: () => ({ identity: new Uint8Array(32), name: 'Cy', watch: false }) };
     await new Session(credentials, new Uint8Array(16), (now) => (status = now)).join();
     return status.ending.name;
   };

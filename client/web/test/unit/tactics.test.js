@@ -67,6 +67,13 @@ test('the buttons follow the target, the zone and the stamina', () => {
   assert.equal(choice.tactic('Guard'), null);
 });
 
+test('a button is lit only while it stands for what was declared', () => {
+  const choice = new Choice(board, { ...board.fighters[0], declared: { type: 'Reposition', target: 'f1' } });
+  assert.deepEqual([choice.isDeclared('Reposition'), choice.isDeclared('Attack')], [true, false]);
+  choice.cycleTarget(1);
+  assert.equal(choice.isDeclared('Reposition'), false);
+});
+
 test('a round is told in words', () => {
   const lines = round.beats.map((beat) => told(beat, namesOn(board, () => 'Ana')));
   assert.deepEqual(lines.slice(2, 7), [
