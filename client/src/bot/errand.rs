@@ -37,8 +37,8 @@ impl Taste {
     }
 }
 
-pub(super) fn choose(client: &Client, me: &Me, taste: Taste) -> Errand {
-    if let Some(gate) = gate_to_take(client, me) {
+pub(super) fn choose(client: &Client, me: &Me, taste: Taste, shunned: &[LandId]) -> Errand {
+    if let Some(gate) = gate_to_take(client, me, shunned) {
         return Errand::Travel(gate.area.grown(-0.5).nearest(me.pos));
     }
     let view = client.view();
@@ -63,7 +63,7 @@ pub(super) fn choose(client: &Client, me: &Me, taste: Taste) -> Errand {
     node.map(Errand::Harvest).or(enemy.map(Errand::Fight)).unwrap_or(Errand::Rest)
 }
 
-fn gate_to_take(client: &Client, me: &Me) -> Option<Gate> {
+fn gate_to_take(client: &Client, me: &Me, shunned: &[LandId]) -> Option<Gate> {
     let (rulebook, tick) = (client.rulebook(), client.tick());
     let docked_for_s = |land: LandId| match rulebook.lands[land.index()]
         .tide
@@ -73,7 +73,8 @@ fn gate_to_take(client: &Client, me: &Me) -> Option<Gate> {
         Some(window) if window.contains(tick) => (window.end - tick) as f64 / TICKS_PER_S as f64,
         Some(_) => 0.0,
     };
-    let mut gates = rulebook.lands[me.land.index()].gates.iter().copied();
+    let gates = rulebook.lands[me.land.index()].gates.iter().copied();
+    let mut gates = gates.filter(|gate| !shunned.contains(&gate.to));
     if me.land == LandId::HOME {
         let is_rested = me.hp * 10 >= rulebook.player.max_hp * 9;
         return gates.find(|gate| is_rested && docked_for_s(gate.to) > SHORTEST_VISIT_S);

@@ -1,7 +1,7 @@
 //! A fighter's hands: dodge first, and otherwise carry out the errand.
 
 use fastrand::Rng;
-use tidehost_protocol::{PlayerState, Tick, Vec2};
+use tidehost_protocol::{LandId, PlayerState, Tick, Vec2};
 use tidehost_sim::shape;
 
 use super::Tally;
@@ -41,7 +41,8 @@ impl Fighter {
         Self { threats, navigator, rng, taste, wakes: None, side: 1.0, asked_to_revive: 0 }
     }
 
-    pub(super) fn play(&mut self, client: &mut Client, tally: &mut Tally) {
+    /// It takes no gate to a land that is `shunned`.
+    pub(super) fn play(&mut self, client: &mut Client, shunned: &[LandId], tally: &mut Tally) {
         let me = client.me();
         let dawdle = || client.tick() + self.rng.u64(..MAX_DAWDLE_TICKS);
         if me.state == PlayerState::Downed || client.tick() < *self.wakes.get_or_insert_with(dawdle)
@@ -57,7 +58,7 @@ impl Fighter {
             }
         }
 
-        let errand = errand::choose(client, &me, self.taste);
+        let errand = errand::choose(client, &me, self.taste, shunned);
         let way = match errand {
             Errand::Rest => None,
             Errand::Travel(gate) => self.approach(client, gate),

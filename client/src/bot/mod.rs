@@ -59,6 +59,13 @@ impl Bot {
         Self { mind, tactician, tally: Tally::default() }
     }
 
+    /// Has it go into a turn-based encounter, and choose there, only while a person is in it: any
+    /// player whose name is not one of `bots`.
+    pub fn keeping_company(mut self, bots: Vec<String>) -> Self {
+        self.tactician.bots = Some(bots);
+        self
+    }
+
     /// Reads the client's events, showing each to `watch`, and then plays. Call it about once a tick.
     pub fn think(&mut self, client: &mut Client, mut watch: impl FnMut(&Client, Confirmed)) {
         while let Some(confirmed) = client.poll_event() {
@@ -74,7 +81,10 @@ impl Bot {
         let is_in_encounter = self.tactician.play(client);
         match &mut self.mind {
             Mind::Fighter(_) if is_in_encounter => client.walk(Vec2::ZERO),
-            Mind::Fighter(fighter) => fighter.play(client, &mut self.tally),
+            Mind::Fighter(fighter) => {
+                let unattended = self.tactician.unattended(client);
+                fighter.play(client, &unattended, &mut self.tally);
+            }
             Mind::Wanderer(wanderer) => wanderer.play(client, &mut self.tally),
             Mind::Idle => {}
         }

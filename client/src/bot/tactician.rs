@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 use tidehost_protocol::tactics::Condition::{Exposed, Guarded, OffBalance};
 use tidehost_protocol::tactics::{Board, FighterId, FighterRow, Phase, Tactic, ZoneId};
-use tidehost_protocol::{TICKS_PER_S, Tick};
+use tidehost_protocol::{LandId, TICKS_PER_S, Tick};
 
 use super::Behavior;
 use crate::Client;
@@ -18,11 +18,24 @@ pub(super) struct Tactician {
     rng: Rng,
     /// The round and the tick of its last declaration.
     declared: Option<(u32, Tick)>,
+    /// The names of all the bots, if it plays only beside a person.
+    pub bots: Option<Vec<String>>,
 }
 
 impl Tactician {
     pub(super) fn new(behavior: Behavior, rng: Rng) -> Self {
-        Self { behavior, rng, declared: None }
+        Self { behavior, rng, declared: None, bots: None }
+    }
+
+    /// The lands whose encounters it leaves alone for now.
+    pub(super) fn unattended(&self, client: &Client) -> Vec<LandId> {
+        let Some(bots) = &self.bots else { return Vec::new() };
+        let is_person = |row: &FighterRow| {
+            let FighterId::Player(player) = row.id else { return false };
+            client.name(player).is_some_and(|name| bots.iter().all(|bot| bot != name.as_str()))
+        };
+        let unattended = client.boards().filter(|board| !board.fighters.iter().any(is_person));
+        unattended.map(|board| board.land).collect()
     }
 
     /// Returns whether the bot is in an encounter that is under way.
@@ -35,7 +48,10 @@ impl Tactician {
         let tick = client.tick();
         let has_asked =
             |(asked, at): (u32, Tick)| asked == round && tick.abs_diff(at) < ASK_AGAIN_TICKS;
-        let lingers = tick < turn.end - turn.ticks() / 4 && awaits_company(client, board);
+        let lingers = match self.bots {
+            Some(_) => self.unattended(client).contains(&board.land),
+            None => tick < turn.end - turn.ticks() / 4 && awaits_company(client, board),
+        };
         if me.sp == 0 || me.declared.is_some() || self.declared.is_some_and(has_asked) || lingers {
             return true;
         }

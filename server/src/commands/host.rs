@@ -8,7 +8,7 @@ use serde_json::json;
 use tidehost_client::Profile;
 use tidehost_config::Config;
 use tidehost_host::auth::{Access, Role, from_here};
-use tidehost_host::services::page::{LocalPage, OwnHost};
+use tidehost_host::services::page::{OwnHost, OwnPage, OwnerControls};
 use tidehost_host::session::Session;
 use tidehost_protocol::Invite;
 use tidehost_tools::bots::BotPool;
@@ -45,20 +45,24 @@ impl Listen {
             let secret = host.tokens().open_anew(Access { session: 0, role: Role::Owner });
             let owner = Invite { secret, ..friend.clone() };
 
-            let certificates = host.certificates().clone();
-            let page = LocalPage::serve(OwnHost { addr: Some(addr), certificates })?;
             let fragment = self.browser.fragment(secret, &data_dir)?;
             if let Some(secret) = fragment.player {
                 let me = Profile { secret, ..Profile::new("owner".parse().expect("it is a name")) };
                 host.tokens().add_owner(0, me.hello(&friend).identity);
             }
-            let link = page.link(&fragment);
+            let source = OwnHost { addr: Some(addr), certificates: host.certificates().clone() };
+            let (console, guest_link) = (host.console().clone(), host.guests().follow(0));
+            let controls = Some(OwnerControls { console, guest_link });
+            let page =
+                OwnPage::serve(source, &fragment, &data_dir, controls).map_err(Failure::input)?;
+            let link = page.link();
             started.announce([("owner_invite", json!(owner.to_string())), ("page", json!(link))]);
             let _redirect = self.browser.show(&link, &data_dir, output);
 
             // The same bots come each time, so that the save does not fill with them.
             let identity = fragment.player.map(hex::encode);
-            let bots = BotPool { identity, ..BotPool::of(self.bots, Duration::MAX) };
+            let is_company = !fragment.watch;
+            let bots = BotPool { identity, is_company, ..BotPool::of(self.bots, Duration::MAX) };
             tokio::spawn(async move { bots.play(&[friend], pending()).await });
 
             let owner_gone = host.tokens().owner_gone();

@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 use tidehost_client::ConnectionError;
 use tidehost_client::quic::{Preflight, Udp};
-use tidehost_host::services::page::LocalPage;
+use tidehost_host::services::page::OwnPage;
 use tidehost_protocol::{CloseReason, Invite};
 use tidehost_tools::remote_page::RemoteHost;
 
@@ -42,8 +42,9 @@ impl Play {
                 return Err(Failure::run(format!("{refusal}\n`tidehost doctor -` says more")));
             }
             let stop = signals::stop_requested()?;
-            let page = LocalPage::serve(RemoteHost(invite))?;
-            let link = page.link(&fragment);
+            let page = OwnPage::serve(RemoteHost(invite), &fragment, &data_dir, None)
+                .map_err(Failure::input)?;
+            let link = page.link();
             output.data("ready", &json!({ "page": link }));
             let _redirect = self.browser.show(&link, &data_dir, output);
             output.words("\nLeave this running while you play. Ctrl-C stops it.");

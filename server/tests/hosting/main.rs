@@ -10,6 +10,7 @@ mod guests;
 mod host;
 mod mock_sidecar;
 mod operating;
+mod own_page;
 mod owner;
 mod page;
 #[allow(dead_code, reason = "the tests of the other commands use the rest")]

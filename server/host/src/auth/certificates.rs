@@ -4,22 +4,28 @@
 //! must be valid by the browser's clock and span at most 14 days.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use rcgen::{CertificateParams, date_time_ymd};
-use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::pki_types::CertificateDer;
+use rustls::server::{ClientHello, ParsedCertificate, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
 use tidehost_protocol::KeyPin;
+use tidehost_quic::key_pin;
 
 use super::signer::EvenSigner;
 use crate::auth::Keys;
 use crate::secrets::random;
+use crate::storage::data_dir;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 /// How long a certificate is valid on each side of its making, since friends' clocks are wrong.
 const VALID_AROUND: Duration = Duration::from_secs(6 * DAY.as_secs());
 const RENEW_AFTER: Duration = DAY;
+const PAGE_VALID_AROUND: Duration = Duration::from_secs(365 * DAY.as_secs());
+const PAGE_FILE_NAME: &str = "guest-page.der";
 
 /// Makes a host's certificates. It reads the wall clock at each use and sets no timer, so a
 /// suspend or a jump of the clock needs no care.
@@ -48,9 +54,27 @@ impl Certificates {
         newest.get_or_insert_with(|| (now, self.issue(now, VALID_AROUND))).1.clone()
     }
 
-    /// For the guests' page. A browser warns anew of each certificate, so this one lasts.
-    pub(crate) fn lasting(&self) -> Arc<CertifiedKey> {
-        self.issue(SystemTime::now(), 365 * DAY)
+    /// For the guests' page. A browser warns anew of each certificate, and until then fails every
+    /// request of an open page. So this one lasts, and is kept in `folder` for the next run.
+    pub(crate) fn lasting(&self, folder: Option<&Path>) -> Arc<CertifiedKey> {
+        let path = folder.map(|folder| folder.join(PAGE_FILE_NAME));
+        if let Some(kept) = path.as_deref().and_then(|path| self.kept_at(path)) {
+            return kept;
+        }
+        let made = self.issue(SystemTime::now(), PAGE_VALID_AROUND);
+        if let Some(Err(error)) = path.map(|path| data_dir::replace(&path, &made.cert[0])) {
+            tracing::warn!("after a restart, guests will be warned of the page again: {error}");
+        }
+        made
+    }
+
+    /// None if it is missing, damaged, out of date or for another key.
+    fn kept_at(&self, path: &Path) -> Option<Arc<CertifiedKey>> {
+        let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
+        let certificate = CertificateDer::from(data_dir::read(path).ok()?);
+        let key = ParsedCertificate::try_from(&certificate).ok()?.subject_public_key_info();
+        (key_pin(&key) == self.pin && age < PAGE_VALID_AROUND)
+            .then(|| Arc::new(CertifiedKey::new(vec![certificate], self.signer.clone())))
     }
 
     fn issue(&self, now: SystemTime, valid_around: Duration) -> Arc<CertifiedKey> {

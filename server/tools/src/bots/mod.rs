@@ -40,6 +40,8 @@ pub struct BotPool {
     pub seed: u64,
     /// The same text gives the same players again. With none, each bot is new.
     pub identity: Option<String>,
+    /// Whether they leave turn-based encounters alone until a person is there.
+    pub is_company: bool,
     /// Sees the events.
     pub on_event: Option<EventCallback>,
 }
@@ -70,6 +72,7 @@ impl BotPool {
             network,
             seed,
             identity,
+            is_company: false,
             on_event,
         }
     }
@@ -122,6 +125,9 @@ impl BotPool {
         let (joined, traffic_to_join) = (Instant::now(), connection.traffic());
 
         let mut bot = Bot::new(self.behaviors[number], rng.u64(..));
+        if self.is_company {
+            bot = bot.keeping_company((0..self.behaviors.len()).map(bot_name).collect());
+        }
         let mut ticks = interval(TICK);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         while joined.elapsed() < self.duration

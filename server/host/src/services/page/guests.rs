@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
@@ -37,8 +38,10 @@ pub struct Guests {
     invites: Invites,
     certificates: Arc<Certificates>,
     supplied: Option<PemFiles>,
+    /// Where the self-signed certificate is kept between runs.
+    folder: OnceLock<PathBuf>,
     shown: Arc<Shown>,
-    open: Mutex<Open>,
+    open: Arc<Mutex<Open>>,
     is_serving: watch::Sender<bool>,
 }
 
@@ -56,8 +59,13 @@ impl Guests {
         certificates: Arc<Certificates>,
         supplied: Option<PemFiles>,
     ) -> Arc<Self> {
-        let (shown, open, is_serving) = Default::default();
-        Arc::new(Self { addr, invites, certificates, supplied, shown, open, is_serving })
+        let (folder, shown, open, is_serving) = Default::default();
+        Arc::new(Self { addr, invites, certificates, supplied, folder, shown, open, is_serving })
+    }
+
+    /// Has the self-signed certificate outlast this run, so that guests are warned of it once.
+    pub fn keep_certificate_in(&self, folder: &Path) {
+        self.folder.get_or_init(|| folder.into());
     }
 
     /// Makes the link of `session` work, and reads a supplied certificate again.
@@ -84,9 +92,12 @@ impl Guests {
 
     /// The link of `session`, if it is open.
     pub fn link(&self, session: usize) -> Option<String> {
-        let invite = self.invites.to(access(session));
-        let link = format!("https://{}/#{}", invite.address, Fragment::from(invite.secret));
-        lock(&self.open).sessions.contains(&session).then_some(link)
+        self.follow(session).get()
+    }
+
+    /// The same, for whoever will ask later.
+    pub fn follow(&self, session: usize) -> GuestLink {
+        GuestLink { session, invites: self.invites.clone(), open: self.open.clone() }
     }
 
     /// The sessions whose link is open.
@@ -124,7 +135,8 @@ impl Guests {
     fn show_certificate(&self) -> Result<(), DataError> {
         let supplied = self.supplied.as_ref().map(PemFiles::load).transpose()?;
         let mut shown = lock(&self.shown.0);
-        *shown = supplied.or(shown.take()).or_else(|| Some(self.certificates.lasting()));
+        let lasting = || Some(self.certificates.lasting(self.folder.get().map(PathBuf::as_path)));
+        *shown = supplied.or(shown.take()).or_else(lasting);
         Ok(())
     }
 
@@ -136,6 +148,22 @@ impl Guests {
         let tls = tls_config(self.shown.clone());
         let source = OwnHost { addr: None, certificates: self.certificates.clone() };
         Ok(listener.serve(Some(tls), Page { loopback_port: None, source }))
+    }
+}
+
+/// One session's guest link, as it changes.
+pub struct GuestLink {
+    session: usize,
+    invites: Invites,
+    open: Arc<Mutex<Open>>,
+}
+
+impl GuestLink {
+    /// None while it is not open.
+    pub fn get(&self) -> Option<String> {
+        let invite = self.invites.to(access(self.session));
+        let link = format!("https://{}/#{}", invite.address, Fragment::from(invite.secret));
+        lock(&self.open).sessions.contains(&self.session).then_some(link)
     }
 }
 

@@ -1,19 +1,22 @@
 //! Serves the browser client: on loopback for whoever runs the binary, and over HTTPS for guests.
 //!
-//! Nothing that is served is secret. A secret reaches the page in its link's fragment, which a
-//! browser never sends.
+//! A secret reaches the page in its link's fragment, which a browser never sends. Nothing that is
+//! served without one is secret.
 
 mod blocked_ports;
 mod guests;
+mod items;
 mod link;
+mod own;
 mod routes;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 
 pub use blocked_ports::blocked_port;
-pub use guests::{GuestError, Guests};
+pub use guests::{GuestError, GuestLink, Guests};
 pub use link::Fragment;
+pub use own::{OwnPage, OwnerControls};
 use routes::Page;
 pub use routes::{OwnHost, PageSource, SESSION_PATH, error, session_response};
 
