@@ -81,11 +81,8 @@ class EachProtocol:
         self.assertRegex(named.ready["open_port_error"], "7420 to another machine.*--online")
         named.stop()
         host = Host("a", "--open-port")
-        if self.protocol == "upnp":
-            self.assertIn("7420 to another machine", host.ready["open_port_error"])
-        else:
-            self.assertNotEqual(address(host.invite), PUBLIC)
-            self.assertEqual(friend_gets(host.invite), "ok")
+        self.assertNotEqual(address(host.invite), PUBLIC)
+        self.assertEqual(friend_gets(host.invite), "ok")
         host.stop()
         self.assertEqual(mappings(), [UDP])
 

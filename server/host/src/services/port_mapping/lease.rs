@@ -156,7 +156,7 @@ impl Router {
     async fn add(&mut self, transport: Transport, port: u16) -> Result<SocketAddr, RouterError> {
         match self {
             Self::Pcp(router) => router.add(transport, port).await,
-            Self::Upnp(router) => router.add(transport).await,
+            Self::Upnp(router) => router.add(transport, port).await,
         }
     }
 
