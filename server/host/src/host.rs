@@ -15,7 +15,7 @@ use crate::admin::{self, CommandExecutor, ConfigFile, Console, PartyPolicy};
 use crate::auth::{Access, Certificates, Invites, JoinTokens, Keys, Role};
 use crate::metrics::Metrics;
 use crate::net::{Endpoint, EventLoop, NetHandle};
-use crate::services::adapters::local_address;
+use crate::services::adapters::{follow_local_address, local_address};
 use crate::services::http::PemFiles;
 use crate::services::page::Guests;
 use crate::session::limits::REPORT_QUEUE_DEPTH;
@@ -74,6 +74,7 @@ impl Host {
     pub fn bind(addr: SocketAddr, keys: &Keys, setup: impl Into<Setup>) -> io::Result<Self> {
         let (mut host, sim) =
             Self::assemble(Box::new(HostSocket::bind(addr)?), None, keys, setup.into())?;
+        host.tasks.spawn(follow_local_address(host.addr, host.invites.clone()));
         host.sim_thread = Some(std::thread::Builder::new().name("sim".into()).spawn(|| sim.run())?);
         Ok(host)
     }
@@ -103,8 +104,7 @@ impl Host {
             sessions.clear();
         }
         let (tokens, stop) = (JoinTokens::default(), Arc::<Notify>::default());
-        let address = local_address(addr).to_string();
-        let invites = Invites::new(keys.clone(), tokens.clone(), address);
+        let invites = Invites::new(keys.clone(), tokens.clone(), local_address(addr));
         let open = |session| invites.open(Access { session, role: Role::Friend });
         let first_invites = (0..sessions.len()).map(open).collect();
         let guests = Guests::new(addr, invites.clone(), certificates.clone(), guest_certificate);

@@ -99,8 +99,7 @@ impl HostOptions {
         let signal = Box::pin(signals::stop_requested()?);
         let hosting = Hosting::start(options, prepare).map_err(start_failure)?;
         hosting.host().guests().keep_certificate_in(hosting.folder().path());
-        let reach =
-            self.reach.open(hosting.host(), hosting.public_addr().map(Into::into), output)?;
+        let reach = self.reach.open(hosting.host(), output)?;
         let admin = local::Listener::start(hosting.folder(), hosting.host().console().clone())
             .inspect_err(|error| tracing::warn!("`tidehost admin` will not work: {error}"));
         Ok(Started { hosting, output, signal, reach, _admin: admin.ok() })

@@ -7,11 +7,9 @@ use clap::Args;
 use serde_json::{Value, json};
 use tidehost_host::Host;
 use tidehost_host::auth::{Access, Invites, Role};
-use tidehost_host::services::address::{Addresses, InviteAddress};
 use tidehost_host::services::http::PemFiles;
 use tidehost_host::services::port_mapping::{Mapping, MappingRequest, SSDP_PORT};
 use tidehost_protocol::Invite;
-use tokio::sync::watch;
 
 use super::{Failure, Output};
 
@@ -39,8 +37,6 @@ pub(super) struct ReachOptions {
 /// What came of the options. Dropping it closes the router's port.
 pub(super) struct Reach {
     mapping: Option<Mapping>,
-    /// It gets an invite too, since many routers keep their own network off the public port.
-    local: SocketAddr,
     guest_links: Vec<String>,
 }
 
@@ -50,15 +46,8 @@ impl ReachOptions {
     }
 
     /// Call it on the runtime. A router that will not help does not stop the host.
-    pub(super) fn open(
-        &self,
-        host: &Host,
-        public_addr: Option<String>,
-        output: Output,
-    ) -> Result<Reach, Failure> {
-        let address = InviteAddress::new(host.live_invites().clone(), host.addr(), public_addr);
-        let (follower, bound) = (address.clone(), host.addr());
-        tokio::spawn(async move { follower.follow(bound).await });
+    pub(super) fn open(&self, host: &Host, output: Output) -> Result<Reach, Failure> {
+        let invites = host.live_invites().clone();
         let guest_sessions = 0..if self.guest_link { host.invites().len() } else { 0 };
         for session in guest_sessions.clone() {
             host.guests().open(session).map_err(Failure::input)?;
@@ -67,17 +56,14 @@ impl ReachOptions {
             router: self.router,
             bound: host.addr(),
             with_tcp: host.guests().is_serving(),
-            address: address.clone(),
+            invites: invites.clone(),
         });
         let mapping = request.map(Mapping::open).transpose()?;
 
-        let addresses = address.watch();
-        let at_first = addresses.borrow().clone();
-        let invites = host.live_invites().clone();
-        tokio::spawn(announce_moves(at_first.for_invites(), addresses, invites, output));
+        let address = invites.to(FIRST_SESSION).address;
+        tokio::spawn(announce_moves(address, invites, output));
         Ok(Reach {
             mapping,
-            local: at_first.local,
             guest_links: guest_sessions.filter_map(|session| host.guests().link(session)).collect(),
         })
     }
@@ -89,8 +75,10 @@ impl Reach {
         match self.mapping.as_ref().map(Mapping::first_outcome) {
             None => {}
             Some(Ok(public)) => {
+                // Many routers keep their own network off the public port.
+                let address = host.live_invites().addresses().borrow().local.to_string();
                 let invite = host.live_invites().to(FIRST_SESSION);
-                let lan_invite = Invite { address: self.local.to_string(), ..invite }.to_string();
+                let lan_invite = Invite { address, ..invite }.to_string();
                 (data["public_addr"], data["lan_invite"]) = (json!(public), json!(lan_invite));
                 *words += &format!(
                     "\n\nThe router forwards {public}. On your own network, use this one:\n{lan_invite}"
@@ -111,12 +99,8 @@ impl Reach {
     }
 }
 
-async fn announce_moves(
-    mut address: String,
-    mut addresses: watch::Receiver<Addresses>,
-    invites: Invites,
-    output: Output,
-) {
+async fn announce_moves(mut address: String, invites: Invites, output: Output) {
+    let mut addresses = invites.addresses();
     while addresses.wait_for(|now| now.for_invites() != address).await.is_ok() {
         let invite = invites.to(FIRST_SESSION);
         address.clone_from(&invite.address);

@@ -1,9 +1,9 @@
 //! A running host's invites: its address, its pin, and the secret that opens each session today.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tidehost_protocol::{Identity, Invite, Name};
+use tokio::sync::watch;
 
 use crate::auth::{Access, JoinTokens, Keys, Role};
 use crate::storage::DataError;
@@ -14,17 +14,36 @@ use crate::storage::save::{PlayerKey, Records, Tag};
 pub struct Invites {
     keys: Keys,
     tokens: JoinTokens,
-    address: Arc<Mutex<String>>,
+    addresses: watch::Sender<Addresses>,
+}
+
+/// The addresses that a host is known by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Addresses {
+    /// The `HOST:PORT` that the user gave.
+    pub given: Option<String>,
+    /// The one that the router forwards.
+    pub forwarded: Option<SocketAddr>,
+    /// The one on the host's own network.
+    pub local: SocketAddr,
+}
+
+impl Addresses {
+    /// The first of them that is known.
+    pub fn for_invites(&self) -> String {
+        self.given.clone().unwrap_or_else(|| self.forwarded.unwrap_or(self.local).to_string())
+    }
 }
 
 impl Invites {
-    pub(crate) fn new(keys: Keys, tokens: JoinTokens, address: String) -> Self {
-        Self { keys, tokens, address: Arc::new(Mutex::new(address)) }
+    pub(crate) fn new(keys: Keys, tokens: JoinTokens, local: SocketAddr) -> Self {
+        let addresses = watch::Sender::new(Addresses { given: None, forwarded: None, local });
+        Self { keys, tokens, addresses }
     }
 
     /// Today's invite for `access`, whether or not that is open.
     pub fn to(&self, access: Access) -> Invite {
-        let address = self.address().clone();
+        let address = self.addresses.borrow().for_invites();
         Invite { address, pin: self.keys.pin(), secret: self.keys.secret(access) }
     }
 
@@ -77,11 +96,20 @@ impl Invites {
 
     /// Sets the `HOST:PORT` that invites carry from now on.
     pub fn set_address(&self, address: String) {
-        *self.address() = address;
+        self.update_addresses(|addresses| addresses.given = Some(address));
     }
 
-    fn address(&self) -> MutexGuard<'_, String> {
-        self.address.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The host's addresses, now and as they change.
+    pub fn addresses(&self) -> watch::Receiver<Addresses> {
+        self.addresses.subscribe()
+    }
+
+    pub(crate) fn update_addresses(&self, change: impl FnOnce(&mut Addresses)) {
+        self.addresses.send_if_modified(|addresses| {
+            let before = addresses.clone();
+            change(addresses);
+            *addresses != before
+        });
     }
 }
 

@@ -9,7 +9,7 @@ mod signer;
 mod tokens;
 
 pub use certificates::Certificates;
-pub use invites::{Invites, from_here};
+pub use invites::{Addresses, Invites, from_here};
 pub use keys::Keys;
 pub(crate) use owner::Visit;
 pub use tokens::{Access, JoinTokens, Role};

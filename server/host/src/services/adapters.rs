@@ -6,6 +6,11 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use getifs::Flags;
+use tokio::task::spawn_blocking;
+use tokio::time::sleep;
+
+use super::limits::ADDRESS_CHECK_INTERVAL;
+use crate::auth::Invites;
 
 /// How the names of VPNs' adapters start, for those that pose as Ethernet.
 const VPN_NAMES: [&str; 8] = ["feth", "ham", "tailscale", "tap", "tun", "wg", "zerotier", "zt"];
@@ -57,12 +62,23 @@ pub enum AdapterKind {
 }
 
 /// `bound` itself or, if that is a wildcard, the best address at which it is reached.
-pub fn local_address(bound: SocketAddr) -> SocketAddr {
+pub(crate) fn local_address(bound: SocketAddr) -> SocketAddr {
     if !bound.ip().is_unspecified() {
         return bound;
     }
     let best = adapters().into_iter().find(|adapter| adapter.ip.is_ipv4() || bound.is_ipv6());
     SocketAddr::new(best.map_or(Ipv4Addr::LOCALHOST.into(), |best| best.ip), bound.port())
+}
+
+/// Keeps `invites` at the [`local_address`] as networks come and go. It never ends.
+pub(crate) async fn follow_local_address(bound: SocketAddr, invites: Invites) {
+    while bound.ip().is_unspecified() && invites.addresses().borrow().given.is_none() {
+        sleep(ADDRESS_CHECK_INTERVAL).await;
+        if let Ok(local) = spawn_blocking(move || local_address(bound)).await {
+            invites.update_addresses(|addresses| addresses.local = local);
+        }
+    }
+    std::future::pending().await
 }
 
 /// The best comes first. Loopback and link-local addresses are left out. This sends nothing, and

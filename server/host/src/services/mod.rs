@@ -1,10 +1,8 @@
-//! What a host offers beside the game: the page, metrics, the admin API, Agones, port mapping and
-//! the address in its invites.
+//! What a host offers beside the game: the page, metrics, the admin API, Agones and port mapping.
 //!
-//! Each is off until it is started.
+//! Each is off until it is started. [`adapters`] finds the address that invites carry by default.
 
 pub mod adapters;
-pub mod address;
 mod admin_api;
 pub mod agones;
 pub mod http;

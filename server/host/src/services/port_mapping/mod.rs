@@ -17,7 +17,7 @@ use std::time::Duration;
 use tokio::sync::{oneshot, watch};
 use tokio::time::sleep;
 
-use crate::services::address::InviteAddress;
+use crate::auth::Invites;
 use crate::services::limits::PORT_LEASE;
 pub use error::RouterError;
 use lease::{Lease, Route};
@@ -37,8 +37,8 @@ pub struct MappingRequest {
     pub bound: SocketAddr,
     /// Whether to forward the same TCP port too, now and as that changes.
     pub with_tcp: watch::Receiver<bool>,
-    /// It is told of each change of the forwarded address.
-    pub address: InviteAddress,
+    /// They get the forwarded address, whenever there is one.
+    pub invites: Invites,
 }
 
 /// Keeps the port forwarded, from a thread of its own, and tries again after a failure.
@@ -87,10 +87,10 @@ impl Drop for Mapping {
 
 async fn maintain(
     lease: &mut Option<Lease>,
-    MappingRequest { router, bound, mut with_tcp, address }: MappingRequest,
+    MappingRequest { router, bound, mut with_tcp, invites }: MappingRequest,
     report: mpsc::Sender<Result<SocketAddr, RouterError>>,
 ) {
-    let (mut report, mut addresses) = (Some(report), address.watch());
+    let (mut report, mut addresses) = (Some(report), invites.addresses());
     let mut retry = FIRST_RETRY;
     loop {
         let before = addresses.borrow().clone();
@@ -100,7 +100,7 @@ async fn maintain(
             Ok(route) => Lease::renew_or_replace(lease, route, wants_tcp).await,
             Err(error) => Err(error),
         };
-        address.set_forwarded(outcome.as_ref().ok().copied());
+        invites.update_addresses(|now| now.forwarded = outcome.as_ref().ok().copied());
 
         let wait = match (&outcome, &lease) {
             (Ok(_), Some(lease)) => {
