@@ -8,7 +8,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
-use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
+use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSockRef, UdpSocketState};
 use socket2::{Domain, Protocol, Type};
 use tokio::io::Interest;
 
@@ -77,7 +77,7 @@ pub trait Socket: Send + 'static {
 /// A host's UDP socket.
 pub struct HostSocket {
     socket: UdpSocket,
-    state: UdpSocketState,
+    state: SocketState,
     /// A second handle. While Tokio has one, each packet wakes the thread, awaited or not.
     watched: Option<tokio::net::UdpSocket>,
     slots: Vec<u8>,
@@ -99,9 +99,9 @@ impl HostSocket {
         let _ = socket.set_recv_buffer_size(HOST_BUFFER_BYTES);
         let _ = socket.set_send_buffer_size(HOST_BUFFER_BYTES);
         socket.bind(&addr.into())?;
-        let (state, slots) =
-            (UdpSocketState::new((&socket).into())?, vec![0; BATCH_SIZE * RECEIVE_SLOT_BYTES]);
-        Ok(Self { socket: socket.into(), state, watched: None, slots })
+        let (socket, slots) = (socket.into(), vec![0; BATCH_SIZE * RECEIVE_SLOT_BYTES]);
+        let state = SocketState::new(&socket)?;
+        Ok(Self { socket, state, watched: None, slots })
     }
 }
 
@@ -138,7 +138,7 @@ impl Socket for HostSocket {
         crate::sendmmsg::send(&self.socket, batch);
         #[cfg(not(target_os = "linux"))]
         for packet in batch.iter() {
-            let _ = self.state.try_send((&self.socket).into(), &transmit(packet));
+            self.state.send((&self.socket).into(), packet);
         }
     }
 
@@ -170,14 +170,14 @@ pub fn socket_toward(host: SocketAddr) -> io::Result<UdpSocket> {
 #[derive(Debug)]
 pub struct ClientSocket {
     socket: tokio::net::UdpSocket,
-    state: UdpSocketState,
+    state: SocketState,
 }
 
 impl ClientSocket {
     /// Call it on a Tokio runtime.
     pub fn toward(host: SocketAddr) -> io::Result<Self> {
         let socket = socket_toward(host)?;
-        let state = UdpSocketState::new((&socket).into())?;
+        let state = SocketState::new(&socket)?;
         Ok(Self { socket: tokio::net::UdpSocket::from_std(socket)?, state })
     }
 }
@@ -189,7 +189,7 @@ impl quinn::AsyncUdpSocket for ClientSocket {
 
     fn try_send(&self, sent: &quinn::udp::Transmit) -> io::Result<()> {
         let packet = Packet { remote: sent.destination, local_ip: None, bytes: sent.contents };
-        let _ = self.state.try_send((&self.socket).into(), &transmit(packet));
+        self.state.send((&self.socket).into(), packet);
         Ok(())
     }
 
@@ -231,14 +231,64 @@ impl quinn::UdpPoller for AlwaysWritable {
     }
 }
 
-/// The window takes no notice of ECN, whose counts would add 4 bytes to each acknowledgement.
-fn transmit(Packet { remote, local_ip, bytes }: Packet) -> Transmit {
-    Transmit {
-        destination: remote,
-        ecn: None,
-        contents: bytes,
-        segment_size: None,
-        src_ip: local_ip,
+/// How packets are read from a socket and written to it.
+#[derive(Debug)]
+enum SocketState {
+    /// With the local address of each, and with no fragments.
+    Full(UdpSocketState),
+    /// Through a second handle. quinn-udp asks an IPv4 socket for an IPv6 option, which Wine refuses.
+    Plain(UdpSocket),
+}
+
+impl SocketState {
+    fn new(socket: &UdpSocket) -> io::Result<Self> {
+        const WSAEOPNOTSUPP: i32 = 10045;
+        match UdpSocketState::new(socket.into()) {
+            Err(error) if cfg!(windows) && error.raw_os_error() == Some(WSAEOPNOTSUPP) => {
+                socket.set_nonblocking(true)?;
+                socket.try_clone().map(Self::Plain)
+            }
+            state => state.map(Self::Full),
+        }
+    }
+
+    fn recv(
+        &self,
+        socket: UdpSockRef,
+        slots: &mut [IoSliceMut],
+        metas: &mut [RecvMeta],
+    ) -> io::Result<usize> {
+        match self {
+            Self::Full(state) => state.recv(socket, slots, metas),
+            Self::Plain(socket) => {
+                let (len, addr) = socket.recv_from(&mut slots[0])?;
+                (metas[0].addr, metas[0].len, metas[0].stride) = (addr, len, len);
+                Ok(1)
+            }
+        }
+    }
+
+    fn send(&self, socket: UdpSockRef, Packet { remote, local_ip, bytes }: Packet) {
+        let transmit = Transmit {
+            destination: remote,
+            // The window takes no notice of ECN, whose counts would add 4 bytes to each
+            // acknowledgement.
+            ecn: None,
+            contents: bytes,
+            segment_size: None,
+            src_ip: local_ip,
+        };
+        let _ = match self {
+            Self::Full(state) => state.try_send(socket, &transmit),
+            Self::Plain(socket) => socket.send_to(bytes, remote).map(drop),
+        };
+    }
+
+    fn gro_segments(&self) -> usize {
+        match self {
+            Self::Full(state) => state.gro_segments(),
+            Self::Plain(_) => 1,
+        }
     }
 }
 
