@@ -31,7 +31,14 @@ def in_lab(router_a: str = "cone", router_b: str = "cone") -> Callable[[Test], T
         def enter(case: unittest.TestCase) -> None:
             if os.environ.get("IN_LAB") == case.id():
                 return test(case)
-            command = [HERE / "homes.sh", router_a, router_b, sys.executable, "-Wignore", "-munittest"]
+            command = [
+                HERE / "homes.sh",
+                router_a,
+                router_b,
+                sys.executable,
+                "-Wignore",
+                "-munittest",
+            ]
             environment = {"IN_LAB": case.id(), "PYTHONPATH": f"{HERE}:{HERE / 'tests'}"}
             with tempfile.TemporaryDirectory() as folder:
                 lab = subprocess.run(
