@@ -100,7 +100,9 @@ impl Hosting {
         keys.migrate_parties(save.save())?;
         let recorder = match options.recording {
             Recording::DataDir => Recorder::in_data_dir(&folder, &config)?,
-            Recording::File(file) => Some(Recorder::to_file(&file, config.game_toml())?),
+            Recording::File(file) => {
+                Some(Recorder::to_file_sparing(&file, Some(&folder), config.game_toml())?)
+            }
             Recording::Off => None,
         };
 

@@ -9,6 +9,7 @@ mod kills;
 mod network;
 mod parties;
 mod process;
+mod recording_limits;
 mod refusals;
 mod replay;
 mod save;

@@ -41,21 +41,21 @@ fn opens(format: u16) {
 #[test]
 fn a_demo_verifies_and_reports() {
     let folder = tempfile::tempdir().unwrap();
-    let [tape, page] = ["a.tide", "a.html"].map(|name| folder.path().join(name));
-    let (tape, page) = (tape.to_str().unwrap(), page.to_str().unwrap());
-    let demo = ["demo", "--virtual-clock", "--count", "9", "--duration", "5s", "--record", tape];
+    let [file, page] = ["a.tide", "a.html"].map(|name| folder.path().join(name));
+    let (file, page) = (file.to_str().unwrap(), page.to_str().unwrap());
+    let demo = ["demo", "--virtual-clock", "--count", "9", "--duration", "5s", "--record", file];
     run(&demo).last();
     run(&demo).assert_failed(2, "it exists");
-    run(&["replay", "report", tape, "--html", tape]).assert_failed(2, "it is a recording");
+    run(&["replay", "report", file, "--html", file]).assert_failed(2, "it is a recording");
 
-    let verdict = run(&["replay", "verify", tape]).last().clone();
+    let verdict = run(&["replay", "verify", file]).last().clone();
     assert!(verdict["outcome"] == "same" && verdict["other_rule_code"] == false, "{verdict}");
-    let report = run(&["replay", "report", tape, "--what-if-rewind", "200ms", "--html", page]);
+    let report = run(&["replay", "report", file, "--what-if-rewind", "200ms", "--html", page]);
     assert_eq!(report.last()["players"].as_array().unwrap().len(), 9);
     assert_eq!(report.last()["what_if_rewind"]["limit_ms"], 200);
     assert!(fs::read_to_string(page).unwrap().contains("<svg"));
 
-    run(&["replay", "report", tape, "--what-if-rewind", "210ms"]).assert_failed(2, "200ms at most");
+    run(&["replay", "report", file, "--what-if-rewind", "210ms"]).assert_failed(2, "200ms at most");
     run(&["replay", "verify", page]).assert_failed(2, "not a Tidehost recording");
 }
 

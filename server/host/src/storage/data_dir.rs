@@ -55,8 +55,12 @@ impl DataDir {
 }
 
 /// After a crash or a power cut, `path` holds the old bytes or the new. A symbolic link stays, and
-/// the file that it leads to is replaced.
+/// the file that it leads to is replaced. Recordings give way if there is no room.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    super::recording::with_room(path, || try_replace(path, bytes))
+}
+
+fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = follow_links(path)?;
     let draft = clear_draft(&path);
     let mut file = private_file().create_new(true).open(&draft)?;

@@ -26,6 +26,8 @@ pub const RECORDING_RETRY_TICKS: Tick = 60 * TICKS_PER_S;
 pub const RECORDING_BLOCK_BYTES: usize = 15 << 10;
 /// Blocks that can wait for the disk, over all sessions. Past it, recordings stop.
 pub const MAX_RECORDING_QUEUE_BYTES: usize = 32 << 20;
+/// What recordings leave free on their disk, besides twice the size of the save.
+pub const RECORDING_RESERVE_BYTES: u64 = 1 << 20;
 /// How long a stopping host waits for the disk to take the last blocks.
 pub const RECORDING_FLUSH_TIMEOUT: Duration = Duration::from_secs(5);
 /// One block, unpacked. The largest hold a config or a snapshot.

@@ -18,7 +18,7 @@ mod viewer;
 mod watchdog;
 
 pub use export::export;
-pub use report::{FairnessReport, Miss, PlayerReport, Reason, WhatIf, report};
+pub use report::{FairnessReport, Miss, PlayerReport, Reason, TurnBased, WhatIf, report};
 pub use rerun::{Difference, Observer, Outcome, Verdict, rerun, verify};
 pub use viewer::Viewer;
 pub use watchdog::{Heartbeat, LimitedAllocator, with_watchdog};

@@ -21,8 +21,8 @@ async fn play_commands_and_a_reload_come_out_the_same_and_leave_no_secret() {
     let config = Config::from_toml(toml, file.path()).unwrap();
     let reloads = Some(ConfigFile { path: file.path().into(), settings: config.host.clone() });
     let setup = Setup { config: reloads, ..Setup::default() };
-    let studio = Studio::with(config, tempfile::tempdir().unwrap(), 1 << 30, setup);
-    let rig = &studio.rig;
+    let recorded = RecordingRig::with(config, tempfile::tempdir().unwrap(), 1 << 30, setup);
+    let rig = &recorded.rig;
 
     let ana = rig.join("Ana", PERFECT).await;
     let hello = ana.profile.hello(&rig.invite());
@@ -35,35 +35,35 @@ async fn play_commands_and_a_reload_come_out_the_same_and_leave_no_secret() {
     };
     tokio::join!(rig.play(fighters(3, 12, BAD)), console);
     let (view, events) = (rig.view_at(rig.view().tick / 10 * 10), rig.events());
-    let tape = studio.only_tape().await;
+    let recording = recorded.only_recording().await;
 
-    let verdict = verify(&tape).unwrap();
+    let verdict = verify(&recording).unwrap();
     assert!(verdict.outcome == Outcome::Same && verdict.whole && !verdict.other_rule_code);
     assert!(verdict.ticks > 1300 && verdict.hashes > 13, "{verdict:?}");
 
-    let lines = export(&tape).unwrap();
+    let lines = export(&recording).unwrap();
     for order in ["Dock", "Outfit", "Retune", "Close"] {
         assert!(lines_of(&lines, "order").any(|line| !line["order"][order].is_null()), "{order}");
     }
     assert_eq!(lines_of(&lines, "put_out").next().unwrap()["player"], 0);
     assert_eq!(lines_of(&lines, "named").count(), 4);
-    let recorded = lines_of(&lines, "view").find(|line| line["tick"] == view.tick).unwrap();
-    assert_eq!(recorded["enemies"], json!(view.enemies));
+    let exported = lines_of(&lines, "view").find(|line| line["tick"] == view.tick).unwrap();
+    assert_eq!(exported["enemies"], json!(view.enemies));
     let happened = lines_of(&lines, "happened").map(|line| json!([line["tick"], line["what"]]));
     let since = events.iter().filter(|timed| timed.tick >= verdict.first_tick);
     let since: Vec<_> = since.map(|timed| json!([timed.tick, timed.event])).collect();
     assert_eq!(happened.take(since.len()).collect::<Vec<_>>(), since);
 
-    let plain: Vec<_> = unpack(&tape).into_iter().flat_map(|(block, _)| block).collect();
+    let plain: Vec<_> = unpack(&recording).into_iter().flat_map(|(block, _)| block).collect();
     let holds = |bytes: &[u8]| plain.windows(bytes.len()).any(|window| window == bytes);
     assert!(holds(b"Ana"));
     assert!(!holds(&hello.secret.0) && !holds(&hello.identity.0) && !holds(b"home.example"));
 }
 
 /// Changes the world behind the recorder's back.
-struct Meddler(Tick, fn(&mut World));
+struct Tamperer(Tick, fn(&mut World));
 
-impl SessionHooks for Meddler {
+impl SessionHooks for Tamperer {
     fn before_tick(&mut self, world: &mut World) {
         if world.next_tick() == self.0 {
             self.1(world);
@@ -72,10 +72,10 @@ impl SessionHooks for Meddler {
 }
 
 /// Three seconds of a session, or as much as it survives.
-fn meddled_with(meddler: Meddler) -> Vec<u8> {
+fn tampered_with(tamperer: Tamperer) -> Vec<u8> {
     let (config, file) = (party(), tempfile::NamedTempFile::new().unwrap());
     let recorder = Recorder::to_file(file.path(), config.game_toml()).unwrap();
-    let mut session = Session::new(Arc::new(config.rules)).with_hooks(meddler);
+    let mut session = Session::new(Arc::new(config.rules)).with_hooks(tamperer);
     session.record_to(&recorder, 0);
     let _ = std::thread::spawn(move || (0..300).for_each(|_| session.step())).join();
     recorder.flush();
@@ -84,30 +84,30 @@ fn meddled_with(meddler: Meddler) -> Vec<u8> {
 
 #[test]
 fn a_difference_that_shows_is_named_at_its_tick() {
-    let tape = meddled_with(Meddler(137, |world| {
+    let recording = tampered_with(Tamperer(137, |world| {
         world.stage().add_enemy(KindId(0), LandId::HOME, Vec2::new(5.0, 5.0));
     }));
-    let verdict = verify(&tape).unwrap();
+    let verdict = verify(&recording).unwrap();
     assert_eq!(verdict.outcome, Outcome::Differs { tick: 137, difference: Difference::Seen });
     assert_eq!(verdict.ticks, 137);
 }
 
 #[test]
 fn a_difference_that_no_client_sees_is_named_within_a_second() {
-    let tape = meddled_with(Meddler(137, |world| world.stage().set_enemy_hp(EnemyId(3), 1)));
+    let recording = tampered_with(Tamperer(137, |world| world.stage().set_enemy_hp(EnemyId(3), 1)));
     let difference = Difference::Hidden;
-    assert_eq!(verify(&tape).unwrap().outcome, Outcome::Differs { tick: 200, difference });
+    assert_eq!(verify(&recording).unwrap().outcome, Outcome::Differs { tick: 200, difference });
 }
 
 #[test]
 fn a_session_that_panics_keeps_its_recording_up_to_there() {
-    let verdict = verify(&meddled_with(Meddler(137, |_| panic!("planted")))).unwrap();
+    let verdict = verify(&tampered_with(Tamperer(137, |_| panic!("planted")))).unwrap();
     assert_eq!((verdict.outcome, verdict.ticks, verdict.whole), (Outcome::Same, 137, true));
 }
 
 #[test]
 fn other_rule_code_is_named_and_can_still_be_exported() {
-    let own = meddled_with(Meddler(0, |_| ()));
+    let own = tampered_with(Tamperer(0, |_| ()));
     let foreign = with_header(&own, "rule_code", "0123".into());
     let verdict = verify(&foreign).unwrap();
     assert!(verdict.other_rule_code && verdict.outcome == Outcome::Same);
@@ -115,11 +115,11 @@ fn other_rule_code_is_named_and_can_still_be_exported() {
     let unknown_config = with_header(&foreign, "config", "no.such_key = 1".into());
     // Past the entry's kind and length, the snapshot begins with its tick.
     let unknown_state = edited(&foreign, 1, |block| block[4..64].fill(0xff));
-    for tape in [unknown_config, unknown_state] {
-        let verdict = verify(&tape).unwrap();
+    for recording in [unknown_config, unknown_state] {
+        let verdict = verify(&recording).unwrap();
         assert!(matches!(verdict.outcome, Outcome::Unreadable { .. }), "{verdict:?}");
         assert!(verdict.to_string().contains("other rule code"), "{verdict}");
-        assert_eq!(export(&tape).unwrap()[1..], export(&own).unwrap()[1..]);
+        assert_eq!(export(&recording).unwrap()[1..], export(&own).unwrap()[1..]);
     }
 }
 

@@ -34,13 +34,13 @@ fn fighters(count: usize, seconds: u64, link: Link) -> BotPool {
 }
 
 /// A host that records to a folder of its own.
-struct Studio {
+struct RecordingRig {
     rig: Rig,
     recorder: Recorder,
     folder: TempDir,
 }
 
-impl Studio {
+impl RecordingRig {
     fn new(config: Config) -> Self {
         Self::with(config, tempfile::tempdir().unwrap(), 1 << 30, Setup::default())
     }
@@ -62,15 +62,16 @@ impl Studio {
         self.rig.host.stop().await;
         self.recorder.flush();
         let files = files_in(self.folder.path()).into_iter();
-        let mut tapes: Vec<_> = files.map(|path| fs::read(path).unwrap()).collect();
-        tapes.retain(|tape| Reader::new(&tape[..]).is_ok());
-        tapes.sort_by_key(|tape| Reader::new(&tape[..]).unwrap().header().first_tick);
-        tapes
+        let mut recordings: Vec<_> = files.map(|path| fs::read(path).unwrap()).collect();
+        recordings.retain(|recording| Reader::new(&recording[..]).is_ok());
+        recordings
+            .sort_by_key(|recording| Reader::new(&recording[..]).unwrap().header().first_tick);
+        recordings
     }
 
-    async fn only_tape(self) -> Vec<u8> {
-        let [tape] = self.finish().await.try_into().expect("there is one recording");
-        tape
+    async fn only_recording(self) -> Vec<u8> {
+        let [recording] = self.finish().await.try_into().expect("there is one recording");
+        recording
     }
 }
 
@@ -78,24 +79,24 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
-fn verify(tape: &[u8]) -> Result<Verdict, ReadError> {
-    replay::verify(Reader::new(tape)?)
+fn verify(recording: &[u8]) -> Result<Verdict, ReadError> {
+    replay::verify(Reader::new(recording)?)
 }
 
-fn export(tape: &[u8]) -> Result<Vec<Value>, ReadError> {
+fn export(recording: &[u8]) -> Result<Vec<Value>, ReadError> {
     let mut text = Vec::new();
-    replay::export(Reader::new(tape)?, true, &mut text)?;
+    replay::export(Reader::new(recording)?, true, &mut text)?;
     Ok(String::from_utf8(text).unwrap().lines().map(|line| line.parse().unwrap()).collect())
 }
 
-fn lines_of<'a>(lines: &'a [Value], event: &'a str) -> impl Iterator<Item = &'a Value> {
+fn lines_of<'a>(lines: &'a [Value], event: &'a str) -> impl Iterator<Item = &'a Value> + Clone {
     lines.iter().filter(move |line| line["event"] == event)
 }
 
 /// Each block, and where it ends, read as `docs/recordings.md` says and not by the reader.
-fn unpack(tape: &[u8]) -> Vec<(Vec<u8>, usize)> {
+fn unpack(recording: &[u8]) -> Vec<(Vec<u8>, usize)> {
     let (mut blocks, mut at) = (Vec::new(), FRONT_BYTES);
-    while let Some((length, rest)) = tape[at..].split_first_chunk() {
+    while let Some((length, rest)) = recording[at..].split_first_chunk() {
         let length = u32::from_le_bytes(*length) as usize;
         at += 4 + length;
         blocks.push((zstd::decode_all(&rest[..length]).unwrap(), at));
@@ -109,15 +110,15 @@ fn pack(block: &[u8]) -> Vec<u8> {
 }
 
 /// The same recording with one block changed.
-fn edited(tape: &[u8], number: usize, edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut blocks: Vec<_> = unpack(tape).into_iter().map(|(block, _)| block).collect();
+fn edited(recording: &[u8], number: usize, edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut blocks: Vec<_> = unpack(recording).into_iter().map(|(block, _)| block).collect();
     edit(&mut blocks[number]);
     let blocks = blocks.iter().flat_map(|block| pack(block));
-    tape[..FRONT_BYTES].iter().copied().chain(blocks).collect()
+    recording[..FRONT_BYTES].iter().copied().chain(blocks).collect()
 }
 
-fn with_header(tape: &[u8], field: &str, value: Value) -> Vec<u8> {
-    edited(tape, 0, |block| {
+fn with_header(recording: &[u8], field: &str, value: Value) -> Vec<u8> {
+    edited(recording, 0, |block| {
         let mut header: Value = serde_json::from_slice(block).unwrap();
         header[field] = value;
         *block = header.to_string().into();

@@ -10,24 +10,24 @@ use super::*;
 /// The sword's range and the tolerance.
 const REACH: f64 = 1.8;
 
-fn report(tape: &[u8], rewind_ticks: Option<Tick>) -> FairnessReport {
-    replay::report(Reader::new(tape).unwrap(), rewind_ticks).unwrap()
+fn report(recording: &[u8], rewind_ticks: Option<Tick>) -> FairnessReport {
+    replay::report(Reader::new(recording).unwrap(), rewind_ticks).unwrap()
 }
 
-fn arena(toml: &str) -> Studio {
-    Studio::new(Config::for_scenario(toml.parse().unwrap(), Path::new("test.toml")).unwrap())
+fn arena(toml: &str) -> RecordingRig {
+    RecordingRig::new(Config::for_scenario(toml.parse().unwrap(), Path::new("test.toml")).unwrap())
 }
 
 /// The miss of one swing to the east, with a dummy at `offset`.
 async fn miss(toml: &str, offset: Vec2, link: Link, then: impl FnOnce(&Player)) -> Miss {
-    let studio = arena(toml);
-    studio.rig.add_enemy("dummy", SPAWN + offset).await;
-    let ana = studio.rig.join("Ana", link).await;
+    let recorded = arena(toml);
+    recorded.rig.add_enemy("dummy", SPAWN + offset).await;
+    let ana = recorded.rig.join("Ana", link).await;
     pass(3000).await;
     ana.client().strike(EAST).unwrap();
     then(&ana);
     pass(2000).await;
-    let [miss] = report(&studio.only_tape().await, None).misses.try_into().unwrap();
+    let [miss] = report(&recorded.only_recording().await, None).misses.try_into().unwrap();
     miss
 }
 
@@ -63,8 +63,8 @@ async fn each_miss_has_its_reason_and_margin() {
 
 #[tokio::test(start_paused = true)]
 async fn a_rewind_would_hit_the_enemy_that_has_just_walked_out_of_reach() {
-    let studio = arena("");
-    let rig = &studio.rig;
+    let recorded = arena("");
+    let rig = &recorded.rig;
     let path = SPAWN + EAST.left();
     let enemy = rig.add_enemy("rusher", path - EAST * 14.0).await;
     rig.with_world(move |world| world.stage().order_walk(enemy, path + EAST * 14.0)).await;
@@ -73,20 +73,20 @@ async fn a_rewind_would_hit_the_enemy_that_has_just_walked_out_of_reach() {
     ana.until(|_| (rig.view().enemies[0].pos.to_vec2().x > SPAWN.x + 0.85).then_some(())).await;
     ana.client().strike(EAST).unwrap();
     pass(1000).await;
-    let tape = studio.only_tape().await;
+    let recording = recorded.only_recording().await;
 
-    let would_hit = |ticks| report(&tape, Some(ticks)).what_if_rewind.unwrap().miss_to_hit;
+    let would_hit = |ticks| report(&recording, Some(ticks)).what_if_rewind.unwrap().miss_to_hit;
     assert_eq!([0, 2, 20].map(would_hit), [0, 0, 1]);
-    let page = report(&tape, Some(20)).to_html();
+    let page = report(&recording, Some(20)).to_html();
     assert!(page.contains("&lt;b&gt;Ana") && !page.contains("<b>Ana") && !page.contains("http:"));
 }
 
 #[tokio::test(start_paused = true)]
 async fn the_figures_agree_with_what_the_clients_measured() {
-    let studio = Studio::new(party());
-    let outcomes = studio.rig.play(fighters(4, 30, STEADY)).await;
-    let (clients, tape) = (Summary::of(&outcomes), studio.only_tape().await);
-    let found = report(&tape, Some(0));
+    let recorded = RecordingRig::new(party());
+    let outcomes = recorded.rig.play(fighters(4, 30, STEADY)).await;
+    let (clients, recording) = (Summary::of(&outcomes), recorded.only_recording().await);
+    let found = report(&recording, Some(0));
 
     // With no rewind, the report's judge must be the sim's.
     let what_if = found.what_if_rewind.unwrap();
@@ -106,10 +106,10 @@ async fn the_figures_agree_with_what_the_clients_measured() {
 
 #[tokio::test(start_paused = true)]
 async fn corrections_and_late_dash_hits_are_counted() {
-    let studio = arena("");
-    let enemy = studio.rig.add_enemy("rusher", SPAWN + EAST).await;
-    studio.rig.with_world(move |world| world.stage().give_brain(enemy)).await;
-    let ana = studio.rig.join("Ana", STEADY).await;
+    let recorded = arena("");
+    let enemy = recorded.rig.add_enemy("rusher", SPAWN + EAST).await;
+    recorded.rig.with_world(move |world| world.stage().give_brain(enemy)).await;
+    let ana = recorded.rig.join("Ana", STEADY).await;
     ana.client().strike(EAST).unwrap();
     pass(600).await;
     ana.unread().for_each(drop);
@@ -121,6 +121,68 @@ async fn corrections_and_late_dash_hits_are_counted() {
     ana.client().unchecked().claim(Vec2::new(28.0, 28.0));
     pass(500).await;
 
-    let found = report(&studio.only_tape().await, None);
+    let found = report(&recorded.only_recording().await, None);
     assert_eq!((found.players[0].late_dash_hits, found.players[0].corrections), (1, 1), "{found}");
+}
+
+/// Ana kills a dummy `ago_ms` before Bo, who is 140 ms away, begins a swing at it from `distance`.
+async fn after_an_allys_kill(toml: &str, distance: f64, ago_ms: u64) -> Miss {
+    let recorded = arena(toml);
+    let enemy = recorded.rig.add_enemy("dummy", SPAWN + EAST * distance).await;
+    recorded.rig.with_world(move |world| world.stage().set_enemy_hp(enemy, 1)).await;
+    let (ana, bo) =
+        (recorded.rig.join("Ana", PERFECT).await, recorded.rig.join("Bo", STEADY).await);
+    ana.client().walk_to(SPAWN + EAST * (distance - 1.0));
+    pass(1000).await;
+    let swing = ana.client().rulebook().player.swing;
+    ana.client().strike(EAST).unwrap();
+    pass((swing.windup_ticks + swing.active_ticks) * 10 + ago_ms).await;
+    bo.client().strike(EAST).unwrap();
+    pass(3000).await;
+    let [miss] = report(&recorded.only_recording().await, None).misses.try_into().unwrap();
+    miss
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_target_that_an_ally_killed_first_is_no_fault_of_reach() {
+    // Bo's screen still shows it alive. The slow swing outlasts the corpse.
+    for toml in ["", "swing.windup_ms = 1200"] {
+        for distance in [1.2, REACH + 0.3] {
+            for ago_ms in [20, 60, 100] {
+                let miss = after_an_allys_kill(toml, distance, ago_ms).await;
+                assert_eq!(miss.reason, Reason::AlreadyDead, "{toml} {distance} {ago_ms}");
+            }
+        }
+    }
+    // Bo had seen it die, or could never have reached it.
+    assert_eq!(after_an_allys_kill("", 1.2, 400).await.reason, Reason::NoTarget);
+    assert_eq!(after_an_allys_kill("", 6.0, 60).await.reason, Reason::OutOfReach);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_turn_based_session_is_told_in_rounds_and_blows() {
+    let toml = include_str!("../../../../config/tactics.toml");
+    let toml = format!("{toml}\n[tactics]\nturn_ms = 1000\nmin_turn_ms = 500");
+    let recorded = RecordingRig::new(Config::from_toml(&toml, Path::new("tactics.toml")).unwrap());
+    recorded.rig.play(fighters(2, 20, STEADY)).await;
+    let recording = recorded.only_recording().await;
+
+    let lines = export(&recording).unwrap();
+    let rounds =
+        lines_of(&lines, "encounter").filter_map(|line| line["what"]["Round"]["beats"].as_array());
+    let blows = rounds.clone().flatten().filter_map(|beat| beat["what"].get("Struck"));
+    let on = |side| blows.clone().filter(move |blow| blow["target"].get(side).is_some());
+    let landed = |side| on(side).filter(|blow| !blow["damage"].is_null()).count();
+    assert!(landed("Player") > 0 && landed("Foe") > 0);
+
+    let found = report(&recording, None);
+    let taken: u32 = found.players.iter().map(|player| player.hits_taken).sum();
+    assert_eq!(taken as usize, landed("Player"));
+    let (rounds, dealt, struck) = (rounds.count(), landed("Foe"), on("Foe").count());
+    let words = format!(
+        "In {rounds} turn-based rounds, players took {taken} hits and landed {dealt} of {struck} blows"
+    );
+    for text in [found.to_string(), found.to_html()] {
+        assert!(text.contains(&words) && !text.contains("0 of 0"), "{text}");
+    }
 }

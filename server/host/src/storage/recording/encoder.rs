@@ -34,6 +34,8 @@ pub(super) struct Encoder {
     pub block: Block,
     /// None until the first tick has run.
     frames: Option<FrameCodec>,
+    /// Until then it is never full, or a small disk would have a new file begin at every tick.
+    has_keyframe: bool,
     /// Since the last frame.
     events: Vec<(Tick, Event)>,
 }
@@ -46,7 +48,16 @@ impl Encoder {
         recorder.send(Job::Begin(id, header, signals.clone()));
         block.put(Kind::Snapshot, &world.state());
         let recorder = recorder.clone();
-        Self { recorder, id, session, signals, block, frames: None, events: Vec::new() }
+        Self {
+            recorder,
+            id,
+            session,
+            signals,
+            block,
+            frames: None,
+            has_keyframe: false,
+            events: Vec::new(),
+        }
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -54,7 +65,7 @@ impl Encoder {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.signals.is_full.load(Relaxed)
+        self.has_keyframe && self.signals.is_full.load(Relaxed)
     }
 
     pub(super) fn note_inputs(&mut self, inputs: &[(PlayerId, Input)]) {
@@ -99,6 +110,7 @@ impl Encoder {
             self.hand_over();
             self.frames = Some(FrameCodec::new(Schema::current()));
             self.put_frame(Kind::Keyframe, view);
+            self.has_keyframe = true;
             self.put_dispatches(world.boards().map(Dispatch::Board));
         } else if self.block.bytes.len() >= RECORDING_BLOCK_BYTES {
             self.hand_over();

@@ -20,7 +20,6 @@ use super::Schema;
 /// The version of the files that this build writes.
 pub const FORMAT_VERSION: u16 = 2;
 pub(super) const MAGIC: &[u8; 14] = b"tidehost tape\n";
-pub(super) const EXTENSION: &str = "tide";
 
 /// The first block, as JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]

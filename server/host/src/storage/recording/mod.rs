@@ -24,6 +24,7 @@ mod v1;
 mod writer;
 
 pub use decoder::{Decoder, Seen};
+pub(crate) use folder::with_room;
 pub use format::{FORMAT_VERSION, Header, Kind};
 pub use reader::{ReadError, Reader};
 pub use recorder::Recorder;

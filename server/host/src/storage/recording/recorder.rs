@@ -9,10 +9,11 @@ use std::thread::JoinHandle;
 
 use tidehost_config::Config;
 
+use super::folder::FOLDER_NAME;
 use super::writer::{Job, Place, Writer};
 use crate::storage::data_dir::private_file;
 use crate::storage::limits::{MAX_RECORDING_QUEUE_BYTES, RECORDING_FLUSH_TIMEOUT};
-use crate::storage::{DataDir, DataError, Tuning};
+use crate::storage::{DataDir, DataError, Tuning, save};
 
 /// Where sessions are recorded to. Its thread ends with the last clone and the last session.
 #[derive(Clone)]
@@ -30,9 +31,10 @@ pub struct Recorder {
 impl Recorder {
     /// What a host records to by default; none if `host.recordings_mib` is 0.
     pub(crate) fn in_data_dir(data: &DataDir, config: &Config) -> Result<Option<Self>, DataError> {
-        let (folder, cap_bytes) =
-            (data.path().join("recordings"), config.host.recordings_mib << 20);
-        (cap_bytes > 0).then(|| Self::to_folder(&folder, cap_bytes, config.game_toml())).transpose()
+        let (path, cap_bytes) = (data.path().join(FOLDER_NAME), config.host.recordings_mib << 20);
+        let place = Place::Folder { path: path.clone(), cap_bytes };
+        let recorder = (cap_bytes > 0).then(|| Self::start(place, Some(data), config.game_toml()));
+        recorder.transpose().map_err(|error| DataError::new(&path, error))
     }
 
     /// Records sessions while they have players, and keeps the newest `cap_bytes` in `folder`.
@@ -40,25 +42,35 @@ impl Recorder {
     /// `config` is the [`game_toml`](tidehost_config::Config::game_toml) of their rules.
     pub fn to_folder(folder: &Path, cap_bytes: u64, config: String) -> Result<Self, DataError> {
         let place = Place::Folder { path: folder.into(), cap_bytes };
-        Self::start(place, config).map_err(|error| DataError::new(folder, error))
+        Self::start(place, None, config).map_err(|error| DataError::new(folder, error))
     }
 
     /// Records all of session 0 to `path`, which must hold nothing yet, and others beside it.
     pub fn to_file(path: &Path, config: String) -> Result<Self, DataError> {
+        Self::to_file_sparing(path, None, config)
+    }
+
+    /// The same, and leaves room on the disk for the save in `data`.
+    pub(crate) fn to_file_sparing(
+        path: &Path,
+        data: Option<&DataDir>,
+        config: String,
+    ) -> Result<Self, DataError> {
         let start = || {
             if private_file().open(path)?.metadata()?.len() > 0 {
                 return Err(io::Error::other("it exists; record to a new file, or remove it"));
             }
-            Self::start(Place::File(path.into()), config)
+            Self::start(Place::File(path.into()), data, config)
         };
         start().map_err(|error| DataError::new(path, error))
     }
 
-    fn start(place: Place, config: String) -> io::Result<Self> {
+    fn start(place: Place, data: Option<&DataDir>, config: String) -> io::Result<Self> {
         let ((jobs, queue), queued_bytes) = (mpsc::channel(), Arc::<AtomicUsize>::default());
         let is_unbroken = matches!(place, Place::File(_));
         let queued = queued_bytes.clone();
-        let write = move || Writer::new(place).run(&queue, &queued);
+        let save = data.map(|data| data.path().join(save::FILE_NAME));
+        let write = move || Writer::new(place, save).run(&queue, &queued);
         let thread = Some(std::thread::Builder::new().name("recorder".into()).spawn(write)?.into());
         Ok(Self { jobs, queued_bytes, thread, is_unbroken, config: config.into() })
     }

@@ -9,7 +9,7 @@ use super::{Contents, Save, State};
 use crate::storage::data_dir::{self, DataDir, DataError};
 use crate::storage::limits::{MAX_SAVE_BYTES, SAVE_INTERVAL};
 
-const FILE_NAME: &str = "save.json";
+pub(crate) const FILE_NAME: &str = "save.json";
 
 /// The file behind a [`Save`]. Dropping it writes what is left.
 pub struct SaveFile {

@@ -20,6 +20,7 @@ use tokio::sync::oneshot;
 
 use crate::storage::limits::{MAX_SAVE_BYTES, MAX_SAVED_PLAYERS};
 
+pub(crate) use file::FILE_NAME;
 pub use file::SaveFile;
 pub use format::{Contents, FIRST_PARTY_SESSION, FormatError};
 pub use parcel::Parcel;

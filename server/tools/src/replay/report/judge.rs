@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 
 use tidehost_protocol::{
-    EnemyId, EnemyPhase, Event, NodeId, Shape, TICK_MS, Target, Tick, Tolerance, Vec2, WeaponId,
+    EnemyId, EnemyPhase, Event, KindId, LandId, NodeId, Shape, TICK_MS, Target, Tick, Tolerance,
+    Vec2, WeaponId,
 };
-use tidehost_sim::{SwingFacts, World, shape};
+use tidehost_sim::{SwingFacts, TICK_S, World, shape};
 
 use super::{Miss, Reason};
 
@@ -34,21 +35,47 @@ impl History {
     }
 }
 
+/// Where and when an enemy died. A slow swing can outlast the corpse.
+pub(super) struct Death {
+    pub tick: Tick,
+    enemy: EnemyId,
+    kind: KindId,
+    land: LandId,
+    pos: Vec2,
+}
+
+impl Death {
+    /// Those of the last tick.
+    pub(super) fn all_in(world: &World) -> impl Iterator<Item = Self> {
+        world.events().iter().filter_map(|event| {
+            let Event::EnemyDied { enemy } = *event else { return None };
+            let (facts, tick) = (world.enemy(enemy)?, world.view().tick);
+            Some(Self {
+                tick,
+                enemy,
+                kind: facts.status.kind,
+                land: facts.status.land,
+                pos: facts.pos,
+            })
+        })
+    }
+}
+
 /// A swing on the tick that resolved it.
-pub(super) struct Blade<'a> {
+pub(super) struct ResolvedSwing<'a> {
     pub world: &'a World,
     pub swing: &'a SwingFacts,
     pub from: Vec2,
     pub weapon: WeaponId,
 }
 
-impl Blade<'_> {
+impl ResolvedSwing<'_> {
     /// Whom it would have hit, had the enemies that lived on this tick stood in these `places`.
     pub(super) fn finds(&self, places: &Places) -> Vec<EnemyId> {
         let (shape, tolerance, aim) = self.outline();
         let is_found = |&&(id, pos): &&(EnemyId, Vec2)| {
             shape::covers(shape, tolerance, aim, pos - self.from)
-                && self.dead_ticks(id) == Some(0)
+                && self.is_alive(id)
                 && self.has_sight(pos)
         };
         let mut found: Places = places.iter().filter(is_found).copied().collect();
@@ -57,31 +84,43 @@ impl Blade<'_> {
         found.into_iter().take(most).map(|(id, _)| id).collect()
     }
 
-    pub(super) fn explain_miss(&self) -> Miss {
+    /// `unseen` are the deaths before this tick that the attacker had not seen when they began.
+    pub(super) fn explain_miss(&self, unseen: &[Death]) -> Miss {
         let miss = match self.swing.intent.target {
-            Target::Enemy => self.nearest_miss(),
+            Target::Enemy => self.nearest_miss(unseen),
             Target::Node(node) => self.missed_node(node),
         };
         miss.unwrap_or(self.miss(Reason::NoTarget, None))
     }
 
-    /// A corpse counts only if it lies in the shape, and lived when the player began the swing.
-    fn nearest_miss(&self) -> Option<Miss> {
-        let (shape, tolerance, aim) = self.outline();
-        let view_radius = self.world.rules().session.view_radius;
-        let in_view = |&(_, pos): &(EnemyId, Vec2)| pos.distance(self.from) <= view_radius;
-        let candidates = self.world.enemy_places().filter(in_view).filter_map(|(id, pos)| {
-            let (dead_ticks, margin) =
-                (self.dead_ticks(id)?, shape::margin(shape, tolerance, aim, pos - self.from));
-            let was_a_target =
-                margin == 0.0 && dead_ticks <= self.swing.resolves - self.swing.stamp;
-            (dead_ticks == 0 || was_a_target).then_some((margin, dead_ticks, id, pos))
+    /// The target is the nearest of the enemies that lived when the attacker began, as far as
+    /// their screen could show.
+    fn nearest_miss(&self, unseen: &[Death]) -> Option<Miss> {
+        let ((shape, tolerance, aim), rules) = (self.outline(), self.world.rules());
+        let living = self.world.enemy_places().filter(|&(id, _)| self.is_alive(id));
+        let dead = unseen.iter().filter(|death| death.land == self.swing.land);
+        let enemies = dead
+            .map(|death| (death.enemy, death.pos, Some(death)))
+            .chain(living.map(|(id, pos)| (id, pos, None)));
+        let candidates = enemies
+            .filter(|(_, pos, _)| pos.distance(self.from) <= rules.session.view_radius)
+            .map(|(id, pos, death)| {
+                (shape::margin(shape, tolerance, aim, pos - self.from), id, pos, death)
+            });
+        let (margin, id, pos, death) = candidates.min_by(|a, b| a.0.total_cmp(&b.0))?;
+
+        // Had it lived, it could have come into the shape, or the attacker would have gone on to it.
+        let swing_ticks = self.swing.resolves - self.swing.stamp;
+        let dead_ticks = death.and_then(|death| {
+            let ticks = self.swing.resolves - death.tick;
+            let closing = rules.kind(death.kind).speed * ticks.max(swing_ticks) as f64
+                + rules.player.speed * ticks as f64;
+            (margin <= closing * TICK_S).then_some(ticks)
         });
-        let (margin, dead_ticks, id, pos) = candidates.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let offset = pos - self.from;
         let any_aim = Tolerance { arc_deg: 360.0, ..tolerance };
         let reason = match shape {
-            _ if dead_ticks > 0 => Reason::AlreadyDead,
+            _ if dead_ticks.is_some() => Reason::AlreadyDead,
             _ if margin == 0.0 => Reason::BehindWall,
             _ if shape::covers(shape, any_aim, Vec2::from_radians(offset.radians()), offset) => {
                 Reason::OffAim
@@ -89,7 +128,7 @@ impl Blade<'_> {
             Shape::Sweep { inner, .. } if offset.length() < inner => Reason::TooClose,
             _ => Reason::OutOfReach,
         };
-        let margin_ms = (dead_ticks > 0).then_some(dead_ticks * TICK_MS);
+        let margin_ms = dead_ticks.map(|ticks| ticks * TICK_MS);
         Some(Miss { enemy: Some(id), margin_ms, ..self.miss(reason, Some(margin)) })
     }
 
@@ -112,16 +151,14 @@ impl Blade<'_> {
         Miss { margin_u, ..Miss::of(self.world, self.swing.player, reason) }
     }
 
-    /// How long an enemy on this land has been dead: 0 if it lived until this tick's blows.
-    fn dead_ticks(&self, enemy: EnemyId) -> Option<Tick> {
-        let view = self.world.view();
-        let status = view.enemy(enemy).filter(|body| body.status.land == self.swing.land)?.status;
-        if status.phase != EnemyPhase::Dead
-            || self.world.events().contains(&Event::EnemyDied { enemy })
-        {
-            return Some(0);
-        }
-        Some((view.tick - status.span?.start).max(1))
+    /// Whether an enemy is on this land, and lived until this tick's blows.
+    fn is_alive(&self, enemy: EnemyId) -> bool {
+        let body =
+            self.world.view().enemy(enemy).filter(|body| body.status.land == self.swing.land);
+        body.is_some_and(|body| {
+            body.status.phase != EnemyPhase::Dead
+                || self.world.events().contains(&Event::EnemyDied { enemy })
+        })
     }
 
     fn outline(&self) -> (Shape, Tolerance, Vec2) {

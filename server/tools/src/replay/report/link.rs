@@ -6,7 +6,7 @@ use tidehost_sim::Input;
 use super::ms;
 
 #[derive(Debug, Default)]
-pub(super) struct Link {
+pub(super) struct LinkStats {
     /// From each pose's stamp to the tick that it came in on.
     pub delays: Vec<i16>,
     /// One for each second.
@@ -27,7 +27,7 @@ pub(super) struct Link {
     unheard: Vec<(Tick, Tick)>,
 }
 
-impl Link {
+impl LinkStats {
     pub(super) fn note_input(&mut self, tick: Tick, input: &Input) {
         match *input {
             Input::Join | Input::Leave | Input::Stall => {

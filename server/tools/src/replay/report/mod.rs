@@ -10,10 +10,11 @@ mod text;
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use link::Link;
+use link::LinkStats;
 use serde::Serialize;
 use swings::Swings;
 use tidehost_host::storage::recording::{ReadError, Reader};
+use tidehost_protocol::tactics::{Dispatch, FighterId, Refusal, Upshot};
 use tidehost_protocol::{EnemyId, EpochCause, Event, Name, PlayerId, TICK_MS, Tick};
 use tidehost_sim::{Input, World};
 
@@ -27,6 +28,8 @@ pub struct FairnessReport {
     pub began: String,
     /// How far the rerun held. The figures cover those ticks.
     pub verdict: Verdict,
+    /// The rounds of turn-based encounters.
+    pub rounds: u32,
     /// By id.
     pub players: Vec<PlayerReport>,
     /// Every swing that hit nothing, in order.
@@ -49,8 +52,24 @@ pub struct PlayerReport {
     pub corrections: usize,
     pub late_dash_hits: usize,
     pub judged_otherwise: Option<u32>,
+    pub turn_based: TurnBased,
     #[serde(skip)]
-    link: Link,
+    link: LinkStats,
+}
+
+/// One player's figures in turn-based encounters.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct TurnBased {
+    /// Attacks and strikes back.
+    pub blows: u32,
+    /// Those that did not miss.
+    pub blows_landed: u32,
+    /// They count in the player's `hits_taken` too.
+    pub hits_taken: u32,
+    /// All that reached the host.
+    pub declarations: u32,
+    /// Those that came after their round had resolved.
+    pub late_declarations: u32,
 }
 
 /// A swing that hit nothing.
@@ -112,20 +131,29 @@ pub fn report(
     rewind_ticks: Option<Tick>,
 ) -> Result<FairnessReport, ReadError> {
     let began = reader.header().began.clone();
-    let mut inquiry = Inquiry { players: Players::default(), swings: Swings::new(rewind_ticks) };
-    let verdict = rerun(reader, &mut inquiry)?;
-    let (mut misses, what_if_rewind) = inquiry.swings.findings();
+    let mut collector =
+        Collector { players: Players::default(), swings: Swings::new(rewind_ticks), rounds: 0 };
+    let verdict = rerun(reader, &mut collector)?;
+    let (mut misses, what_if_rewind) = collector.swings.findings();
     misses.sort_by_key(|miss| miss.tick);
-    let players = inquiry.players.0.into_values().map(|player| PlayerReport {
+    let players = collector.players.0.into_values().map(|player| PlayerReport {
         round_trip_ms: Spread::of(player.link.round_trips_ms.iter().map(|&(_, ms)| ms)),
         input_delay_ms: Spread::of(player.link.delays.iter().map(|&ticks| ms(ticks.into()))),
         warning_left_ms: Lows::of(player.link.warnings_left_ms.iter().map(|&(_, ms)| ms)),
         corrections: player.link.corrections.len(),
         late_dash_hits: player.link.late_dash_hits.len(),
         judged_otherwise: rewind_ticks.map(|_| player.judged_otherwise.unwrap_or(0)),
+        hits_taken: player.hits_taken + player.turn_based.hits_taken,
         ..player
     });
-    Ok(FairnessReport { began, verdict, players: players.collect(), misses, what_if_rewind })
+    Ok(FairnessReport {
+        began,
+        verdict,
+        rounds: collector.rounds,
+        players: players.collect(),
+        misses,
+        what_if_rewind,
+    })
 }
 
 fn ms(ticks: f64) -> f64 {
@@ -143,12 +171,40 @@ impl Players {
     }
 }
 
-struct Inquiry {
+struct Collector {
     players: Players,
     swings: Swings,
+    rounds: u32,
 }
 
-impl Observer for Inquiry {
+impl Collector {
+    fn note_dispatch(&mut self, to: Option<PlayerId>, dispatch: &Dispatch) {
+        match (to, dispatch) {
+            (Some(player), Dispatch::Answer { refusal, .. }) => {
+                let counts = &mut self.players.of(player).turn_based;
+                counts.declarations += 1;
+                counts.late_declarations += u32::from(*refusal == Some(Refusal::Late));
+            }
+            (_, Dispatch::Round(round)) => {
+                self.rounds += 1;
+                for beat in &round.beats {
+                    let Upshot::Struck { target, damage, .. } = beat.what else { continue };
+                    let landed = u32::from(damage.is_some());
+                    if let FighterId::Player(player) = beat.who {
+                        let counts = &mut self.players.of(player).turn_based;
+                        counts.blows += 1;
+                        counts.blows_landed += landed;
+                    } else if let FighterId::Player(player) = target {
+                        self.players.of(player).turn_based.hits_taken += landed;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Observer for Collector {
     fn named(&mut self, player: PlayerId, name: Name) {
         self.players.of(player).name = name.as_str().into();
     }
@@ -175,6 +231,7 @@ impl Observer for Inquiry {
             }
         }
         self.swings.follow(world, inputs, players);
+        world.dispatches().iter().for_each(|(to, dispatch)| self.note_dispatch(*to, dispatch));
     }
 }
 

@@ -26,7 +26,7 @@ impl FairnessReport {
         let paragraph = |class, words: &str| format!(r#"<p class="{class}">{}</p>"#, escape(words));
         let mut page = String::from(HEAD);
         page += &paragraph("note", &format!("Recorded {}. {}", self.began, self.verdict));
-        page += &paragraph("upshot", &self.upshot());
+        page += &paragraph("upshot", &self.summary());
         page.extend(self.what_if_rewind.map(|what_if| paragraph("upshot", &what_if.to_string())));
 
         let row = |player: &PlayerReport| {

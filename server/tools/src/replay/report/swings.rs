@@ -5,25 +5,27 @@ use std::collections::BTreeMap;
 use tidehost_client::BUFFER_TICKS;
 use tidehost_protocol::limits::MAX_EARLY_TICKS;
 use tidehost_protocol::{
-    Action, EnemyId, Event, PlayerId, PlayerState, Pose, TICK_MS, Target, Tick,
+    Action, EnemyId, Event, PlayerId, PlayerState, Pose, TICK_MS, TICKS_PER_S, Target, Tick,
 };
 use tidehost_sim::{Input, SwingFacts, World, timeline};
 
-use super::judge::{Blade, History};
-use super::link::Link;
+use super::judge::{Death, History, ResolvedSwing};
+use super::link::LinkStats;
 use super::{Miss, Players, Reason, WhatIf};
 
 enum Stage {
     /// It came in on this tick, and the sim has not taken it. The miss is what it will be if the
     /// sim never does.
     Arrived(Tick, Pose, Option<Miss>),
-    /// It was still to resolve after this tick.
-    Pending(Tick, SwingFacts),
+    /// It was still to resolve after the tick `seen`. Its attacker had been shown the tick `shown`.
+    Pending { seen: Tick, shown: Tick, swing: SwingFacts },
 }
 
 pub(super) struct Swings {
     open: BTreeMap<(PlayerId, u16), Stage>,
     misses: Vec<Miss>,
+    /// Oldest first, as far back as any swing could need.
+    deaths: Vec<Death>,
     rewind: Option<(History, WhatIf)>,
 }
 
@@ -31,7 +33,12 @@ impl Swings {
     pub(super) fn new(rewind_ticks: Option<Tick>) -> Self {
         let rewind =
             |ticks| (History::of(ticks), WhatIf { limit_ms: ticks * TICK_MS, ..WhatIf::default() });
-        Self { open: BTreeMap::new(), misses: Vec::new(), rewind: rewind_ticks.map(rewind) }
+        Self {
+            open: BTreeMap::new(),
+            misses: Vec::new(),
+            deaths: Vec::new(),
+            rewind: rewind_ticks.map(rewind),
+        }
     }
 
     pub(super) fn findings(self) -> (Vec<Miss>, Option<WhatIf>) {
@@ -55,15 +62,23 @@ impl Swings {
             }
         }
         for swing in world.swings() {
-            self.open.insert((swing.player, swing.intent.swing_id), Stage::Pending(tick, swing));
+            let key = (swing.player, swing.intent.swing_id);
+            let shown = match self.open.get(&key) {
+                Some(&Stage::Pending { shown, .. }) => shown,
+                // News takes as long to reach the attacker as this strike took to come.
+                _ => swing
+                    .stamp
+                    .saturating_sub(tick.saturating_sub(swing.stamp) + BUFFER_TICKS as Tick),
+            };
+            self.open.insert(key, Stage::Pending { seen: tick, shown, swing });
         }
         let mut open = std::mem::take(&mut self.open);
         open.retain(|&(player, _), stage| {
             let report = all.of(player);
             let miss = match stage {
-                Stage::Pending(seen, _) if *seen == tick => return true,
-                Stage::Pending(_, swing) => {
-                    let (miss, differs) = self.conclude(world, swing, &report.link);
+                Stage::Pending { seen, .. } if *seen == tick => return true,
+                Stage::Pending { shown, swing, .. } => {
+                    let (miss, differs) = self.conclude(world, swing, *shown, &report.link);
                     *report.judged_otherwise.get_or_insert(0) += u32::from(differs);
                     miss
                 }
@@ -85,10 +100,23 @@ impl Swings {
             false
         });
         self.open = open;
+
+        let rules = world.rules();
+        let longest = 2 * rules.session.stale_after_ticks
+            + timeline::swing_delay(&rules.player)
+            + TICKS_PER_S;
+        self.deaths.drain(..self.deaths.partition_point(|death| death.tick + longest < tick));
+        self.deaths.extend(Death::all_in(world));
     }
 
     /// The miss, if it was one, and whether a rewind would have judged the swing otherwise.
-    fn conclude(&mut self, world: &World, swing: &SwingFacts, link: &Link) -> (Option<Miss>, bool) {
+    fn conclude(
+        &mut self,
+        world: &World,
+        swing: &SwingFacts,
+        shown: Tick,
+        link: &LinkStats,
+    ) -> (Option<Miss>, bool) {
         let (mut hit, mut has_harvested) = (Vec::new(), false);
         let is_this = |by, id| (by, id) == (swing.player, swing.intent.swing_id);
         for event in world.events() {
@@ -103,22 +131,30 @@ impl Swings {
             }
         }
         let has_missed = hit.is_empty() && !has_harvested;
-        match blade(world, swing, link) {
+        match resolved(world, swing, link) {
             Err(reason) => (has_missed.then(|| Miss::of(world, swing.player, reason)), false),
-            Ok(blade) => {
+            Ok(resolved) => {
                 let differs =
-                    swing.intent.target == Target::Enemy && self.rewind(&blade, link, hit);
-                (has_missed.then(|| blade.explain_miss()), differs)
+                    swing.intent.target == Target::Enemy && self.rewind(&resolved, link, hit);
+                let unseen =
+                    &self.deaths[self.deaths.partition_point(|death| death.tick <= shown)..];
+                (has_missed.then(|| resolved.explain_miss(unseen)), differs)
             }
         }
     }
 
-    fn rewind(&mut self, blade: &Blade, link: &Link, mut hit: Vec<EnemyId>) -> bool {
+    fn rewind(
+        &mut self,
+        resolved: &ResolvedSwing,
+        link: &LinkStats,
+        mut hit: Vec<EnemyId>,
+    ) -> bool {
         let Some((history, what_if)) = &mut self.rewind else { return false };
         // As its own `active` ended, the attacker's screen showed the enemies of this tick.
-        let ended = blade.swing.stamp + timeline::swing_delay(&blade.world.rules().player);
+        let ended = resolved.swing.stamp + timeline::swing_delay(&resolved.world.rules().player);
         let seen = ended.saturating_sub((link.one_way_ticks() + BUFFER_TICKS).round() as Tick);
-        let mut would_hit = blade.finds(history.back_by(blade.swing.resolves.saturating_sub(seen)));
+        let mut would_hit =
+            resolved.finds(history.back_by(resolved.swing.resolves.saturating_sub(seen)));
         hit.sort();
         would_hit.sort();
         what_if.swings += 1;
@@ -134,7 +170,11 @@ impl Swings {
 }
 
 /// The swing as it was judged on this tick, or what ended it before that.
-fn blade<'a>(world: &'a World, swing: &'a SwingFacts, link: &Link) -> Result<Blade<'a>, Reason> {
+fn resolved<'a>(
+    world: &'a World,
+    swing: &'a SwingFacts,
+    link: &LinkStats,
+) -> Result<ResolvedSwing<'a>, Reason> {
     let (tick, player) = (world.view().tick, swing.player);
     let attacker = world.player(player).ok_or(Reason::LeftLand)?;
     let (state, is_early) = (attacker.status.state, tick < swing.resolves);
@@ -149,18 +189,18 @@ fn blade<'a>(world: &'a World, swing: &'a SwingFacts, link: &Link) -> Result<Bla
     } else if is_early || attacker.status.land != swing.land {
         Err(Reason::LeftLand)
     } else {
-        Ok(Blade { world, swing, from: attacker.pos, weapon: attacker.status.weapon })
+        Ok(ResolvedSwing { world, swing, from: attacker.pos, weapon: attacker.status.weapon })
     }
 }
 
 /// Whether the player's latest dash began in the windup of the swing with this stamp.
-fn has_dashed(world: &World, stamp: Tick, link: &Link) -> bool {
+fn has_dashed(world: &World, stamp: Tick, link: &LinkStats) -> bool {
     let into_swing = link.last_dash.and_then(|dash| dash.checked_sub(stamp));
     into_swing.is_some_and(|ticks| ticks < world.rules().player.swing.windup_ticks)
 }
 
 /// Why a strike that is due on this tick would not be taken.
-fn refusal(world: &World, player: PlayerId, pose: Pose, link: &Link) -> Miss {
+fn refusal(world: &World, player: PlayerId, pose: Pose, link: &LinkStats) -> Miss {
     let (view, limit) = (world.view(), world.rules().session.stale_after_ticks);
     let over = view.tick.saturating_sub(pose.stamp).saturating_sub(limit);
     let is_down = view.player(player).is_some_and(|body| body.status.state == PlayerState::Downed);

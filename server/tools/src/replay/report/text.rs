@@ -45,7 +45,7 @@ impl fmt::Display for FairnessReport {
         for player in &self.players {
             row(&mut player.cells(), &player.name)?;
         }
-        write!(f, "\n\n{}", self.upshot())?;
+        write!(f, "\n\n{}", self.summary())?;
         self.what_if_rewind.map_or(Ok(()), |what_if| write!(f, "\n{what_if}"))
     }
 }
@@ -69,19 +69,35 @@ impl FairnessReport {
     }
 
     /// What the links cost, as opposed to what the players did.
-    pub(super) fn upshot(&self) -> String {
-        let sum =
-            |figure: fn(&PlayerReport) -> usize| self.players.iter().map(figure).sum::<usize>();
-        let stale = self.misses.iter().filter(|miss| miss.reason == Reason::Stale).count();
-        format!(
-            "In {} of play, {} of {} hits taken fell inside a dash that was still on its way, {stale} \
-             of {} swings came too late to count, and the host made {} corrections.",
-            clock(self.verdict.ticks),
-            sum(|player| player.late_dash_hits),
-            sum(|player| player.hits_taken as usize),
-            sum(|player| player.swings as usize),
-            sum(|player| player.corrections),
-        )
+    pub(super) fn summary(&self) -> String {
+        let sum = |figure: fn(&PlayerReport) -> u32| self.players.iter().map(figure).sum::<u32>();
+        let (hits, swings) = (sum(|p| p.hits_taken - p.turn_based.hits_taken), sum(|p| p.swings));
+        let mut words = format!("In {} of play, ", clock(self.verdict.ticks));
+        if hits > 0 {
+            let late = sum(|p| p.late_dash_hits as u32);
+            words += &format!(
+                "{late} of {hits} hits taken fell inside a dash that was still on its way, "
+            );
+        }
+        if swings > 0 {
+            let stale = self.misses.iter().filter(|miss| miss.reason == Reason::Stale).count();
+            words += &format!("{stale} of {swings} swings came too late to count, ");
+        }
+        let and = if hits + swings > 0 { "and " } else { "" };
+        words += &format!("{and}the host made {} corrections.", sum(|p| p.corrections as u32));
+        if self.rounds > 0 {
+            words += &format!(
+                " In {} turn-based rounds, players took {} hits and landed {} of {} blows, and {} of \
+                 their {} declarations came too late.",
+                self.rounds,
+                sum(|p| p.turn_based.hits_taken),
+                sum(|p| p.turn_based.blows_landed),
+                sum(|p| p.turn_based.blows),
+                sum(|p| p.turn_based.late_declarations),
+                sum(|p| p.turn_based.declarations),
+            );
+        }
+        words
     }
 }
 
