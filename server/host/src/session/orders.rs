@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{CloseReason, Control, MaterialId, Name, PlayerId};
+use tidehost_protocol::{CloseReason, MaterialId, Name, PlayerId};
 
 use super::ledger::{self, Ledger};
 use super::{ConnectionId, Notice, Session};
@@ -26,7 +26,7 @@ impl Session {
             _ => Arc::new(self.world.rules().rulebook()),
         };
         if let Some(tap) = &mut self.tap {
-            tap.note_control(&Control::Rules(self.rulebook.clone()));
+            tap.note_rules(&self.rulebook);
         }
         self.notices.push(Notice::Rules(self.rulebook.clone()));
     }

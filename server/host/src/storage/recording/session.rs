@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{CloseReason, Control, Name, PlayerId, Rulebook, Tick};
+use tidehost_protocol::{CloseReason, Name, PlayerId, Rulebook, Tick};
 use tidehost_sim::{Input, World};
 
 use super::encoder::Encoder;
@@ -63,10 +63,8 @@ impl SessionRecorder {
         self.note(Kind::Order, order);
     }
 
-    pub(crate) fn note_control(&mut self, control: &Control) {
-        if let Control::Rules(rulebook) = control {
-            self.note(Kind::Notice, &Notice::Rules(rulebook.clone()));
-        }
+    pub(crate) fn note_rules(&mut self, rulebook: &Arc<Rulebook>) {
+        self.note(Kind::Notice, &Notice::Rules(rulebook.clone()));
     }
 
     pub(crate) fn note_put_out(&mut self, player: PlayerId, reason: CloseReason) {
