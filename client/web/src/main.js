@@ -30,9 +30,9 @@ export const game = new Game(byId('stage'));
 export const session = await start();
 
 async function start() {
-  const reel = new URLSearchParams(location.search).get('replay');
-  if (reel !== null) {
-    import('./replay/theatre.js').then(({ showReplay }) => showReplay(game, reel));
+  const replayKey = new URLSearchParams(location.search).get('replay');
+  if (replayKey !== null) {
+    import('./replay/viewer.js').then(({ showReplay }) => showReplay(game, replayKey));
     return null;
   }
   const fragment = location.hash.slice(1);
