@@ -19,6 +19,8 @@ impl Encounters {
     pub(crate) fn receive(&mut self, dispatch: Dispatch) {
         match dispatch {
             Dispatch::Board(board) => return drop(self.boards.insert(board.land, board)),
+            // It is from before this connection, and a game would take it for news.
+            Dispatch::Round(round) if !self.boards.contains_key(&round.land) => return,
             Dispatch::Cleared(land) => drop(self.boards.remove(&land)),
             _ => {}
         }

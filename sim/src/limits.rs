@@ -8,5 +8,9 @@ use tidehost_protocol::Tick;
 pub const MAX_HOOKS: usize = 4;
 /// The least time between two boards of one land, unless a round resolves.
 pub const BOARD_INTERVAL_TICKS: Tick = 10;
+/// How long an encounter waits for a player who has dropped out of it, unless the turn ends sooner.
+pub const TURN_HOLD_TICKS: Tick = 1000;
+/// The latest rounds of a session's encounters, which a joiner is told of.
+pub const MAX_RECENT_ROUNDS: usize = 16;
 /// Poses and actions that can wait for their tick, for each player.
 pub const MAX_WAITING_INPUTS: usize = 256;

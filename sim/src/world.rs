@@ -49,7 +49,7 @@ impl World {
             players: Players::default(),
             enemies: Enemies::new(&rules),
             nodes: Nodes::new(&rules),
-            encounters: Encounters::default(),
+            encounters: Encounters::new(),
             sent_away: Vec::new(),
         };
         let (hits, events, view) = Default::default();

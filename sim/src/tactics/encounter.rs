@@ -23,6 +23,8 @@ pub(super) struct Encounter {
     /// Those who crossed over in this round. Nothing hits on arrival: unless they declare, they sit
     /// it out.
     newcomers: Vec<FighterId>,
+    /// Those of the absent whose connection ended here, and when.
+    dropped: Vec<(PlayerId, Tick)>,
     /// Whether the board has changed since clients were told, and when they can be told again.
     pub is_stale: bool,
     pub next_board: Tick,
@@ -42,6 +44,7 @@ impl Encounter {
             fighters,
             absent,
             newcomers,
+            dropped: Vec::new(),
             is_stale: true,
             next_board: 0,
         }
@@ -53,10 +56,12 @@ impl Encounter {
         let body = |fighter: &Fighter| player_of(fighter).and_then(|id| players.get(id));
         let is_here = |f: &Fighter| body(f).is_some_and(|b| b.land == land && b.is_present());
         for gone in self.fighters.extract_if(.., |f| player_of(f).is_some() && !is_here(f)) {
+            self.dropped.extend(player_of(&gone).map(|player| (player, tick)));
             self.absent.push(gone);
             self.is_stale = true;
         }
         self.absent.retain(|fighter| body(fighter).is_some());
+        self.dropped.retain(|&(id, _)| players.get(id).is_some_and(|body| !body.is_present()));
 
         for player in players.present().filter(|player| player.land == land) {
             let id = FighterId::Player(player.id);
@@ -122,9 +127,12 @@ impl Encounter {
         field.forecast(self.fighters.iter(), who, target, self.round)
     }
 
-    pub(super) fn is_due(&self, field: &Battlefield, tick: Tick) -> bool {
+    pub(super) fn is_due(&self, field: &Battlefield, hold_ticks: Tick, tick: Tick) -> bool {
         let Phase::Declaring(turn) = self.phase else { return false };
-        let all_have_chosen = || self.players().all(|p| p.declared.is_some() || p.sp == 0);
+        let all_have_chosen = || {
+            self.players().all(|p| p.declared.is_some() || p.sp == 0)
+                && self.dropped.iter().all(|&(_, since)| tick >= since + hold_ticks)
+        };
         tick >= turn.end || (tick >= turn.start + field.min_turn_ticks && all_have_chosen())
     }
 

@@ -1,12 +1,16 @@
 //! Where encounters meet the world: one call in a tick, and what a host reads afterwards.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::tactics::{Board, Declaration, Dispatch, FighterId, Forecast, Refusal};
-use tidehost_protocol::{EpochCause, Event, LandId, PlayerId};
+use tidehost_protocol::tactics::{
+    Board, Declaration, Dispatch, FighterId, Forecast, Refusal, Round,
+};
+use tidehost_protocol::{EpochCause, Event, LandId, PlayerId, Tick};
 
 use super::encounter::Encounter;
 use super::{Battlefield, Dice, Seed};
-use crate::limits::BOARD_INTERVAL_TICKS;
+use crate::limits::{BOARD_INTERVAL_TICKS, MAX_RECENT_ROUNDS, TURN_HOLD_TICKS};
 use crate::player::Players;
 use crate::world::TickContext;
 use crate::{Rules, World};
@@ -19,6 +23,12 @@ pub(crate) struct Encounters {
     begun: u64,
     /// One for each docked land that has a battlefield.
     open: Vec<Encounter>,
+    /// How long a dropped player is waited for. It is state so that a recording from before there
+    /// was a wait, in which it reads as 0, still runs the same.
+    hold_ticks: Tick,
+    /// Oldest first. No rule reads them.
+    #[serde(skip)]
+    recent: VecDeque<Round>,
     /// Those of the tick that is being run.
     #[serde(skip)]
     pub declarations: Vec<(PlayerId, Declaration)>,
@@ -27,6 +37,10 @@ pub(crate) struct Encounters {
 }
 
 impl Encounters {
+    pub(crate) fn new() -> Self {
+        Self { hold_ticks: TURN_HOLD_TICKS, ..Self::default() }
+    }
+
     /// It follows the tide and the players by the tick's events, so their rules need not know of it.
     pub(crate) fn run(&mut self, players: &mut Players, ctx: &mut TickContext) {
         let rules = ctx.rules;
@@ -46,9 +60,11 @@ impl Encounters {
 
         for encounter in &mut self.open {
             let field = field(rules, encounter.land);
-            let resolves = encounter.is_due(field, ctx.tick);
+            let resolves = encounter.is_due(field, self.hold_ticks, ctx.tick);
             if resolves {
                 let round = encounter.resolve(field, players, ctx);
+                self.recent.drain(..(self.recent.len() + 1).saturating_sub(MAX_RECENT_ROUNDS));
+                self.recent.push_back(round.clone());
                 self.dispatches.push((None, Dispatch::Round(round)));
             }
             // However fast players change their minds, everyone hears of it only so often.
@@ -69,6 +85,7 @@ impl Encounters {
         for event in &*ctx.events {
             match *event {
                 Event::Closed { land } => {
+                    self.recent.retain(|round| round.land != land);
                     let closed = self.open.extract_if(.., |encounter| encounter.land == land);
                     self.dispatches.extend(closed.map(|_| (None, Dispatch::Cleared(land))));
                 }
@@ -116,6 +133,11 @@ impl World {
     pub fn boards(&self) -> impl Iterator<Item = Board> {
         let open = self.state.encounters.open.iter();
         open.map(|encounter| encounter.board(field(&self.rules, encounter.land)))
+    }
+
+    /// The latest rounds of those encounters, oldest first.
+    pub fn recent_rounds(&self) -> impl Iterator<Item = &Round> {
+        self.state.encounters.recent.iter()
     }
 
     /// What each action would do for `player`. Asking changes nothing, so it is no input.

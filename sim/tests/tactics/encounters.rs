@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tidehost_protocol::tactics::Condition::Guarded;
 use tidehost_protocol::tactics::{Dispatch, FighterId, Phase, Refusal, Tactic, ZoneId};
 use tidehost_protocol::{Event, LandId, PlayerId, Span};
+use tidehost_sim::limits::TURN_HOLD_TICKS;
 use tidehost_sim::{Input, Order, World};
 
 use crate::ring::*;
@@ -91,7 +92,7 @@ fn the_rolls_follow_from_the_seed_and_survive_a_snapshot() {
 }
 
 #[test]
-fn a_rejoin_in_mid_round_resumes_it_and_nobody_waits_for_the_absent() {
+fn a_rejoin_in_mid_round_resumes_it_and_the_absent_sit_it_out() {
     let mut visit = Visit::new(&[], 1);
     visit.declare(A, 1, FLEE);
     let before = visit.row(A);
@@ -102,12 +103,29 @@ fn a_rejoin_in_mid_round_resumes_it_and_nobody_waits_for_the_absent() {
 
     visit.step(&[(A, Input::Leave)]);
     visit.declare(B, 1, GUARD);
-    visit.wait_for(101);
+    visit.wait_for(501);
     visit.step(&[(A, Input::Join), (B, Input::Leave)]);
     assert_eq!(visit.row(A).map(|row| (row.hp, row.sp, row.declared)), Some((100, 5, None)));
     visit.step(&[(A, Input::Leave)]);
     visit.wait_for(2000);
     assert_eq!((visit.board().round, visit.board().phase), (2, Phase::Waiting));
+}
+
+#[test]
+fn a_dropped_players_turn_is_held_until_a_rejoin_or_for_a_while() {
+    for rejoins in [true, false] {
+        let mut visit = Visit::new(&[("TACTICS__TURN_MS", "30000")], 1);
+        visit.declare(A, 1, GUARD);
+        let dropped = visit.world.next_tick();
+        visit.step(&[(A, Input::Leave)]);
+        visit.declare(B, 1, GUARD);
+        visit.wait_for(dropped + TURN_HOLD_TICKS - u64::from(rejoins));
+        assert_eq!(visit.board().round, 1);
+        visit.step(if rejoins { &[(A, Input::Join)] } else { &[] });
+        let has_acted = visit.rounds()[0].beats.iter().any(|it| it.who == FighterId::Player(A));
+        assert_eq!((visit.board().round, has_acted), (2, rejoins));
+        assert!(visit.world.recent_rounds().eq(&visit.rounds()));
+    }
 }
 
 #[test]

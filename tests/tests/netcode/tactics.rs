@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tidehost_client::bot::{Behavior, Bot};
 use tidehost_config::Config;
@@ -11,6 +12,7 @@ use tidehost_protocol::tactics::{Board, Dispatch, FighterId, Phase, Refusal, Tac
 use tidehost_protocol::{LandId, Vec2};
 use tidehost_sim::Rules;
 use tidehost_tests::{BAD, Player, Rig, STEADY, pass};
+use tidehost_tools::bots::BotPool;
 use tidehost_tools::link::Link;
 use tidehost_tools::scenario::{self, Scenario};
 
@@ -84,6 +86,22 @@ async fn a_late_joiner_and_a_takeover_get_the_board_in_mid_round() {
     assert_eq!(round(&again, 1).await, truth);
     assert_eq!(cy.client().boards().next(), Some(&truth));
     assert_eq!(cy.client().board(), None, "there is none at home");
+}
+
+#[tokio::test(start_paused = true)]
+async fn company_waits_at_home_for_a_person_and_then_plays_beside_them() {
+    let rig = rig(1);
+    let company = BotPool { is_company: true, ..BotPool::of(2, Duration::from_secs(80)) };
+    let person = async {
+        pass(60_000).await;
+        let ana = rig.join("Ana", STEADY).await;
+        let untouched = rig.with_world(|world| world.boards().next().unwrap()).await;
+        assert_eq!((untouched.round, untouched.phase), (1, Phase::Waiting));
+        go_ashore(&ana).await;
+        let declared = |board: &Board| board.fighters.iter().flat_map(|row| row.declared).count();
+        ana.until(|it| it.client().board().filter(|board| declared(board) == 2).map(drop)).await;
+    };
+    tokio::join!(rig.play(company), person);
 }
 
 #[tokio::test(start_paused = true)]

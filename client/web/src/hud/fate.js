@@ -24,6 +24,8 @@ export class Fate {
   #striker = '';
   /** The round that the player fell in, as far as the fall. @type {Round | undefined} */
   #round;
+  /** Whether that fall is news. A joiner is told of earlier rounds too. */
+  #hasFallen = false;
 
   constructor() {
     this.#card.addEventListener('click', () => (this.#ticksLeft = 0));
@@ -50,10 +52,13 @@ export class Fate {
       this.#striker = kindOf(event.by);
     } else if (event.type === 'Downed' || event.type === 'Revived') {
       this.#isDown = event.type === 'Downed';
-    } else if (event.type === 'Died' && !encounters.boards.has(this.#land)) {
+    } else if (event.type === 'Died' && encounters.boards.has(this.#land)) {
+      this.#hasFallen = true;
+    } else if (event.type === 'Died') {
       const blow = `${this.#striker ? `The ${this.#striker.replaceAll('_', ' ')}` : 'An enemy'} struck you down`;
       this.#show(`You fell on ${place}`, this.#isDown ? 'Nobody revived you in time.' : `${blow}, with no ally standing to revive you.`);
     } else if (event.type === 'Placed') {
+      if (event.placement.cause === 'Crossing') this.#round = undefined;
       if (event.placement.cause === 'Deposit') this.#show(`The tide took ${place}`, 'It carried you home.');
       this.#land = event.placement.land;
     }
@@ -64,12 +69,14 @@ export class Fate {
     for (const control of controls) {
       const round = control.type === 'Tactics' && control.dispatch.type === 'Round' ? control.dispatch.round : null;
       const fall = round?.beats.findIndex(({ who, what }) => who === `p${me?.id}` && what.type === 'Fell') ?? -1;
+      // A later round on the land makes the fall old news.
+      if (round && fall < 0 && round.land === this.#round?.land && !this.#hasFallen) this.#round = undefined;
       if (round && fall >= 0) this.#round = { ...round, beats: round.beats.slice(0, fall + 1) };
     }
     const board = this.#round && encounters.boards.get(this.#round.land);
-    if (!this.#round || !board || me?.status.land !== 0) return;
+    if (!this.#round || !board || !this.#hasFallen) return;
     this.#show(`You fell on ${titled(rulebook.lands[board.land].name)}`, '', logView([this.#round], namesOn(board, nameOf)));
-    this.#round = undefined;
+    [this.#round, this.#hasFallen] = [undefined, false];
   }
 
   /** @param {string} title @param {string} cause @param {Node[]} log */

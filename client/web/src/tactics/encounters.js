@@ -23,7 +23,9 @@ export class Encounters {
       this.boards.set(dispatch.board.land, dispatch.board);
     } else if (dispatch.type === 'Round') {
       const { round } = dispatch;
-      this.rounds.set(round.land, [round, ...(this.rounds.get(round.land) ?? [])].slice(0, MAX_ROUNDS_KEPT));
+      // After a seek, earlier rounds come later, and some come twice.
+      const others = this.rounds.get(round.land)?.filter(({ number }) => number !== round.number) ?? [];
+      this.rounds.set(round.land, [round, ...others].sort((a, b) => b.number - a.number).slice(0, MAX_ROUNDS_KEPT));
       this.refusal = null;
     } else if (dispatch.type === 'Cleared') {
       this.boards.delete(dispatch.land);

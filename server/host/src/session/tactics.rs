@@ -52,10 +52,12 @@ impl Session {
         }
     }
 
-    /// A joiner's first view is the true present, in mid-round too.
+    /// A joiner's first view is the true present, in mid-round too. The rounds that led to it come
+    /// first, so a client can tell them from news: their land has no board yet.
     pub(super) fn show_boards(&mut self, connection: ConnectionId) {
-        let boards = self.world.boards().map(Dispatch::Board);
-        self.notices.extend(boards.map(|board| told(Some(connection), board)));
+        let rounds = self.world.recent_rounds().cloned().map(Dispatch::Round);
+        let dispatches = rounds.chain(self.world.boards().map(Dispatch::Board));
+        self.notices.extend(dispatches.map(|dispatch| told(Some(connection), dispatch)));
     }
 }
 
