@@ -16,6 +16,7 @@ use tidehost_protocol::Invite;
 
 use super::browser::warn_of_blocked_port;
 use super::reach::{Reach, ReachOptions};
+use super::recordings::Recorded;
 use super::{Failure, Output, signals, terminal};
 
 #[derive(Args)]
@@ -65,6 +66,7 @@ pub(super) struct Started {
     output: Output,
     pub signal: Pin<Box<dyn Future<Output = ()>>>,
     reach: Reach,
+    recorded: Recorded,
     _admin: Option<local::Listener>,
 }
 
@@ -81,6 +83,7 @@ impl HostOptions {
         output: Output,
         prepare: impl FnOnce(Vec<Session>) -> Vec<Session>,
     ) -> Result<Started, Failure> {
+        let recorded = Recorded::from_now(self.record.clone(), &self.data_dir.path()?);
         let options = HostingOptions {
             data_dir: self.data_dir.path()?,
             config: self.config,
@@ -102,7 +105,7 @@ impl HostOptions {
         let reach = self.reach.open(hosting.host(), output)?;
         let admin = local::Listener::start(hosting.folder(), hosting.host().console().clone())
             .inspect_err(|error| tracing::warn!("`tidehost admin` will not work: {error}"));
-        Ok(Started { hosting, output, signal, reach, _admin: admin.ok() })
+        Ok(Started { hosting, output, signal, reach, recorded, _admin: admin.ok() })
     }
 }
 
@@ -146,7 +149,9 @@ impl Started {
                 () = self.signal => {}
             }
         };
-        self.hosting.run_until(ending).await.map_err(Failure::run)
+        let outcome = self.hosting.run_until(ending).await;
+        self.recorded.say_where(self.output);
+        outcome.map_err(Failure::run)
     }
 }
 

@@ -25,6 +25,7 @@ mod play;
 mod probe;
 mod progress_bar;
 mod reach;
+mod recordings;
 mod replay;
 mod scenario;
 mod serve;

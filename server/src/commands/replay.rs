@@ -8,15 +8,16 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use tidehost_host::services::page::LocalPage;
 use tidehost_host::storage::recording::{ReadError, Reader};
-use tidehost_protocol::{TICK_MS, Tick};
+use tidehost_protocol::{TICK_MS, TICKS_PER_S, Tick};
 use tidehost_tools::limits::MAX_WHAT_IF_REWIND;
 use tidehost_tools::replay::{self, Heartbeat, Outcome, Verdict, Viewer};
 
 use super::browser::open_link;
+use super::hosting::DataDirOption;
 use super::link_options::duration;
-use super::{Failure, Output, runtime, signals};
+use super::{Failure, Output, recordings, runtime, signals};
 
-/// Work on a recording: verify it, report on its fairness, export it or watch it
+/// Work on recordings: list them, verify one, report on its fairness, export it or watch it
 ///
 /// `host` and `serve` record to `recordings` in the data folder, or to the file of --record.
 #[derive(Args)]
@@ -27,18 +28,14 @@ pub(super) struct Replay {
 
 #[derive(Subcommand)]
 enum Job {
+    /// List those in the data folder, oldest first
+    List(DataDirOption),
     /// Simulate it again, and name the first tick that differs
     Verify(Recording),
     /// Was that fair? Each player's latency, warnings and corrections, and why each swing missed
     Report(ReportJob),
     /// Play it in your browser, with pause and seek
-    Watch {
-        #[command(flatten)]
-        recording: Recording,
-        /// Open no browser; only print the link
-        #[arg(long)]
-        no_open: bool,
-    },
+    Watch(WatchJob),
     /// Write it to standard output as JSON Lines
     Export {
         #[command(flatten)]
@@ -56,6 +53,20 @@ struct Recording {
 }
 
 #[derive(Args)]
+struct WatchJob {
+    /// The recording [default: the newest in the data folder]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    data_dir: DataDirOption,
+    /// Start just before this moment, which is a time from the report, such as 1:23.45
+    #[arg(long, value_name = "TIME", value_parser = moment)]
+    at: Option<Tick>,
+    /// Open no browser; only print the link
+    #[arg(long)]
+    no_open: bool,
+}
+
+#[derive(Args)]
 struct ReportJob {
     #[command(flatten)]
     recording: Recording,
@@ -70,9 +81,10 @@ struct ReportJob {
 impl Replay {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         match self.job {
+            Job::List(data_dir) => recordings::list(&data_dir.path()?, output),
             Job::Verify(Recording { file }) => verify(&file, output),
             Job::Report(job) => job.run(output),
-            Job::Watch { recording, no_open } => watch(&recording.file, no_open, output),
+            Job::Watch(job) => job.run(output),
             Job::Export { recording, no_views } => export(&recording.file, !no_views),
         }
     }
@@ -118,20 +130,35 @@ fn rewind_ticks(text: &str) -> Result<Tick, String> {
     Ok(time.ok_or(rule)?.as_millis() as Tick / TICK_MS)
 }
 
-fn watch(file: &Path, no_open: bool, output: Output) -> Result<(), Failure> {
-    let open = || Viewer::open(File::open(file)?);
-    let viewer = open().map_err(|error| refuse(file, error))?;
-    runtime()?.block_on(async {
-        let stop = signals::stop_requested()?;
-        let key = viewer.key.clone();
-        let page = LocalPage::serve(viewer)?;
-        let link = format!("http://{}/?replay={key}", page.addr());
-        let words = format!("Watch it here, until Ctrl-C stops this:\n{link}");
-        output.say("ready", &json!({ "page": link }), words);
-        let _redirect = (!no_open).then(|| open_link(&link, &std::env::temp_dir()));
-        stop.await;
-        Ok(())
-    })
+impl WatchJob {
+    fn run(self, output: Output) -> Result<(), Failure> {
+        let file = self.file.map_or_else(|| recordings::newest(&self.data_dir.path()?), Ok)?;
+        let open = || Viewer::open(File::open(&file)?);
+        let viewer = open().map_err(|error| refuse(&file, error))?;
+        runtime()?.block_on(async {
+            let stop = signals::stop_requested()?;
+            let key = viewer.key.clone();
+            let page = LocalPage::serve(viewer)?;
+            let at = self.at.map(|ticks| format!("&at={ticks}")).unwrap_or_default();
+            let (link, file) =
+                (format!("http://{}/?replay={key}{at}", page.addr()), file.display());
+            let words = format!("Watch {file} here, until Ctrl-C stops this:\n{link}");
+            output.say("ready", &json!({ "page": link, "file": file.to_string() }), words);
+            let _redirect = (!self.no_open).then(|| open_link(&link, &std::env::temp_dir()));
+            stop.await;
+            Ok(())
+        })
+    }
+}
+
+/// Ticks into the recording.
+fn moment(text: &str) -> Result<Tick, &'static str> {
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let parts = minutes.parse::<u32>().ok().zip(seconds.parse::<f64>().ok());
+    let time = parts.map(|(minutes, seconds)| 60.0 * f64::from(minutes) + seconds);
+    let time = time.filter(|time| time.is_finite() && *time >= 0.0);
+    Ok((time.ok_or("give minutes and seconds, such as 1:23.45")? * TICKS_PER_S as f64).round()
+        as Tick)
 }
 
 fn export(file: &Path, with_views: bool) -> Result<(), Failure> {

@@ -16,5 +16,6 @@ mod page;
 #[allow(dead_code, reason = "the tests of the other commands use the rest")]
 #[path = "../cli/process.rs"]
 mod process;
+mod recorded;
 mod support;
 mod webtransport;
