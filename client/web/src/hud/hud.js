@@ -12,7 +12,7 @@ const MAX_PARTY_ROWS = 8;
 const PHONE = matchMedia('(max-width: 44rem), (max-height: 32rem)');
 const MAX_TIDE_ROWS = 4;
 const LOW_HEALTH = 0.3;
-const USE_KEYS = { keys: 'E', gamepad: 'Y', touch: 'Use' };
+const REVIVE_KEYS = { keys: 'E', gamepad: 'Y', touch: 'Revive' };
 
 export class Hud {
   #devices;
@@ -99,6 +99,6 @@ function promptOf({ me, focus, map, players, patient, flood, nameOf, tick }, dev
   if (helper) return [`${nameOf(helper.id)} is reviving you`, progress(helper.status.span, tick)];
   if (state === 'Downed') return ['You are down. Crawl to a friend or to the shore.', 1 - progress(span, tick)];
   if (reviving !== null) return [`Reviving ${nameOf(reviving)}. Stand still.`, progress(span, tick)];
-  if (patient !== null) return [`Stand still and press ${USE_KEYS[device]} to revive ${nameOf(patient)}`];
+  if (patient !== null) return [`Stand still and press ${REVIVE_KEYS[device]} to revive ${nameOf(patient)}`];
   return [flood > 0 ? 'The tide is coming in' : ''];
 }

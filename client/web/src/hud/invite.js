@@ -7,7 +7,7 @@ import { openScreen } from './screens.js';
 
 /** @import { Program } from '../net/program.js' */
 /** @import { Session } from '../net/session.js' */
-/** @typedef {{ id: string, name: string, presence: { ping_ms: number | null } }} Present */
+/** A player, or a watcher, who has no presence. @typedef {{ id: string, name: string, presence?: { ping_ms: number | null } }} Present */
 
 const REFRESH_MS = 2000;
 /** The light border that a QR code needs, in modules. */
@@ -61,10 +61,12 @@ export class InvitePanel {
 
   async #refresh() {
     const program = this.#program;
-    const [{ invite }, { players }, guest] = await Promise.all([
-      program.run({ command: 'invite' }), program.run({ command: 'players' }), program.guestLink(),
+    const [{ invite }, { players, watchers }, { online }, guest] = await Promise.all([
+      program.run({ command: 'invite' }), program.run({ command: 'players' }), program.run({ command: 'status' }), program.guestLink(),
     ]);
     setText(byId('invite-text'), invite);
+    byId('go-online').hidden = !!online;
+    setText(byId('reach'), online ? 'You are online, so it works from anywhere.' : 'For friends who are not on your network, go online first.');
     byId('open-guest').hidden = !!guest;
     byId('guest').hidden = !guest;
     if (guest) {
@@ -73,10 +75,10 @@ export class InvitePanel {
     }
     const { known } = this.#session;
     const own = known && (await playerId(known.identity));
-    setRows(byId('present'), players, (row, /** @type {Present} */ { id, name, presence }) => {
+    setRows(byId('present'), [...players, ...watchers], (row, /** @type {Present} */ { id, name, presence }) => {
       const kick = part(row, 'button');
       setText(part(row, '.name'), name);
-      setText(part(row, '.note'), id === own ? 'you' : presence.ping_ms === null ? '' : `${presence.ping_ms} ms`);
+      setText(part(row, '.note'), id === own ? 'you' : presence ? `${presence.ping_ms ?? '–'} ms` : 'watching');
       kick.hidden = id === own;
       kick.onclick = () => this.#act({ command: 'kick', player: id });
     });

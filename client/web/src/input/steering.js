@@ -43,7 +43,7 @@ export class Steering {
       if (pilot.dash(direction(walk) ?? facing)) this.#pressedAt.delete('dash');
     } else if (isFresh('strike') || isHeld('strike')) {
       if (pilot.strike(facing)) this.#pressedAt.delete('strike');
-    } else if (isFresh('use') || isHeld('use')) {
+    } else if (isFresh('revive') || isHeld('revive')) {
       const mayAsk = !direction(walk) && now - this.#askedToReviveAt >= REVIVE_RETRY_MS;
       if (mayAsk && pilot.revive()) this.#askedToReviveAt = now;
     }

@@ -8,6 +8,7 @@ import { frames, idOf, until, useBrowser, walkTo } from './harness.js';
 
 const lab = useBrowser();
 const ISLES = fileURLToPath(new URL('isles.toml', import.meta.url));
+const TACTICS = fileURLToPath(new URL('../../../../config/tactics.toml', import.meta.url));
 const [HOME, CRAG, PIT] = [0, 1, 2];
 const isles = () => lab.run('host', '--bind', '127.0.0.1:0', '--config', ISLES, '--guest-link');
 
@@ -120,4 +121,20 @@ test("a watcher hears the fight, sees a watcher's controls, and keeps its player
 
   await watcher.keyboard.press('Escape');
   assert.match(await watcher.innerText('#menu table'), /^Next player[^]*Look around[^\n]*\n?$/);
+});
+
+test('on a phone the board shows its actions and its log, and a player sees the round of their fall', async () => {
+  Object.assign(process.env, { TIDEHOST_TACTICS__MIN_TURN_MS: '100', TIDEHOST_PLAYER__MAX_HP: '4' });
+  const host = await lab.run('host', '--bind', '127.0.0.1:0', '--config', TACTICS, '--guest-link');
+  for (const name of ['TIDEHOST_TACTICS__MIN_TURN_MS', 'TIDEHOST_PLAYER__MAX_HP']) delete process.env[name];
+  const page = await lab.guest(host, { name: 'Ana' }, null, { viewport: { width: 390, height: 720 }, hasTouch: true });
+  await walkTo(page, 'd', 1);
+  await page.tap('#tactics button[name=Disengage]');
+  await page.locator('#tactics .log').getByText('Ana moves to Bridge').waitFor();
+  const cut = await page.locator('#tactics :is(.actions .name, .log)').evaluateAll((parts) =>
+    parts.filter((part) => part.scrollWidth > part.clientWidth || part.clientWidth < 80).map((part) => part.textContent));
+  assert.deepEqual(cut, []);
+
+  await until(page, ({ me }) => document.querySelector('#tactics button[name=Attack]').click() ?? me.status.land === 0);
+  await page.locator('#fate .log li:last-child', { hasText: 'Ana falls' }).waitFor();
 });

@@ -16,6 +16,13 @@ test('the host copies the invite, opens a guest link, sees who is in, and kicks'
   await page.getByText('Copied').waitFor();
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), host.invite);
 
+  // The host never hears of this click, so no test calls a public relay.
+  const isOnline = (request) => request.postDataJSON().command === 'online';
+  const refusal = { status: 409, json: { error: 'no relay answers' } };
+  await page.route('**/own/console', (route) => (isOnline(route.request()) ? route.fulfill(refusal) : route.continue()));
+  await page.click('#go-online');
+  await page.getByText('No relay answers.').waitFor();
+
   await page.click('#open-guest');
   await page.locator('#qr').waitFor();
   const guest = await lab.guest({ guest_link: await page.innerText('#guest-text') }, { name: '<i>Bo</i>' });

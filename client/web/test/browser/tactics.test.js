@@ -49,6 +49,7 @@ test('two bots and a browser win the example, whose recording verifies and expor
   await until(page, ({ me }) => me);
   await page.setViewportSize({ width: 1024, height: 720 });
   await goAshore(page);
+  await page.locator('#tactics .status', { hasText: 'you sit this round out' }).waitFor();
   await page.reload();
   await page.locator('#tactics .zone.here', { hasText: 'Beach' }).getByText(NAME).waitFor();
   await page.locator('#tactics .zone', { hasText: 'chokepoint' }).getByText('Warden').waitFor();
@@ -56,6 +57,8 @@ test('two bots and a browser win the example, whose recording verifies and expor
   assert.equal(await page.isDisabled('#tactics button[name=Attack]'), true);
   assert.match(await page.innerText('#tactics .clock'), /^\d:\d\d$/);
   await page.click('#tactics button[name=Disengage]');
+  await page.locator('#tactics .log').getByText(`${NAME} moves to Bridge`).waitFor();
+  await page.reload();
   await page.locator('#tactics .log').getByText(`${NAME} moves to Bridge`).waitFor();
 
   let turn = await nextTurn(page, 1);

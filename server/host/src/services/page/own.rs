@@ -49,7 +49,7 @@ impl OwnPage {
         items.read().map_err(io::Error::other)?;
         let listener = Listener::bind((Ipv4Addr::LOCALHOST, 0).into())?;
         let key = hex::encode(random::<16>());
-        let fragment = format!("{fragment}&key={key}");
+        let fragment = format!("key={key}&{fragment}");
         let page = Page { loopback_port: Some(listener.addr().port()), source };
         let routes = OwnRoutes { page, key, fragment: fragment.clone(), items, owner };
         Ok(Self { server: listener.serve(None, routes), fragment })
