@@ -1,16 +1,27 @@
 //! What QUIC does for a client when the host restarts, or its own address changes.
 
-use std::net::UdpSocket;
+use std::sync::Arc;
 
-use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream};
+use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream, TokioRuntime};
 use tidehost_client::Profile;
 use tidehost_client::quic::{pinned_config, read_message};
 use tidehost_protocol::{ClientMessage, Control, InputPacket, Invite, Message, Welcome};
+use tidehost_quic::socket::ClientSocket;
 
 use crate::process::{Process, serve, tidehost};
 
+fn socket() -> Arc<ClientSocket> {
+    Arc::new(ClientSocket::toward(([127, 0, 0, 1], 0).into()).unwrap())
+}
+
 async fn join(invite: &Invite) -> (Endpoint, Connection, SendStream, RecvStream) {
-    let endpoint = Endpoint::client(([127, 0, 0, 1], 0).into()).unwrap();
+    let endpoint = Endpoint::new_with_abstract_socket(
+        Default::default(),
+        None,
+        socket(),
+        Arc::new(TokioRuntime),
+    )
+    .unwrap();
     let addr = invite.address.parse().unwrap();
     let connecting = endpoint.connect_with(pinned_config(invite.pin), addr, "tidehost");
     let connection = connecting.unwrap().await.unwrap();
@@ -42,7 +53,7 @@ async fn a_client_keeps_its_connection_when_its_address_changes() {
     let (_host, invite) = serve(data.path(), &[]);
     let (endpoint, _connection, mut send, mut receive) = join(&invite.parse().unwrap()).await;
     for round in 0..3 {
-        endpoint.rebind(UdpSocket::bind("127.0.0.1:0").unwrap()).unwrap();
+        endpoint.rebind_abstract(socket()).unwrap();
         send.write_all(&ClientMessage::Relay(vec![round]).encode_prefixed()).await.unwrap();
         let echo = read_message(&mut receive).await.unwrap();
         assert!(matches!(echo, Control::Relayed { payload, .. } if payload == [round]));
