@@ -57,5 +57,6 @@ pub use playback::{BUFFER_TICKS, Shown};
 pub use profile::Profile;
 pub use quic::{Connection, ConnectionError, Status, Traffic};
 pub use tidehost_protocol as protocol;
+pub use tidehost_quic::Route;
 pub use tidehost_quic::secret_file::DataError;
 pub use unchecked::Unchecked;

@@ -10,10 +10,12 @@ use serde::{Deserialize, Serialize};
 use crate::name::is_invisible;
 
 const SCHEME: &str = "tidehost://";
-const TOKEN_VERSION: u8 = 1;
-/// In base64, the version and the pin take this much, and with the secret the whole token.
-const VERSION_AND_PIN_CHARS: usize = 44;
-const TOKEN_CHARS: usize = 66;
+/// A token is its version, the pin and the secret. An online one goes on with the length of its
+/// relays' URLs, the endpoint's id and those URLs, with spaces between them.
+const DIRECT_VERSION: u8 = 1;
+const ONLINE_VERSION: u8 = 2;
+const DIRECT_BYTES: usize = 1 + 32 + 16;
+const ONLINE_BYTES: usize = DIRECT_BYTES + 1 + 32;
 
 /// The SHA-256 of the host's public key (its DER `SubjectPublicKeyInfo`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,39 @@ pub struct Invite {
     pub pin: KeyPin,
     /// The session's join secret.
     pub secret: JoinSecret,
+    /// How to find a host that is online, wherever it is.
+    pub online: Option<OnlineAddress>,
+}
+
+/// An iroh endpoint, and the relays at which it can be called.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OnlineAddress {
+    endpoint: [u8; 32],
+    relays: String,
+}
+
+impl OnlineAddress {
+    /// With no `relays`, it is at iroh's public ones.
+    pub fn new(endpoint: [u8; 32], relays: &[impl AsRef<str>]) -> Result<Self, InviteError> {
+        let urls = Vec::from_iter(relays.iter().map(AsRef::as_ref));
+        let is_url = |url: &&str| {
+            let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
+            rest.is_some_and(|rest| !rest.is_empty() && rest.bytes().all(|b| b.is_ascii_graphic()))
+        };
+        let relays = urls.join(" ");
+        let is_valid = urls.iter().all(is_url) && relays.len() <= u8::MAX.into();
+        is_valid.then_some(Self { endpoint, relays }).ok_or(InviteError::Relays)
+    }
+
+    /// The endpoint's public key.
+    pub fn endpoint(&self) -> [u8; 32] {
+        self.endpoint
+    }
+
+    /// The relays' URLs; none for the public ones.
+    pub fn relays(&self) -> impl Iterator<Item = &str> {
+        self.relays.split_whitespace()
+    }
 }
 
 /// Why some text is not an invite. No message repeats the text, which may hold a secret.
@@ -52,6 +87,10 @@ pub enum InviteError {
     Token,
     #[error("the invite was made by another version of Tidehost")]
     Version,
+    #[error(
+        "a relay is a URL such as https://relay.example.com, and all have 255 characters at most"
+    )]
+    Relays,
 }
 
 impl Invite {
@@ -70,7 +109,11 @@ impl Invite {
 
 impl fmt::Display for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let token = [&[TOKEN_VERSION][..], &self.pin.0, &self.secret.0].concat();
+        let mut token = [&[DIRECT_VERSION][..], &self.pin.0, &self.secret.0].concat();
+        if let Some(OnlineAddress { endpoint, relays }) = &self.online {
+            token[0] = ONLINE_VERSION;
+            token.extend([&[relays.len() as u8][..], endpoint, relays.as_bytes()].concat());
+        }
         write!(f, "{SCHEME}{}/{}", self.address, URL_SAFE_NO_PAD.encode(token))
     }
 }
@@ -122,21 +165,30 @@ fn parse_after_scheme(text: &str) -> Result<Invite, InviteError> {
     Invite::check_address(&address)?;
 
     // The token's length says where it ends, so it can be wrapped, and text can follow it.
-    let mut rest = rest.chars();
-    let token: String = rest.by_ref().filter(|c| !c.is_whitespace()).take(TOKEN_CHARS).collect();
-    let runs_on = rest.next().is_some_and(|c| c.is_ascii_alphanumeric() || c == '=');
+    let decode = |bytes: usize| {
+        let mut rest = rest.chars();
+        let token = rest.by_ref().filter(|c| !c.is_whitespace()).take((4 * bytes).div_ceil(3));
+        let token = URL_SAFE_NO_PAD.decode(String::from_iter(token));
+        let token = token.ok().filter(|token| token.len() == bytes).ok_or(InviteError::Token)?;
+        Ok((token, rest.next().is_some_and(|c| c.is_ascii_alphanumeric() || c == '=')))
+    };
+    // The version is read with the pin, so that a scrap of text is not blamed on it. Base64 can
+    // only be cut after every third byte.
+    let length = match decode(33)?.0[0] {
+        DIRECT_VERSION => DIRECT_BYTES,
+        ONLINE_VERSION => ONLINE_BYTES + usize::from(decode(DIRECT_BYTES + 2)?.0[DIRECT_BYTES]),
+        _ => return Err(InviteError::Version),
+    };
+    let (token, false) = decode(length)? else { return Err(InviteError::Token) };
 
-    // The version is read with the pin, so that a scrap of text is not blamed on it.
-    let decode = |text| URL_SAFE_NO_PAD.decode(text).map_err(|_| InviteError::Token);
-    let front = decode(token.get(..VERSION_AND_PIN_CHARS).ok_or(InviteError::Token)?)?;
-    if front[0] != TOKEN_VERSION {
-        return Err(InviteError::Version);
+    fn field<const N: usize>(token: &[u8], end: usize) -> [u8; N] {
+        *token[..end].last_chunk().expect("the token has its length")
     }
-    let bytes = decode(&token)?;
-    match bytes[1..].split_first_chunk().map(|(&pin, secret)| (pin, secret.try_into())) {
-        Some((pin, Ok(secret))) if !runs_on => {
-            Ok(Invite { address, pin: KeyPin(pin), secret: JoinSecret(secret) })
-        }
-        _ => Err(InviteError::Token),
-    }
+    let online = token.get(ONLINE_BYTES..).map(|relays| {
+        let relays = str::from_utf8(relays).or(Err(InviteError::Token))?;
+        let relays = Vec::from_iter(relays.split(' ').filter(|_| !relays.is_empty()));
+        OnlineAddress::new(field(&token, ONLINE_BYTES), &relays).or(Err(InviteError::Token))
+    });
+    let (pin, secret) = (KeyPin(field(&token, 33)), JoinSecret(field(&token, DIRECT_BYTES)));
+    Ok(Invite { address, pin, secret, online: online.transpose()? })
 }

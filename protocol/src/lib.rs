@@ -8,7 +8,7 @@
 //! use tidehost_protocol::{Invite, JoinSecret, KeyPin};
 //!
 //! let (pin, secret) = (KeyPin([1; 32]), JoinSecret([2; 16]));
-//! let invite = Invite { address: "192.0.2.7:7420".into(), pin, secret };
+//! let invite = Invite { address: "192.0.2.7:7420".into(), pin, secret, online: None };
 //! let pasted = format!(" <{invite}> ");
 //! assert_eq!(pasted.parse(), Ok(invite));
 //! ```
@@ -42,7 +42,7 @@ pub use geometry::{Angle, FinePoint, Heading, Point, Rect, Vec2};
 pub use handshake::{ALPN, Hello, Identity, KNOCK_ALPN, VERSION, Welcome};
 pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, PlayerId, WeaponId};
 pub use input::{Action, InputPacket, Pose, Probe, StampedAction, StrikeIntent, Target};
-pub use invite::{Invite, InviteError, JoinSecret, KeyPin};
+pub use invite::{Invite, InviteError, JoinSecret, KeyPin, OnlineAddress};
 pub use name::{Name, NameError};
 pub use pace::Pace;
 pub use rulebook::{

@@ -9,7 +9,7 @@ use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinHandle;
 
 use super::dial::Dialer;
-use super::{ConnectionError, Network, Traffic, Udp, driver, now};
+use super::{ConnectionError, Network, Peer, Traffic, Udp, driver, now};
 use crate::{Client, Profile};
 
 /// How a [`Connection`] stands.
@@ -48,7 +48,7 @@ pub(super) struct Shared {
 pub(super) struct State {
     pub client: Client,
     pub status: Status,
-    pub connection: quinn::Connection,
+    pub connection: Peer,
     /// That of the connections before this one.
     pub earlier_traffic: Traffic,
 }
@@ -70,7 +70,7 @@ impl Shared {
 impl State {
     pub(super) fn send_input(&mut self) {
         // The driver sees a closed connection for itself.
-        let _ = self.connection.send_datagram(self.client.input().encode().into());
+        self.connection.send_datagram(self.client.input().encode().into());
     }
 }
 
@@ -128,10 +128,15 @@ impl Connection {
         self.shared.lock().status.clone()
     }
 
+    /// Whether packets go straight to the host now, or through a relay.
+    pub fn route(&self) -> tidehost_quic::Route {
+        self.shared.lock().connection.path().0
+    }
+
     /// All traffic so far.
     pub fn traffic(&self) -> Traffic {
         let state = self.shared.lock();
-        state.earlier_traffic + Traffic::of(&state.connection)
+        state.earlier_traffic + state.connection.traffic()
     }
 
     /// Leaves after what was already done has reached the host, and waits until it has been told.

@@ -5,13 +5,13 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quinn::{Endpoint, EndpointConfig, RecvStream, SendStream, TokioRuntime};
+use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use quinn_proto::RandomConnectionIdGenerator;
 use tidehost_protocol::{ALPN, InputPacket, Invite, Message, Pose, Welcome};
 use tokio::task::JoinSet;
 
 use super::stream::read_timed_message;
-use super::{ConnectionError, pinned_config_for};
+use super::{ConnectionError, Peer, Reader, Writer, pinned_config_for};
 use crate::Profile;
 
 /// How long one of a name's addresses gets before the next is tried beside it.
@@ -25,6 +25,11 @@ const NUDGE_INTERVAL: Duration = Duration::from_millis(25);
 pub trait Network: Send + Sync + 'static {
     /// A new endpoint that can reach `host`.
     fn endpoint(&self, config: EndpointConfig, host: SocketAddr) -> io::Result<Endpoint>;
+
+    /// Whether it leads to the internet, where an invite's online address can be called.
+    fn is_real(&self) -> bool {
+        false
+    }
 }
 
 /// The real network.
@@ -35,14 +40,17 @@ impl Network for Udp {
         let socket = Arc::new(tidehost_quic::socket::ClientSocket::toward(host)?);
         Endpoint::new_with_abstract_socket(config, None, socket, Arc::new(TokioRuntime))
     }
+
+    fn is_real(&self) -> bool {
+        true
+    }
 }
 
 /// An open connection.
 pub(super) struct Line {
-    pub endpoint: Endpoint,
-    pub connection: quinn::Connection,
-    pub control: RecvStream,
-    pub messages: SendStream,
+    pub connection: Peer,
+    pub control: Reader,
+    pub messages: Writer,
     /// When the host sent the welcome, which is where the clock starts.
     pub welcomed_at: Instant,
 }
@@ -57,45 +65,60 @@ impl Dialer {
     pub(super) async fn dial(&self) -> Result<(Line, Welcome), ConnectionError> {
         let mut hellos_left = MAX_HELLOS;
         loop {
-            let (endpoint, connection) = connect(&self.network, &self.invite, ALPN).await?;
+            let connection = connect(&self.network, &self.invite, ALPN).await?;
             hellos_left -= 1;
-            match self.greet(endpoint, connection).await {
+            match self.greet(connection).await {
                 Err(error) if error.is_drop() && hellos_left > 0 => {}
                 settled => return settled,
             }
         }
     }
 
-    async fn greet(
-        &self,
-        endpoint: Endpoint,
-        connection: quinn::Connection,
-    ) -> Result<(Line, Welcome), ConnectionError> {
-        let (mut messages, mut control) = connection.open_bi().await?;
-        // If this fails the connection has ended, and the read says why.
-        let _ = messages.write_all(&self.profile.hello(&self.invite).encode_prefixed()).await;
+    async fn greet(&self, connection: Peer) -> Result<(Line, Welcome), ConnectionError> {
+        let (mut messages, mut control) = connection.open_stream().await?;
+        messages.write(&self.profile.hello(&self.invite).encode_prefixed()).await;
         let (welcome, began) = nudge_until(&connection, read_timed_message(&mut control)).await?;
-        let welcomed_at = began.checked_sub(connection.stats().path.min_rtt / 2).unwrap_or(began);
-        Ok((Line { endpoint, connection, control, messages, welcomed_at }, welcome))
+        let welcomed_at = began.checked_sub(connection.least_rtt() / 2).unwrap_or(began);
+        Ok((Line { connection, control, messages, welcomed_at }, welcome))
     }
 }
 
-/// A name can have addresses that lead nowhere, so the first to answer wins.
-pub(super) async fn connect(
+/// Shakes hands with the invite's host, at its address and online at once. The first to answer wins.
+pub async fn connect(
     network: &Arc<dyn Network>,
     invite: &Invite,
     alpn: &'static [u8],
-) -> Result<(Endpoint, quinn::Connection), ConnectionError> {
-    let address = invite.address.clone();
+) -> Result<Peer, ConnectionError> {
+    let direct = connect_directly(network.clone(), invite.clone(), alpn);
+    #[cfg(feature = "online")]
+    if let Some(address) = invite.online.clone().filter(|_| network.is_real()) {
+        // Behind another router the address can be another host's, so only iroh's error counts.
+        let online = super::online::connect(address, invite.pin, alpn);
+        let (mut online, mut direct) = (Box::pin(online), Box::pin(direct));
+        return tokio::select! {
+            biased;
+            tried = &mut direct => if tried.is_ok() { tried } else { online.await },
+            tried = &mut online => if tried.is_ok() { tried } else { direct.await.or(tried) },
+        };
+    }
+    direct.await
+}
+
+/// A name can have addresses that lead nowhere, so each is tried beside those before it.
+async fn connect_directly(
+    network: Arc<dyn Network>,
+    Invite { address, pin, .. }: Invite,
+    alpn: &'static [u8],
+) -> Result<Peer, ConnectionError> {
+    let hosts = tokio::net::lookup_host(address.clone()).await;
     let unreachable = move |cause: &dyn std::error::Error| ConnectionError::Unreachable {
         address: address.clone(),
         cause: cause.to_string(),
     };
-    let hosts = tokio::net::lookup_host(&invite.address).await;
 
     let mut attempts = JoinSet::new();
     for (turn, host) in (0..).zip(hosts.map_err(|error| unreachable(&error))?) {
-        let (network, pin, unreachable) = (network.clone(), invite.pin, unreachable.clone());
+        let (network, unreachable) = (network.clone(), unreachable.clone());
         attempts.spawn(async move {
             if turn > 0 {
                 tokio::time::sleep(NEXT_ADDRESS_AFTER * turn).await;
@@ -104,7 +127,7 @@ pub(super) async fn connect(
                 network.endpoint(endpoint_config(), host).map_err(|e| unreachable(&e))?;
             let connecting = endpoint.connect_with(pinned_config_for(alpn, pin), host, "tidehost");
             let connecting = connecting.map_err(|error| unreachable(&error))?;
-            Ok((endpoint, connecting.await?))
+            Ok(Peer::Quic(connecting.await?, endpoint))
         });
     }
 
@@ -123,17 +146,14 @@ pub(super) async fn connect(
 /// trips. These are the later ones, for a hello that was lost or overtook the handshake. They also
 /// carry the acknowledgements that do the same for a welcome, and make the host repeat a close that
 /// was lost, which it only does for a few round trips. The host ignores their epoch.
-pub(super) async fn nudge_until<T>(
-    connection: &quinn::Connection,
-    answer: impl Future<Output = T>,
-) -> T {
+pub(super) async fn nudge_until<T>(connection: &Peer, answer: impl Future<Output = T>) -> T {
     let pose = Pose { epoch: u32::MAX, ..Pose::default() };
     let packet = InputPacket { pose, ..InputPacket::default() }.encode();
     let mut answer = std::pin::pin!(answer);
     loop {
         match tokio::time::timeout(NUDGE_INTERVAL, &mut answer).await {
             Ok(answer) => return answer,
-            Err(_) => drop(connection.send_datagram(packet.clone().into())),
+            Err(_) => connection.send_datagram(packet.clone().into()),
         }
     }
 }

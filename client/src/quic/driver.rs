@@ -4,7 +4,6 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use quinn::{RecvStream, SendStream};
 use tidehost_protocol::limits::IDLE_TIMEOUT;
 use tidehost_protocol::{CloseReason, TICK};
 use tokio::sync::{Notify, oneshot};
@@ -12,7 +11,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 use super::connection::Shared;
 use super::dial::{Dialer, Line};
-use super::{ConnectionError, Status, Traffic, close, now, read_message};
+use super::{ConnectionError, Peer, Reader, Status, Writer, now, read_message};
 
 /// How long to keep trying after a drop.
 const REJOIN_FOR: Duration = Duration::from_secs(60);
@@ -39,20 +38,20 @@ pub(super) async fn run(
         error = stay_in(&shared, &dialer, &mut line, &is_leaving) => error,
         deadline = leaving => {
             // Last words, too, have to be in before the close.
-            if shared.lock().client.messages.has_posted && line.messages.finish().is_ok() {
-                let _ = timeout_at(deadline, line.messages.stopped()).await;
+            if shared.lock().client.messages.has_posted {
+                let _ = timeout_at(deadline, line.messages.finish()).await;
             }
             CloseReason::Left.into()
         }
     };
     let is_host_at_fault = matches!(ending, ConnectionError::Protocol(_));
-    close(
-        &line.connection,
-        if is_host_at_fault { CloseReason::Malformed } else { CloseReason::Left },
-    );
+    line.connection.close(Some(if is_host_at_fault {
+        CloseReason::Malformed
+    } else {
+        CloseReason::Left
+    }));
     shared.lock().status = Status::Ended(ending);
-    // While it lingers, the endpoint repeats a close that was lost.
-    let _ = timeout(LEAVE_WITHIN, line.endpoint.wait_idle()).await;
+    let _ = timeout(LEAVE_WITHIN, line.connection.linger()).await;
 }
 
 async fn stay_in(
@@ -100,19 +99,16 @@ async fn rejoin(shared: &Shared, dialer: &Dialer) -> Result<Line, ConnectionErro
     let mut state = shared.lock();
     state.client.rejoin(welcome, line.welcomed_at)?;
     let dropped = std::mem::replace(&mut state.connection, line.connection.clone());
-    state.earlier_traffic = state.earlier_traffic + Traffic::of(&dropped);
+    state.earlier_traffic = state.earlier_traffic + dropped.traffic();
     state.status = Status::Playing;
     Ok(line)
 }
 
-async fn read_datagrams(
-    shared: &Shared,
-    connection: &quinn::Connection,
-) -> Result<Infallible, ConnectionError> {
+async fn read_datagrams(shared: &Shared, connection: &Peer) -> Result<Infallible, ConnectionError> {
     loop {
         // QUIC's own timeout grows with the round trip, to a minute after a bad stall.
         let datagram = timeout(IDLE_TIMEOUT, connection.read_datagram()).await;
-        let datagram = datagram.or(Err(quinn::ConnectionError::TimedOut))??;
+        let datagram = datagram.or(Err(ConnectionError::NoAnswer))??;
         let mut state = shared.lock();
         state.client.receive_datagram(&datagram, now())?;
         if state.client.input_due() <= now() {
@@ -123,7 +119,7 @@ async fn read_datagrams(
 
 async fn read_controls(
     shared: &Shared,
-    stream: &mut RecvStream,
+    stream: &mut Reader,
 ) -> Result<Infallible, ConnectionError> {
     loop {
         let control = read_message(stream).await?;
@@ -149,12 +145,11 @@ async fn send_inputs(shared: &Shared) -> Result<Infallible, ConnectionError> {
     }
 }
 
-async fn write_messages(shared: &Shared, stream: &mut SendStream) -> Infallible {
+async fn write_messages(shared: &Shared, stream: &mut Writer) -> Infallible {
     loop {
         let next = shared.lock().client.stream_output();
         match next {
-            // If this fails the connection has ended, and the reads say why.
-            Some(message) => drop(stream.write_all(&message).await),
+            Some(message) => stream.write(&message).await,
             None => shared.posted.notified().await,
         }
     }

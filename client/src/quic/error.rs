@@ -65,7 +65,7 @@ impl From<quinn::ConnectionError> for ConnectionError {
 impl From<ReadError> for ConnectionError {
     fn from(error: ReadError) -> Self {
         match error {
-            ReadError::Lost(lost) => lost.into(),
+            ReadError::Lost(lost) => lost,
             ReadError::Ended => DecodeError::Malformed(error.to_string()).into(),
             ReadError::Decode(decode) => decode.into(),
         }

@@ -1,16 +1,18 @@
-//! Reading one message from the reliable stream, at either end.
+//! Reading one message from the reliable stream.
 
 use std::time::Instant;
 
-use quinn::{ReadExactError, RecvStream};
 use tidehost_protocol::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+use super::ConnectionError;
 
 /// Why no message came.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
     /// The connection ended.
     #[error(transparent)]
-    Lost(quinn::ConnectionError),
+    Lost(ConnectionError),
     /// The other end finished the stream, or reset it.
     #[error("the stream ended")]
     Ended,
@@ -19,24 +21,23 @@ pub enum ReadError {
     Decode(#[from] DecodeError),
 }
 
-impl From<ReadExactError> for ReadError {
-    fn from(error: ReadExactError) -> Self {
-        match error {
-            ReadExactError::ReadError(quinn::ReadError::ConnectionLost(lost)) => Self::Lost(lost),
-            _ => Self::Ended,
-        }
+impl From<std::io::Error> for ReadError {
+    fn from(error: std::io::Error) -> Self {
+        super::peer::connection_error(&error).map_or(Self::Ended, Self::Lost)
     }
 }
 
 /// The next message. A length over the limit is refused before anything is set aside for it.
 /// If this is cancelled, the stream is left in mid-message.
-pub async fn read_message<M: Message>(stream: &mut RecvStream) -> Result<M, ReadError> {
+pub async fn read_message<M: Message>(
+    stream: &mut (impl AsyncRead + Unpin),
+) -> Result<M, ReadError> {
     Ok(read_timed_message(stream).await?.0)
 }
 
 /// The same, with the time at which its first bytes came.
 pub(super) async fn read_timed_message<M: Message>(
-    stream: &mut RecvStream,
+    stream: &mut (impl AsyncRead + Unpin),
 ) -> Result<(M, Instant), ReadError> {
     let mut prefix = [0; LENGTH_PREFIX_BYTES];
     stream.read_exact(&mut prefix).await?;

@@ -13,6 +13,8 @@ use tidehost_protocol::limits::MAX_STREAM_MESSAGE_BYTES;
 use tidehost_protocol::{ALPN, KeyPin};
 use tidehost_quic::{crypto_provider, key_pin};
 
+/// Input that could not be sent at once is better replaced than queued.
+pub(super) const INPUT_BUFFER_BYTES: usize = 4 << 10;
 /// What rustls sends for the error that [`Pinned`] gives a wrong key.
 pub(super) const WRONG_KEY_ALERT: AlertDescription = AlertDescription::AccessDenied;
 
@@ -35,8 +37,7 @@ pub fn pinned_config_for(alpn: &[u8], pin: KeyPin) -> quinn::ClientConfig {
     let tls = QuicClientConfig::try_from(tls).expect("ring has QUIC's initial cipher");
 
     let mut transport = super::transport_config();
-    // Input that could not be sent at once is better replaced than queued.
-    transport.datagram_send_buffer_size(4 << 10);
+    transport.datagram_send_buffer_size(INPUT_BUFFER_BYTES);
     // The default would hold a large welcome to 4 MB a second at 300 ms.
     transport.stream_receive_window((MAX_STREAM_MESSAGE_BYTES as u32).into());
     let mut config = quinn::ClientConfig::new(Arc::new(tls));

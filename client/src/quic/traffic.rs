@@ -13,18 +13,6 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub(super) fn of(connection: &quinn::Connection) -> Self {
-        let header_bytes = if connection.remote_address().is_ipv4() { 20 + 8 } else { 40 + 8 };
-        let stats = connection.stats();
-        let (down, up) = (stats.udp_rx, stats.udp_tx);
-        Self {
-            down_bytes: down.bytes + down.datagrams * header_bytes,
-            up_bytes: up.bytes + up.datagrams * header_bytes,
-            down_packets: down.datagrams,
-            up_packets: up.datagrams,
-        }
-    }
-
     fn combine(self, other: Self, with: fn(u64, u64) -> u64) -> Self {
         Self {
             down_bytes: with(self.down_bytes, other.down_bytes),

@@ -4,6 +4,8 @@
 #![warn(unreachable_pub)]
 
 mod congestion;
+#[cfg(feature = "online")]
+pub mod online;
 pub mod secret_file;
 #[cfg(target_os = "linux")]
 mod sendmmsg;
@@ -17,6 +19,22 @@ use rustls::crypto::CryptoProvider;
 pub use socket::socket_toward;
 use tidehost_protocol::KeyPin;
 pub use tuning::transport_config;
+
+/// How a connection's packets travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Route {
+    /// From one machine to the other.
+    Direct,
+    /// Through a relay, since the routers between them allow nothing else.
+    Relayed,
+}
+
+impl std::fmt::Display for Route {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(if *self == Self::Direct { "direct" } else { "relayed" })
+    }
+}
 
 /// Tokio's time, which a test can pause.
 pub fn now() -> std::time::Instant {

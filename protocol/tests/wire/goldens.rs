@@ -97,6 +97,7 @@ fn invites() {
             address: read(&case["address"]),
             pin: KeyPin(bytes(&case["pin"]).try_into().unwrap()),
             secret: JoinSecret(bytes(&case["secret"]).try_into().unwrap()),
+            online: None,
         };
         assert_eq!(invite.to_string(), case["text"]);
         assert_eq!(read::<String>(&case["text"]).parse(), Ok(invite));

@@ -1,12 +1,17 @@
 //! Invites as people paste them.
 
 use proptest::prelude::*;
-use tidehost_protocol::{Identity, Invite, InviteError, JoinSecret, KeyPin};
+use tidehost_protocol::{Identity, Invite, InviteError, JoinSecret, KeyPin, OnlineAddress};
 
 use crate::arbitrary;
 
 fn invite(address: &str) -> Invite {
-    Invite { address: address.into(), pin: KeyPin([0xfb; 32]), secret: JoinSecret([0xff; 16]) }
+    Invite {
+        address: address.into(),
+        pin: KeyPin([0xfb; 32]),
+        secret: JoinSecret([0xff; 16]),
+        online: None,
+    }
 }
 
 fn parse(text: &str) -> Result<Invite, InviteError> {
@@ -157,5 +162,22 @@ proptest! {
         if let Ok(Invite { pin, secret, .. }) = parse(&text) {
             prop_assert_eq!((pin, secret), (original.pin, original.secret));
         }
+    }
+}
+
+#[test]
+fn an_online_invite_keeps_its_relays_through_a_chat() {
+    let long = format!("https://{}", "a".repeat(247));
+    for relays in [&[][..], &["http://a"], &["http://ab", "https://b.example:8443/"], &[&long]] {
+        let online = Some(OnlineAddress::new([9; 32], relays).unwrap());
+        let sent = Invite { online, ..invite("192.0.2.7:7420") };
+        let text = sent.to_string();
+        let wrapped = format!("**{}\n{}**. See you!", &text[..90], &text[90..]);
+        assert_eq!(wrapped.parse(), Ok(sent.clone()));
+        assert!(sent.online.unwrap().relays().eq(relays.iter().copied()));
+        assert_eq!(text[..text.len() - 2].parse::<Invite>(), Err(InviteError::Token));
+    }
+    for relay in ["relay.example", "https://", "https://a b", &format!("{long}a")] {
+        assert_eq!(OnlineAddress::new([9; 32], &[relay]), Err(InviteError::Relays));
     }
 }

@@ -85,7 +85,7 @@ impl EmbeddedHost {
     /// whatever the public address is, and until the host stops.
     pub fn local_invite(&self) -> Invite {
         let address = from_here(self.addr).to_string();
-        Invite { address, secret: self.owners_secret, ..self.invite() }
+        Invite { address, secret: self.owners_secret, online: None, ..self.invite() }
     }
 
     /// Carries out a command, which takes about a tick.

@@ -14,7 +14,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use crate::admin::{self, CommandExecutor, ConfigFile, Console, PartyPolicy};
 use crate::auth::{Access, Certificates, Invites, JoinTokens, Keys, Role};
 use crate::metrics::Metrics;
-use crate::net::{Endpoint, EventLoop, NetHandle};
+use crate::net::{Endpoint, EventLoop, NetHandle, Online};
 use crate::services::adapters::{follow_local_address, local_address};
 use crate::services::http::PemFiles;
 use crate::services::page::Guests;
@@ -58,6 +58,7 @@ pub struct Host {
     certificates: Arc<Certificates>,
     guests: Arc<Guests>,
     net: NetHandle,
+    online: Arc<Online>,
     /// It outlasts a host that is dropped, until the clients have been told.
     net_task: Option<JoinHandle<()>>,
     console: Console,
@@ -121,9 +122,11 @@ impl Host {
         let endpoint = Endpoint::new(keys, certificates.clone(), seed, metrics.clone());
         let event_loop = EventLoop::new(socket, endpoint, tokens.clone(), started, metrics.clone());
         let (net, net_task) = event_loop.start(request_sender, outputs);
+        let online = Arc::new(Online::new(keys.clone(), invites.clone(), net.clone()));
         let (console, executor) = Console::new(CommandExecutor {
             sim_tasks: sim_tasks.clone(),
             net: net.clone(),
+            online: online.clone(),
             addr,
             invites: invites.clone(),
             guests: guests.clone(),
@@ -152,6 +155,7 @@ impl Host {
                 certificates,
                 guests,
                 net,
+                online,
                 net_task: Some(tokio::spawn(net_task)),
                 first_invites,
                 invites,
@@ -208,6 +212,11 @@ impl Host {
         &self.guests
     }
 
+    /// Its way of going online, which it is not at first.
+    pub fn online(&self) -> &Online {
+        &self.online
+    }
+
     /// When tick 0 was due.
     pub fn started(&self) -> Instant {
         self.started
@@ -239,7 +248,7 @@ impl Host {
             let _ = self.sim_thread.take().map(std::thread::JoinHandle::join);
         }
         if let Some(task) = self.net_task.take() {
-            let _ = task.await;
+            let _ = tokio::join!(task, self.online.stopped());
         }
     }
 }

@@ -18,7 +18,7 @@ mod hosting;
 pub mod metrics;
 pub mod net;
 mod panic;
-mod pending;
+pub mod pending;
 pub mod secrets;
 pub mod services;
 pub mod session;

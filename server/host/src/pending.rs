@@ -6,23 +6,25 @@ use tokio::task::AbortHandle;
 
 /// A task for each connection. When it is full the oldest gives way, so those who only hold
 /// connections keep nobody out. Dropping it ends them all.
-pub(crate) struct PendingConnections {
+pub struct PendingConnections {
     room: usize,
     /// Oldest first.
     tasks: VecDeque<AbortHandle>,
 }
 
 impl PendingConnections {
-    pub(crate) fn with_room_for(room: usize) -> Self {
+    /// For this many at once.
+    pub fn with_room_for(room: usize) -> Self {
         Self { room, tasks: VecDeque::new() }
     }
 
-    pub(crate) fn head_count(&mut self) -> usize {
+    fn head_count(&mut self) -> usize {
         self.tasks.retain(|task| !task.is_finished());
         self.tasks.len()
     }
 
-    pub(crate) fn admit(&mut self, visit: impl Future<Output: Send + 'static> + Send + 'static) {
+    /// Runs `visit` as a task.
+    pub fn admit(&mut self, visit: impl Future<Output: Send + 'static> + Send + 'static) {
         if self.head_count() == self.room
             && let Some(oldest) = self.tasks.pop_front()
         {

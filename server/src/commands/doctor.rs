@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use tidehost_client::Profile;
 use tidehost_client::quic::{Preflight, Udp};
+use tidehost_client::{Profile, Route};
 use tidehost_host::admin::{Command, Reply, Within, local};
 use tidehost_host::auth::from_here;
+use tidehost_host::net::RelayStatus;
 use tidehost_protocol::{Hello, Invite};
+use tokio::time::{Instant, sleep};
 
 use super::browser::warn_of_blocked_port;
 use super::finding::{Finding, check_own_address, who_can_reach_own};
@@ -20,9 +22,12 @@ use super::hosting::DataDirOption;
 use super::invite_arg::InviteArg;
 use super::{Failure, Output, runtime};
 
+/// How long a relayed path gets to become a direct one.
+const HOLE_PUNCHING: Duration = Duration::from_secs(3);
+
 /// Say why a session cannot be reached, without joining it
 ///
-/// With no INVITE it checks this machine's own session. With --json the last line has a `verdict`: ok, not_running, bad_address, no_answer, wrong_key, wrong_secret,
+/// With no INVITE it checks this machine's own session. With --json the last line has a `verdict`: ok, not_running, bad_address, no_answer, no_relay, wrong_key, wrong_secret,
 /// wrong_version, full or refused.
 #[derive(Args)]
 pub(super) struct Doctor {
@@ -34,14 +39,14 @@ pub(super) struct Doctor {
 
 impl Doctor {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
-        let rtt = if self.invite.is_given() {
+        let path = if self.invite.is_given() {
             examine(&self.invite.read()?, output)
         } else {
             examine_own(&self.data_dir.path()?, output)
         };
-        match rtt {
-            Ok(rtt) => {
-                let data = json!({ "verdict": "ok", "rtt_ms": rtt.as_secs_f64() * 1000.0 });
+        match path {
+            Ok((route, rtt)) => {
+                let data = json!({ "verdict": "ok", "rtt_ms": rtt.as_secs_f64() * 1000.0, "route": route });
                 output.say("doctor", &data, "The invite is good, and the session has room.");
                 Ok(())
             }
@@ -54,22 +59,27 @@ impl Doctor {
     }
 }
 
-fn examine(invite: &Invite, output: Output) -> Result<Duration, Finding> {
-    output.words(format_args!("Calling {}...", invite.address));
-    warn_of_blocked_port(&invite.address);
+fn examine(invite: &Invite, output: Output) -> Result<(Route, Duration), Finding> {
+    announce_call(invite, output);
     let call = async {
         let preflight = Preflight::reach(Arc::new(Udp), invite).await?;
-        let rtt = preflight.rtt();
-        output.words(format_args!("It answers in {} ms, with the right key.", rtt.as_millis()));
-        preflight.knock(&stranger(invite)).await.map(|()| rtt)
+        let until = Instant::now() + HOLE_PUNCHING;
+        while preflight.host().path().0 == Route::Relayed && Instant::now() < until {
+            sleep(HOLE_PUNCHING / 50).await;
+        }
+        let (route, rtt) = preflight.host().path();
+        let ms = rtt.as_millis();
+        output
+            .words(format_args!("It answers in {ms} ms, with the right key. The path is {route}."));
+        preflight.knock(&stranger(invite)).await.map(|()| (route, rtt))
     };
     let runtime = runtime().map_err(|error| Finding::new("refused", error, []))?;
     runtime.block_on(call).map_err(|error| Finding::of(&error, invite))
 }
 
 /// First where it listens, and then where its invite says that it is.
-fn examine_own(data_dir: &Path, output: Output) -> Result<Duration, Finding> {
-    let (addr, invite) = own_session(data_dir).map_err(|cause| {
+fn examine_own(data_dir: &Path, output: Output) -> Result<(Route, Duration), Finding> {
+    let (addr, online, invite) = own_session(data_dir).map_err(|cause| {
         let advice = "Start one with `tidehost host`, or name its folder with --data-dir. To \
                       check a friend's session, give its invite.";
         Finding::new("not_running", cause, [advice])
@@ -78,27 +88,45 @@ fn examine_own(data_dir: &Path, output: Output) -> Result<Duration, Finding> {
     let advice = "Open one with `tidehost admin open`, or from your backend.";
     let invite =
         invite.ok_or_else(|| Finding::new("refused", "the host has no session open", [advice]))?;
-    let here = Invite { address: from_here(addr).to_string(), ..invite };
-    let mut rtt = examine(&here, output)?;
+    let here = Invite { address: from_here(addr).to_string(), online: None, ..invite };
+    let mut path = examine(&here, output)?;
+    if let Some(status) = online {
+        let advice = "Check this machine's internet connection, and the URL of a --relay.";
+        status.relay.as_ref().ok_or_else(|| Finding::new("no_relay", &status, [advice]))?;
+        output.words(format_args!("{status} The invite works from anywhere."));
+        return Ok(path);
+    }
     if invite.address != here.address {
-        rtt = examine(&invite, output).map_err(Finding::of_own_invite)?;
+        path = examine(&invite, output).map_err(Finding::of_own_invite)?;
     }
     check_own_address(&invite)?;
     output.words(who_can_reach_own(&invite));
-    Ok(rtt)
+    Ok(path)
 }
 
-fn own_session(data_dir: &Path) -> Result<(SocketAddr, Option<Invite>), Box<dyn Error>> {
+type OwnSession = (SocketAddr, Option<RelayStatus>, Option<Invite>);
+
+fn own_session(data_dir: &Path) -> Result<OwnSession, Box<dyn Error>> {
     let unexpected = "the host is another version of Tidehost";
-    let Reply::Status { addr, sessions, .. } = local::call(data_dir, &Command::Status)? else {
+    let Reply::Status { addr, sessions, online, .. } = local::call(data_dir, &Command::Status)?
+    else {
         return Err(unexpected.into());
     };
     let session @ Some(_) = sessions.first().map(|status| status.session) else {
-        return Ok((addr, None));
+        return Ok((addr, online, None));
     };
     match local::call(data_dir, &Command::Invite(Within { session, party: None }))? {
-        Reply::Invite { invite, .. } => Ok((addr, Some(invite.parse()?))),
+        Reply::Invite { invite, .. } => Ok((addr, online, Some(invite.parse()?))),
         _ => Err(unexpected.into()),
+    }
+}
+
+/// An online invite's page calls a bridge on this machine, whatever the host's port is.
+pub(super) fn announce_call(invite: &Invite, output: Output) {
+    let online = if invite.online.is_some() { ", and online" } else { "" };
+    output.words(format_args!("Calling {}{online}...", invite.address));
+    if invite.online.is_none() {
+        warn_of_blocked_port(&invite.address);
     }
 }
 

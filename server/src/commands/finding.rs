@@ -28,6 +28,11 @@ impl Finding {
 
     pub(super) fn of(error: &ConnectionError, invite: &Invite) -> Self {
         let (verdict, advice) = match error {
+            ConnectionError::NoAnswer if invite.online.is_some() => (
+                NO_ANSWER,
+                "The host must be running and online, and both of you must reach its relay. The \
+                 host can run `tidehost doctor`.",
+            ),
             ConnectionError::NoAnswer => {
                 let host = "The host can run `tidehost doctor` to see whether the session is up.";
                 let firewall = "The host's firewall must let the UDP port in. Some office and \

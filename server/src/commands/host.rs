@@ -57,6 +57,10 @@ impl Listen {
                 OwnPage::serve(source, &fragment, &data_dir, controls).map_err(Failure::input)?;
             let link = page.link();
             started.announce([("owner_invite", json!(owner.to_string())), ("page", json!(link))]);
+            if host.online().status().is_none() && cfg!(feature = "online") {
+                output
+                    .words("\nFor friends elsewhere, type `online` here, or start with --online.");
+            }
             let _redirect = self.browser.show(&link, &data_dir, output);
 
             // The same bots come each time, so that the save does not fill with them.

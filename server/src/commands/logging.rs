@@ -37,6 +37,10 @@ impl io::Write for LogWriter {
 pub(super) fn start(level: LevelFilter, format: LogFormat) {
     let targets =
         Targets::new().with_target("tidehost", level).with_default(level.min(LevelFilter::ERROR));
+    // iroh logs as errors what it then mends by itself. The host says when a relay is down.
+    let targets = ["iroh", "noq", "netwatch"]
+        .into_iter()
+        .fold(targets, |all, name| all.with_target(name, LevelFilter::OFF));
     let lines = tracing_subscriber::fmt::layer().with_writer(|| LogWriter).with_target(false);
     let lines = match format {
         LogFormat::Text => lines.boxed(),

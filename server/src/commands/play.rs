@@ -10,8 +10,8 @@ use tidehost_host::services::page::OwnPage;
 use tidehost_protocol::{CloseReason, Invite};
 use tidehost_tools::remote_page::RemoteHost;
 
-use super::browser::{BrowserOptions, warn_of_blocked_port};
-use super::doctor::stranger;
+use super::browser::BrowserOptions;
+use super::doctor::{announce_call, stranger};
 use super::hosting::DataDirOption;
 use super::invite_arg::InviteArg;
 use super::{Failure, Output, runtime, signals};
@@ -32,17 +32,16 @@ pub(super) struct Play {
 impl Play {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         let invite = self.invite.read()?;
-        warn_of_blocked_port(&invite.address);
         let data_dir = self.data_dir.path()?;
         let fragment = self.browser.fragment(invite.secret, &data_dir)?;
         runtime()?.block_on(async {
-            output.words(format_args!("Calling {}...", invite.address));
+            announce_call(&invite, output);
             if let Err(refusal) = call(&invite).await {
                 output.data("error", &json!({ "message": refusal.to_string() }));
                 return Err(Failure::run(format!("{refusal}\n`tidehost doctor -` says more")));
             }
             let stop = signals::stop_requested()?;
-            let page = OwnPage::serve(RemoteHost(invite), &fragment, &data_dir, None)
+            let page = OwnPage::serve(RemoteHost::new(invite)?, &fragment, &data_dir, None)
                 .map_err(Failure::input)?;
             let link = page.link();
             output.data("ready", &json!({ "page": link }));

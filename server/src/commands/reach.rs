@@ -1,4 +1,5 @@
-//! The ways in that are closed unless they are asked for: the guest link and the router's port.
+//! The ways in that are closed unless they are asked for: going online, the guest link and the
+//! router's port.
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
@@ -17,6 +18,12 @@ const FIRST_SESSION: Access = Access { session: 0, role: Role::Friend };
 
 #[derive(Args)]
 pub(super) struct ReachOptions {
+    /// Make the invite work from anywhere, with no open port; this contacts a relay
+    #[arg(long)]
+    online: bool,
+    /// A relay of your own; repeat it for several [default: iroh's public relays]
+    #[arg(long = "relay", value_name = "URL", requires = "online")]
+    relays: Vec<String>,
     /// Ask the router, by PCP, NAT-PMP or UPnP, to forward the port while the host runs
     #[arg(long)]
     open_port: bool,
@@ -47,6 +54,9 @@ impl ReachOptions {
 
     /// Call it on the runtime. A router that will not help does not stop the host.
     pub(super) fn open(&self, host: &Host, output: Output) -> Result<Reach, Failure> {
+        if self.online {
+            host.online().start(&self.relays).map_err(Failure::input)?;
+        }
         let invites = host.live_invites().clone();
         let guest_sessions = 0..if self.guest_link { host.invites().len() } else { 0 };
         for session in guest_sessions.clone() {
@@ -72,6 +82,10 @@ impl ReachOptions {
 impl Reach {
     /// Adds to the ready line: to its `data`, and to its `words`.
     pub(super) fn describe(&self, host: &Host, data: &mut Value, words: &mut String) {
+        if host.online().status().is_some() {
+            data["online"] = json!(true);
+            *words += "\n\nThe host is online, so the invite works from anywhere.";
+        }
         match self.mapping.as_ref().map(Mapping::first_outcome) {
             None => {}
             Some(Ok(public)) => {
@@ -104,6 +118,10 @@ async fn announce_moves(mut address: String, invites: Invites, output: Output) {
     while addresses.wait_for(|now| now.for_invites() != address).await.is_ok() {
         let invite = invites.to(FIRST_SESSION);
         address.clone_from(&invite.address);
+        // An online invite finds the host at any address.
+        if invite.online.is_some() {
+            continue;
+        }
         let data = json!({ "public_addr": address, "invite": invite.to_string() });
         let words = format_args!("Your address has changed. Share this invite:\n{invite}");
         output.say("moved", &data, words);

@@ -51,6 +51,6 @@ async fn an_invite_works_after_a_restart_and_15_days_later() {
     let last_shown = wired.host.certificates().at(now - 15 * DAY).cert[0].clone();
     assert!(!is_valid(&last_shown, now));
     let preflight = Preflight::reach(wired.network.clone(), &invite).await.unwrap();
-    assert!(is_valid(&preflight.certificate(), now));
+    assert!(is_valid(&preflight.host().certified_address().unwrap().1, now));
     wired.join(&invite).await.unwrap();
 }

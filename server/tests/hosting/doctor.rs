@@ -41,7 +41,8 @@ async fn ok_wrong_key_wrong_secret_and_full() {
 fn no_answer() {
     let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
     let address = silent.local_addr().unwrap().to_string();
-    let invite = Invite { address, pin: KeyPin([7; 32]), secret: JoinSecret([7; 16]) };
+    let invite =
+        Invite { address, pin: KeyPin([7; 32]), secret: JoinSecret([7; 16]), online: None };
     assert_eq!(examine(invite), "no_answer");
 }
 
@@ -64,11 +65,12 @@ async fn wrong_version() {
         address: endpoint.local_addr().unwrap().to_string(),
         pin: key_pin(&rcgen::PublicKeyData::subject_public_key_info(&made.signing_key)),
         secret: JoinSecret([7; 16]),
+        online: None,
     };
     let verdict = spawn_blocking(|| examine(invite));
     let connection = endpoint.accept().await.unwrap().await.unwrap();
     let _hello = connection.accept_bi().await.unwrap();
-    tidehost_client::quic::close(&connection, CloseReason::WrongVersion);
+    connection.close(CloseReason::WrongVersion.code().into(), b"");
     assert_eq!(verdict.await.unwrap(), "wrong_version");
 }
 

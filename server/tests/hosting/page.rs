@@ -120,8 +120,8 @@ fn room_is_bounded_and_the_oldest_connection_gives_way() {
 #[tokio::test(start_paused = true)]
 async fn a_silent_connection_is_closed() {
     let (pin, secret) = (KeyPin([0; 32]), JoinSecret([0; 16]));
-    let never_called = Invite { address: "127.0.0.1:1".into(), pin, secret };
-    let page = LocalPage::serve(RemoteHost(never_called)).unwrap();
+    let never_called = Invite { address: "127.0.0.1:1".into(), pin, secret, online: None };
+    let page = LocalPage::serve(RemoteHost::new(never_called).unwrap()).unwrap();
     let link = json!(page.link(&Fragment::from(secret)));
     let mut stream = TcpStream::connect(address(&link)).unwrap();
     // Short steps keep the virtual clock from jumping before the connection is accepted.

@@ -95,7 +95,9 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
 
 /// What the host of `invite` shows in a QUIC handshake.
 pub fn certificate(invite: &Invite) -> CertificateDer<'static> {
-    block_on(async { Preflight::reach(Arc::new(Udp), invite).await.unwrap().certificate() })
+    block_on(async {
+        Preflight::reach(Arc::new(Udp), invite).await.unwrap().host().certified_address().unwrap().1
+    })
 }
 
 pub fn trusting(certificate: CertificateDer<'static>) -> RootCertStore {

@@ -4,6 +4,7 @@
 
 pub mod bench;
 pub mod bots;
+mod bridge;
 pub mod limits;
 pub mod link;
 pub mod remote_page;

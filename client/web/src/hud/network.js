@@ -1,5 +1,6 @@
 // The network overlay.
 
+import { fetchJson } from '../net/directions.js';
 import { TICK_MS } from '../wire/messages.js';
 import { byId, part, setRows, setText } from './dom.js';
 
@@ -13,6 +14,7 @@ export class NetworkOverlay {
   /** The totals at the start of this period. @type {{ client: Client, at: number, totals: Client['totals'] } | null} */
   #since = null;
   #drawn = 0;
+  #route = '–';
 
   /** @param {Session} session */
   constructor(session) {
@@ -30,9 +32,15 @@ export class NetworkOverlay {
     if (this.#since?.client === client) {
       if (now - this.#since.at < PERIOD_MS) return;
       this.#show(client, this.#since.totals, (now - this.#since.at) / 1000);
+      if (!byId('network').hidden) this.#askRoute();
     }
     this.#since = { client, at: now, totals: { ...client.totals } };
     this.#drawn = 0;
+  }
+
+  /** Only the program that bridges for this page can know of a relay. */
+  async #askRoute() {
+    this.#route = (await fetchJson('route.json').catch(() => null)) ?? '–';
   }
 
   /** @param {Client} client @param {Client['totals']} before @param {number} seconds */
@@ -42,6 +50,7 @@ export class NetworkOverlay {
     /** @param {number} time */
     const ms = (time) => (Number.isNaN(time) ? '–' : `${Math.round(time)} ms`);
     const rows = [
+      ['Path', this.#route],
       ['Round trip', ms(clock.roundTrip)],
       ['Last hit confirmed in', ms(confirmTicks * TICK_MS)],
       ['Others shown behind by', ms(replica.playback.delay * TICK_MS)],

@@ -12,6 +12,8 @@
 //! quinn paces at 1.25 windows a round trip, in bursts of ten packets or more. A window well above
 //! a game's needs therefore also keeps the pacer from delaying its frames.
 
+#[cfg(feature = "online")]
+mod iroh;
 mod signals;
 
 use std::any::Any;
@@ -41,22 +43,11 @@ pub(super) struct ShortQueues;
 
 impl ControllerFactory for ShortQueues {
     fn build(self: Arc<Self>, now: Instant, _: u16) -> Box<dyn Controller> {
-        Box::new(Window {
-            bytes: USUAL_WINDOW_BYTES,
-            base_rtt: Duration::MAX,
-            tolerated_rtt: Duration::ZERO,
-            was_queueing: false,
-            cautious_below: 0,
-            test: None,
-            round: Round::new(now),
-            climb: Climb::new(now, Duration::MAX),
-            loss: Loss::new(now),
-            ack: None,
-        })
+        Box::new(Window::new(now))
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Window {
     bytes: u64,
     /// The round trip with no queue of our own.
@@ -75,7 +66,7 @@ struct Window {
 }
 
 /// How things stood before the window was cut to see whose queue it is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Test {
     window: u64,
     rtt: Duration,
@@ -83,6 +74,27 @@ struct Test {
 }
 
 impl Window {
+    fn new(now: Instant) -> Self {
+        Self {
+            bytes: USUAL_WINDOW_BYTES,
+            base_rtt: Duration::MAX,
+            tolerated_rtt: Duration::ZERO,
+            was_queueing: false,
+            cautious_below: 0,
+            test: None,
+            round: Round::new(now),
+            climb: Climb::new(now, Duration::MAX),
+            loss: Loss::new(now),
+            ack: None,
+        }
+    }
+
+    fn count_acked(&mut self, at: Instant, sent: Instant, bytes: u64) {
+        let ack = self.ack.get_or_insert(Ack { at, sent, bytes: 0 });
+        (ack.sent, ack.bytes) = (ack.sent.max(sent), ack.bytes + bytes);
+        self.loss.count(sent, bytes, 0);
+    }
+
     /// The window doubles in a round trip while the link has room, and otherwise gains an eighth.
     fn grow(&mut self, acked: u64, rtt: Duration, is_limited: bool) {
         let queue = rtt.saturating_sub(self.base_rtt);
@@ -149,9 +161,7 @@ impl Window {
 
 impl Controller for Window {
     fn on_ack(&mut self, at: Instant, sent: Instant, bytes: u64, _: bool, _: &RttEstimator) {
-        let ack = self.ack.get_or_insert(Ack { at, sent, bytes: 0 });
-        (ack.sent, ack.bytes) = (ack.sent.max(sent), ack.bytes + bytes);
-        self.loss.count(sent, bytes, 0);
+        self.count_acked(at, sent, bytes);
     }
 
     fn on_end_acks(&mut self, now: Instant, _: u64, app_limited: bool, _: Option<u64>) {

@@ -13,7 +13,7 @@ const HEAVY_LOSS: u64 = 5;
 const LOSS_WINDOW_BYTES: u64 = 64 << 10;
 
 /// One acknowledgement, of any number of packets.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Ack {
     pub at: Instant,
     /// When the newest of the packets was sent.
@@ -29,7 +29,7 @@ impl Ack {
 }
 
 /// The bytes acknowledged since some time. On a full link they give its speed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Delivered {
     since: Instant,
     bytes: u64,
@@ -42,7 +42,7 @@ impl Delivered {
 }
 
 /// The time from one decision until its effect has been measured.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Round {
     pub delivered: Delivered,
     /// Of the packets sent since it began. Jitter and short stalls hardly move the least.
@@ -70,7 +70,7 @@ impl Round {
 
 /// A run of acknowledgements of which each took longer than the last. A link that is far too narrow
 /// shows in this well before a round is over.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Climb {
     pub delivered: Delivered,
     rtt: Duration,
@@ -95,7 +95,7 @@ impl Climb {
 }
 
 /// What became of the latest packets, of those sent since some time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Loss {
     since: Instant,
     acked: u64,

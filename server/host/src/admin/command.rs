@@ -41,6 +41,13 @@ pub enum Command {
     Invite(Within),
     /// Make a new invite; the old one stops working, and those who are in stay
     NewInvite(Within),
+    /// Let friends elsewhere join, and show the invite that works from anywhere
+    Online {
+        /// A relay of your own; repeat it for several [default: iroh's public relays]
+        #[arg(long = "relay", value_name = "URL")]
+        #[serde(default)]
+        relays: Vec<String>,
+    },
     /// Open and show a link for friends who install nothing
     GuestLink {
         /// Make a new link; the old one stops working, and those who are in stay

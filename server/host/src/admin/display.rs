@@ -3,27 +3,34 @@
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
+use tidehost_quic::Route;
+
 use super::{
     Belongings, LandStatus, PartyStatus, Person, PlayerStatus, Reply, SaveStatus, SessionStatus,
     WatcherStatus,
 };
+use crate::net::RelayStatus;
 use crate::storage::save::Parcel;
 
 impl Display for Reply {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Status { addr, sessions, save } => {
-                write!(
-                    f,
-                    "Listening on UDP {addr}.\n{}\n{save}",
-                    lines(sessions, "No session is open.")
-                )
+            Self::Status { addr, sessions, save, online } => {
+                write!(f, "Listening on UDP {addr}.")?;
+                online.iter().try_for_each(|online| write!(f, " {online}"))?;
+                write!(f, "\n{}\n{save}", lines(sessions, "No session is open."))
+            }
+            Self::Online { status, invite: None } => {
+                write!(f, "{status} `invite` shows each session's invite.")
+            }
+            Self::Online { status, invite: Some(invite) } => {
+                write!(f, "{status} Share this invite:\n{invite}")
             }
             Self::Players { players, watchers } if players.is_empty() && watchers.is_empty() => {
                 f.write_str("No players.")
             }
             Self::Players { players, watchers } => {
-                f.write_str("id        session     ping   hp  land        name")?;
+                f.write_str("id        session     ping  route     hp  land        name")?;
                 players.iter().try_for_each(|player| write!(f, "\n{player}"))?;
                 watchers.iter().try_for_each(|watcher| write!(f, "\n{watcher}"))
             }
@@ -73,6 +80,17 @@ impl Display for Reply {
             Self::Ended { session } => write!(f, "Session {session} has ended."),
             Self::Reloaded => f.write_str("The new tuning is running."),
             Self::Stopping => f.write_str("Stopping."),
+        }
+    }
+}
+
+impl Display for RelayStatus {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match &self.relay {
+            Some(relay) => write!(f, "Online, at the relay {relay}."),
+            None => {
+                f.write_str("Online, but no relay answers now, so friends elsewhere cannot join.")
+            }
         }
     }
 }
@@ -132,22 +150,22 @@ impl Display for PlayerStatus {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let [ping, hp, land] = match &self.presence {
             Some(presence) => [
-                ping(presence.ping_ms),
+                path(presence.ping_ms, presence.route),
                 presence.hp.to_string(),
                 presence.land.escape_debug().to_string(),
             ],
-            None => ["away", "", ""].map(String::from),
+            None => ["   away", "", ""].map(String::from),
         };
         let Person { id, name } = &self.player;
-        write!(f, "{}  {:7}  {ping:>7}  {hp:>3}  {land:10}  {name}", id.short(), self.session)
+        write!(f, "{}  {:7}  {ping:16}  {hp:>3}  {land:10}  {name}", id.short(), self.session)
     }
 }
 
 /// A row of the same table as a player's.
 impl Display for WatcherStatus {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (Person { id, name }, ping) = (&self.watcher, ping(self.ping_ms));
-        write!(f, "{}  {:7}  {ping:>7}  {:15}  {name}", id.short(), self.session, "(watching)")
+        let (Person { id, name }, ping) = (&self.watcher, path(self.ping_ms, self.route));
+        write!(f, "{}  {:7}  {ping:16}  {:15}  {name}", id.short(), self.session, "(watching)")
     }
 }
 
@@ -170,8 +188,9 @@ fn lines(rows: &[impl Display], if_none: &str) -> String {
     if rows.is_empty() { if_none.into() } else { rows.join("\n") }
 }
 
-fn ping(ms: Option<u64>) -> String {
-    ms.map_or("?".into(), |ms| format!("{ms} ms"))
+/// Two columns: the ping and the route.
+fn path(ping_ms: Option<u64>, route: Option<Route>) -> String {
+    ping_ms.zip(route).map_or("      ?".into(), |(ping, route)| format!("{ping:4} ms  {route}"))
 }
 
 fn time(ms: u64) -> impl Display {

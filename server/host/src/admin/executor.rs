@@ -13,7 +13,7 @@ use super::sessions::move_tide;
 use super::trade::Trade;
 use super::{Call, Command, ConfigFile, PartyPolicy, Reason, Refusal, Reply, players, stopped};
 use crate::auth::Invites;
-use crate::net::NetHandle;
+use crate::net::{NetHandle, Online};
 use crate::panic::catch_panic_async;
 use crate::session::{Sessions, SimTask};
 use crate::storage::recording::Recorder;
@@ -22,6 +22,7 @@ use crate::storage::save::Save;
 pub(crate) struct CommandExecutor {
     pub sim_tasks: mpsc::Sender<SimTask>,
     pub net: NetHandle,
+    pub online: Arc<Online>,
     pub addr: SocketAddr,
     pub invites: Invites,
     pub guests: Arc<dyn super::GuestLinks>,
@@ -95,6 +96,7 @@ impl CommandExecutor {
             Command::Bans => Ok(self.bans()),
             Command::Invite(within) => self.invite(within, false).await,
             Command::NewInvite(within) => self.invite(within, true).await,
+            Command::Online { relays } => self.go_online(&relays).await,
             Command::GuestLink { renew, revoke, within } => {
                 self.guest_link(within, renew, revoke).await
             }

@@ -1,11 +1,14 @@
 //! The ways into a session: its invite, its guest link, and a player's personal invite.
 
 use tidehost_protocol::Name;
+use tokio::time::timeout;
 
 use super::executor::{CommandExecutor, spawn_blocking};
 use super::trade::Trade;
 use super::{Person, Reason, Refusal, Reply, Within};
 use crate::auth::{Access, Role};
+use crate::net::OnlineError;
+use crate::net::limits::RELAY_TIMEOUT;
 use crate::session::Sessions;
 use crate::storage::save::{PlayerKey, Record, Tag};
 
@@ -27,6 +30,18 @@ impl CommandExecutor {
             spawn_blocking(renew).await?;
         }
         Ok(Reply::Invite { session, invite: self.invites.to(access).to_string(), is_new })
+    }
+
+    /// It waits a moment for the relay, so that the answer says whether the invite works now.
+    pub(super) async fn go_online(&self, relays: &[String]) -> Result<Reply, Refusal> {
+        let mut status = self.online.start(relays).map_err(|error| match error {
+            OnlineError::Relays(_) => Reason::Invalid.because(error),
+            OnlineError::OtherRelays | OnlineError::NotBuilt => Reason::Conflict.because(error),
+        })?;
+        let _ = timeout(RELAY_TIMEOUT, status.wait_for(|status| status.relay.is_some())).await;
+        let session = self.on_sim(|sessions| Ok(Within::default().one(sessions).ok())).await?;
+        let invite = session.map(|session| self.invites.to(friends(session)).to_string());
+        Ok(Reply::Online { status: status.borrow().clone(), invite })
     }
 
     pub(super) async fn guest_link(

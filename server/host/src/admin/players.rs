@@ -1,6 +1,9 @@
 //! Listing players and watchers, and putting them out.
 
+use std::time::Duration;
+
 use tidehost_protocol::CloseReason;
+use tidehost_quic::Route;
 
 use super::executor::CommandExecutor;
 use super::lookup::person;
@@ -14,9 +17,9 @@ impl CommandExecutor {
         let mut rows = self.on_sim(move |sessions| list(sessions, all, within)).await?;
         let connections = rows.iter().filter_map(|(_, connection)| *connection).collect();
         let connected = rows.iter_mut().filter(|(_, connection)| connection.is_some());
-        for ((row, _), ping) in connected.zip(self.net.round_trips(connections).await) {
+        for ((row, _), path) in connected.zip(self.net.paths(connections).await) {
             if let Some(presence) = &mut row.presence {
-                presence.ping_ms = ping.map(|ping| ping.as_millis() as u64);
+                (presence.route, presence.ping_ms) = path.map(in_ms).unzip();
             }
         }
         let mut players: Vec<_> = rows.into_iter().map(|(row, _)| row).collect();
@@ -34,11 +37,10 @@ impl CommandExecutor {
             Ok(rows.unzip())
         });
         let (connections, watchers): (_, Vec<_>) = listing.await?;
-        let rows = watchers.into_iter().zip(self.net.round_trips(connections).await);
-        let rows = rows.map(|((watcher, session), ping)| WatcherStatus {
-            watcher,
-            session,
-            ping_ms: ping.map(|ping| ping.as_millis() as u64),
+        let rows = watchers.into_iter().zip(self.net.paths(connections).await);
+        let rows = rows.map(|((watcher, session), path)| {
+            let (route, ping_ms) = path.map(in_ms).unzip();
+            WatcherStatus { watcher, session, ping_ms, route }
         });
         Ok(rows.collect())
     }
@@ -65,6 +67,10 @@ impl CommandExecutor {
     }
 }
 
+fn in_ms((route, round_trip): (Route, Duration)) -> (Route, u64) {
+    (route, round_trip.as_millis() as u64)
+}
+
 fn list(
     sessions: &Sessions,
     all: bool,
@@ -76,6 +82,7 @@ fn list(
             let facts = body.and_then(|body| session.world().player(body));
             let presence = facts.map(|facts| Presence {
                 ping_ms: None,
+                route: None,
                 land: session.world().rules().land(facts.status.land).map.name.clone(),
                 hp: facts.status.hp,
             });

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::Name;
+use tidehost_quic::Route;
 
+use crate::net::RelayStatus;
 use crate::storage::save::{Parcel, PlayerKey, Tag};
 
 /// The answer to a command that was carried out. It displays as words for a person.
@@ -16,6 +18,9 @@ pub enum Reply {
         addr: std::net::SocketAddr,
         sessions: Vec<SessionStatus>,
         save: SaveStatus,
+        /// None for a host that is not online.
+        #[serde(default)]
+        online: Option<RelayStatus>,
     },
     Players {
         players: Vec<PlayerStatus>,
@@ -40,6 +45,12 @@ pub enum Reply {
         session: usize,
         invite: String,
         is_new: bool,
+    },
+    Online {
+        #[serde(flatten)]
+        status: RelayStatus,
+        /// None unless exactly one session is open.
+        invite: Option<String>,
     },
     GuestLink {
         session: usize,
@@ -145,12 +156,16 @@ pub struct WatcherStatus {
     pub watcher: Person,
     pub session: usize,
     pub ping_ms: Option<u64>,
+    #[serde(default)]
+    pub route: Option<Route>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Presence {
     /// The round trip, as QUIC measures it.
     pub ping_ms: Option<u64>,
+    #[serde(default)]
+    pub route: Option<Route>,
     pub land: String,
     pub hp: u32,
 }

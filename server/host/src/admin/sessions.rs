@@ -30,7 +30,7 @@ impl CommandExecutor {
         let (players, bans) = self.save.read(|contents| (contents.players(), contents.bans.len()));
         let (is_full, fault) = (self.save.is_full(), self.save.fault());
         let save = SaveStatus { players, bans, is_full, fault };
-        Ok(Reply::Status { addr: self.addr, sessions, save })
+        Ok(Reply::Status { online: self.online.status(), addr: self.addr, sessions, save })
     }
 
     pub(super) async fn open(&mut self, within: Within) -> Result<Reply, Refusal> {

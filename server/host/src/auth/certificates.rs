@@ -36,7 +36,8 @@ pub struct Certificates {
 }
 
 impl Certificates {
-    pub(crate) fn new(keys: &Keys) -> Arc<Self> {
+    /// For the key in `keys`.
+    pub fn new(keys: &Keys) -> Arc<Self> {
         let signer = Arc::new(EvenSigner(keys.key_pair()));
         Arc::new(Self { signer, pin: keys.pin(), newest: Mutex::default() })
     }

@@ -1,8 +1,9 @@
 //! A running host's invites: its address, its pin, and the secret that opens each session today.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::{Arc, OnceLock};
 
-use tidehost_protocol::{Identity, Invite, Name};
+use tidehost_protocol::{Identity, Invite, Name, OnlineAddress};
 use tokio::sync::watch;
 
 use crate::auth::{Access, JoinTokens, Keys, Role};
@@ -15,6 +16,7 @@ pub struct Invites {
     keys: Keys,
     tokens: JoinTokens,
     addresses: watch::Sender<Addresses>,
+    online: Arc<OnceLock<OnlineAddress>>,
 }
 
 /// The addresses that a host is known by.
@@ -38,13 +40,18 @@ impl Addresses {
 impl Invites {
     pub(crate) fn new(keys: Keys, tokens: JoinTokens, local: SocketAddr) -> Self {
         let addresses = watch::Sender::new(Addresses { given: None, forwarded: None, local });
-        Self { keys, tokens, addresses }
+        Self { keys, tokens, addresses, online: Arc::default() }
     }
 
     /// Today's invite for `access`, whether or not that is open.
     pub fn to(&self, access: Access) -> Invite {
         let address = self.addresses.borrow().for_invites();
-        Invite { address, pin: self.keys.pin(), secret: self.keys.secret(access) }
+        Invite {
+            address,
+            pin: self.keys.pin(),
+            secret: self.keys.secret(access),
+            online: self.online.get().cloned(),
+        }
     }
 
     /// Makes the invite for `access` work.
@@ -102,6 +109,11 @@ impl Invites {
     /// The host's addresses, now and as they change.
     pub fn addresses(&self) -> watch::Receiver<Addresses> {
         self.addresses.subscribe()
+    }
+
+    /// Has invites carry `address` too from now on. A host goes online once.
+    pub(crate) fn set_online(&self, address: OnlineAddress) {
+        self.online.get_or_init(|| address);
     }
 
     pub(crate) fn update_addresses(&self, change: impl FnOnce(&mut Addresses)) {

@@ -104,6 +104,19 @@ impl Keys {
         self.derive("stateless reset")
     }
 
+    /// The secret key of its iroh endpoint.
+    #[cfg(feature = "online")]
+    pub(crate) fn online_key(&self) -> [u8; 32] {
+        self.derive("iroh endpoint")
+    }
+
+    /// The pinned key, and its signature of `message`.
+    #[cfg(feature = "online")]
+    pub(crate) fn credential(&self, message: &[u8]) -> Vec<u8> {
+        let signature = rcgen::SigningKey::sign(&*self.key, message).expect("the key can sign");
+        [self.key.subject_public_key_info(), signature].concat()
+    }
+
     fn derive<const N: usize>(&self, label: &str) -> [u8; N] {
         let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &self.secret), label.as_bytes());
         *tag.as_ref().first_chunk().expect("SHA-256 gives 32 bytes")

@@ -74,6 +74,10 @@ impl Clients {
         (self.pending.len(), self.joined.len())
     }
 
+    pub(super) fn contains(&self, id: ConnectionId) -> bool {
+        self.pending.contains_key(&id) || self.joined.contains_key(&id)
+    }
+
     /// When there is no room the oldest stranger gives way, so those who only hold connections
     /// keep nobody out.
     pub(super) fn add(&mut self, connections: &mut impl Connections, now: Instant) {
@@ -145,7 +149,7 @@ impl Clients {
     pub(super) fn sample_round_trips(&self, connections: &mut impl Connections) {
         for &id in self.joined.keys() {
             if let Some(connection) = connections.get(id) {
-                self.metrics.round_trip.record(connection.round_trip());
+                self.metrics.round_trip.record(connection.path().1);
             }
         }
     }
@@ -189,7 +193,7 @@ impl Clients {
     fn refuse(&self, connection: &mut dyn Connection, reason: CloseReason) {
         if reason != CloseReason::Left {
             self.metrics.note_refusal(Some(reason));
-            tracing::info!(from = %connection.remote(), ?reason, "refused a connection");
+            tracing::info!(from = connection.remote(), ?reason, "refused a connection");
         }
         connection.close(reason);
     }

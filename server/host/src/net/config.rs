@@ -16,9 +16,9 @@ use crate::auth::{Certificates, Keys};
 use crate::net::limits::MAX_PENDING_HANDSHAKES;
 
 /// Room for the largest frame. It never holds two: see `Transport::is_backed_up`.
-const SEND_BUFFER_BYTES: usize = 2 * MAX_FRAME_PARTS * MAX_DATAGRAM_BYTES;
+pub(super) const SEND_BUFFER_BYTES: usize = 2 * MAX_FRAME_PARTS * MAX_DATAGRAM_BYTES;
 /// A client's stream messages are short, and its datagrams are read as they come.
-const RECEIVE_BYTES: u32 = 16 << 10;
+pub(super) const RECEIVE_BYTES: u32 = 16 << 10;
 /// Control messages that a client leaves unread wait in a bounded queue, and not in QUIC.
 pub(super) const SEND_WINDOW_BYTES: u64 = 256 << 10;
 /// Every packet from a client carries one.

@@ -1,13 +1,13 @@
 //! One QUIC connection, raw or WebTransport, as datagrams and one stream.
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use quinn_proto::crypto::rustls::HandshakeData;
 use quinn_proto::{ConnectionError, Dir, Event, ReadError, StreamId, Transmit};
 use tidehost_protocol::{CloseReason, KNOCK_ALPN};
+use tidehost_quic::Route;
 
 use super::config::SEND_WINDOW_BYTES;
 use super::limits::CLOSE_TIMEOUT;
@@ -188,16 +188,16 @@ impl Transport for QuicConnection {
 }
 
 impl Connection for QuicConnection {
-    fn remote(&self) -> SocketAddr {
-        self.quic.remote_address()
+    fn remote(&self) -> String {
+        self.quic.remote_address().to_string()
     }
 
     fn is_knock(&self) -> bool {
         self.is_knock
     }
 
-    fn round_trip(&self) -> Duration {
-        self.quic.rtt()
+    fn path(&self) -> (Route, Duration) {
+        (Route::Direct, self.quic.rtt())
     }
 
     fn receive_datagram(&mut self) -> Option<Bytes> {

@@ -4,20 +4,21 @@
 //! the socket is read, and QUIC's timers are served, once just before each tick. A timer that
 //! waits for that also lets an acknowledgement ride on the next frame.
 
+use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tidehost_protocol::{CloseReason, TICK};
-use tidehost_quic::now;
 use tidehost_quic::socket::Socket;
+use tidehost_quic::{Route, now};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::sleep_until;
 
 use super::clients::Clients;
 use super::limits::{CLOSE_TIMEOUT, HANDSHAKE_BUDGET};
-use super::{Endpoint, Transports};
+use super::{Connection, Endpoint, Transports};
 use crate::auth::JoinTokens;
 use crate::metrics::Metrics;
 use crate::session::{ConnectionId, Requests, TickOutput};
@@ -32,7 +33,9 @@ const LARGEST_READ: usize = 512;
 const ROUND_TRIP_SAMPLE_INTERVAL: Duration = Duration::from_secs(5);
 
 enum Command {
-    RoundTrips(Vec<ConnectionId>, oneshot::Sender<Vec<Option<Duration>>>),
+    Paths(Vec<ConnectionId>, oneshot::Sender<Vec<Option<(Route, Duration)>>>),
+    #[cfg_attr(not(feature = "online"), expect(dead_code))]
+    Adopt(Box<dyn Connection>),
     Stop,
 }
 
@@ -41,11 +44,17 @@ enum Command {
 pub(crate) struct NetHandle(mpsc::UnboundedSender<Command>);
 
 impl NetHandle {
-    /// One for each connection, if it is still there.
-    pub(crate) async fn round_trips(&self, ids: Vec<ConnectionId>) -> Vec<Option<Duration>> {
-        let (answer, round_trips) = oneshot::channel();
-        let _ = self.0.send(Command::RoundTrips(ids, answer));
-        round_trips.await.unwrap_or_default()
+    /// The route and the round trip of each connection that is still there.
+    pub(crate) async fn paths(&self, ids: Vec<ConnectionId>) -> Vec<Option<(Route, Duration)>> {
+        let (answer, paths) = oneshot::channel();
+        let _ = self.0.send(Command::Paths(ids, answer));
+        paths.await.unwrap_or_default()
+    }
+
+    /// Hands the loop a connection that has yet to say hello.
+    #[cfg(feature = "online")]
+    pub(super) fn adopt(&self, connection: impl Connection + 'static) {
+        let _ = self.0.send(Command::Adopt(Box::new(connection)));
     }
 
     /// Has the loop close every connection, and end once the clients have been told.
@@ -61,7 +70,7 @@ impl NetHandle {
 
 pub(crate) struct EventLoop {
     socket: Box<dyn Socket>,
-    endpoint: Endpoint,
+    connections: AllConnections,
     clients: Clients,
     /// When tick 0 was due.
     started: Instant,
@@ -83,7 +92,7 @@ impl EventLoop {
         let (clients, readable) = (Clients::new(tokens, metrics.clone()), Vec::new());
         Self {
             socket,
-            endpoint,
+            connections: AllConnections { endpoint, adopted: BTreeMap::new() },
             clients,
             started,
             next_read: None,
@@ -114,7 +123,8 @@ impl EventLoop {
     ) {
         let mut timer = pin!(sleep_until(self.started.into()));
         loop {
-            let due = self.next_read.into_iter().chain(self.endpoint.pacing_timeout()).min();
+            let due =
+                self.next_read.into_iter().chain(self.connections.endpoint.pacing_timeout()).min();
             if let Some(due) = due.filter(|&due| due != timer.deadline().into_std()) {
                 timer.as_mut().reset(due.into());
             }
@@ -131,10 +141,15 @@ impl EventLoop {
                     None => return,
                 },
                 command = commands.recv() => match command {
-                    Some(Command::RoundTrips(ids, answer)) => {
-                        let round_trip = |id| Some(self.endpoint.get(id)?.round_trip());
-                        let _ = answer.send(ids.into_iter().map(round_trip).collect());
+                    Some(Command::Paths(ids, answer)) => {
+                        let path = |id| Some(self.connections.get(id)?.path());
+                        let _ = answer.send(ids.into_iter().map(path).collect());
                         continue;
+                    }
+                    Some(Command::Adopt(connection)) => {
+                        self.connections.adopted.insert(self.clients.next_id(), connection);
+                        self.clients.add(&mut self.connections, now());
+                        None
                     }
                     Some(Command::Stop) | None => return,
                 },
@@ -145,7 +160,7 @@ impl EventLoop {
             let woke = now();
             if let Some(output) = output {
                 let (tick_at, is_last) = (output.at, output.disconnects.is_host_lost);
-                self.clients.deliver(output, &mut self.endpoint);
+                self.clients.deliver(output, &mut self.connections);
                 self.transmit(woke);
                 self.metrics.loop_lag.record(now().saturating_duration_since(tick_at));
                 if is_last {
@@ -163,7 +178,7 @@ impl EventLoop {
                 self.accept(woke);
                 self.transmit(woke);
                 // A stray packet is followed by one timed read, so a stream of them cannot spin this.
-                if due.is_some() && self.endpoint.is_idle() && self.clients.requests.is_empty() {
+                if due.is_some() && self.connections.is_idle() && self.clients.requests.is_empty() {
                     self.next_read = None;
                 }
             }
@@ -174,10 +189,10 @@ impl EventLoop {
     /// Tells every client that the host has stopped, and stays to repeat a close that was lost.
     async fn close(&mut self) {
         let until = now() + CLOSE_TIMEOUT + TICK;
-        self.endpoint.close(CloseReason::HostStopped);
+        self.connections.close(CloseReason::HostStopped);
         self.socket.unwatch();
         self.transmit(now());
-        while !self.endpoint.is_idle() && now() < until {
+        while !self.connections.is_idle() && now() < until {
             tokio::time::sleep(TICK).await;
             self.read(now());
             self.transmit(now());
@@ -190,15 +205,16 @@ impl EventLoop {
             packets += 1;
             has_more = self.socket.receive(&mut |packet| {
                 packets += 1;
-                self.endpoint.receive(packet, now);
+                self.connections.endpoint.receive(packet, now);
             });
         }
-        self.endpoint.handle_timeouts(now);
-        self.endpoint.take_readable(&mut self.readable);
-        self.clients.read(&mut self.readable, &mut self.endpoint, now);
+        self.connections.endpoint.handle_timeouts(now);
+        self.connections.take_readable(&mut self.readable);
+        self.clients.read(&mut self.readable, &mut self.connections, now);
+        self.connections.adopted.retain(|&id, _| self.clients.contains(id));
         if now >= self.next_sample {
             self.next_sample = now + ROUND_TRIP_SAMPLE_INTERVAL;
-            self.clients.sample_round_trips(&mut self.endpoint);
+            self.clients.sample_round_trips(&mut self.connections);
         }
 
         let before_tick = next_read(self.started, now);
@@ -211,20 +227,50 @@ impl EventLoop {
 
     /// A flood of handshakes waits its turn, and delays no frame by more than the budget.
     fn accept(&mut self, woke: Instant) {
-        if !self.endpoint.has_incoming() {
+        if !self.connections.endpoint.has_incoming() {
             return;
         }
         let until = now() + HANDSHAKE_BUDGET;
-        while self.endpoint.has_incoming() && now() < until {
+        while self.connections.endpoint.has_incoming() && now() < until {
             let (pending, joined) = self.clients.counts();
-            if self.endpoint.accept(self.clients.next_id(), pending, joined, woke) {
-                self.clients.add(&mut self.endpoint, woke);
+            if self.connections.endpoint.accept(self.clients.next_id(), pending, joined, woke) {
+                self.clients.add(&mut self.connections, woke);
             }
         }
     }
 
     fn transmit(&mut self, now: Instant) {
-        self.endpoint.transmit(now, |batch| self.socket.send(batch));
+        self.connections.endpoint.transmit(now, |batch| self.socket.send(batch));
+    }
+}
+
+struct AllConnections {
+    endpoint: Endpoint,
+    /// Those whose packets another library moves. They tell of no news, so each read asks them all.
+    adopted: BTreeMap<ConnectionId, Box<dyn Connection>>,
+}
+
+impl AllConnections {
+    fn is_idle(&self) -> bool {
+        self.endpoint.is_idle() && self.adopted.is_empty()
+    }
+
+    fn take_readable(&mut self, ids: &mut Vec<ConnectionId>) {
+        self.endpoint.take_readable(ids);
+        ids.extend(self.adopted.keys());
+    }
+
+    fn close(&mut self, reason: CloseReason) {
+        self.endpoint.close(reason);
+        self.adopted.values_mut().for_each(|connection| connection.close(reason));
+    }
+}
+
+impl Transports for AllConnections {
+    type Transport = dyn Connection;
+
+    fn get(&mut self, id: ConnectionId) -> Option<&mut Self::Transport> {
+        self.endpoint.get(id).or_else(|| Some(self.adopted.get_mut(&id)?.as_mut()))
     }
 }
 

@@ -28,3 +28,5 @@ pub const HANDSHAKE_BUDGET: Duration = Duration::from_millis(1);
 pub const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 /// Control messages that can wait for a client that is slow to read them.
 pub const CONTROL_QUEUE_DEPTH: usize = 2 * MAX_PLAYERS;
+/// How long an online host can be without a relay before it says so.
+pub const RELAY_TIMEOUT: Duration = Duration::from_secs(3);

@@ -3,6 +3,7 @@
 //! ```text
 //!            event_loop    the only part with I/O and a clock
 //! packets <-> endpoint     QUIC: handshakes, timers, and a connection for each client
+//!   relay <-> iroh         the same through iroh, once the host is online
 //!            ---------     the seam: a `Connection` is datagrams and one stream
 //!             clients      hellos, admission, stream messages     --> requests, to the sim thread
 //!             replicator   one session's inputs and frames        <-- each tick's output
@@ -13,20 +14,24 @@ mod config;
 mod connection;
 mod endpoint;
 mod event_loop;
+#[cfg(feature = "online")]
+mod iroh;
 pub mod limits;
+mod online;
 mod replicator;
-mod webtransport;
+pub mod webtransport;
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use bytes::Bytes;
 pub use config::tls_config;
 pub(crate) use endpoint::Endpoint;
 pub(crate) use event_loop::{EventLoop, NetHandle};
+pub use online::{Online, OnlineError, RelayStatus};
 pub use replicator::Replicator;
 use tidehost_protocol::CloseReason;
+use tidehost_quic::Route;
 
 use crate::session::ConnectionId;
 
@@ -53,12 +58,13 @@ pub trait Transport {
 }
 
 /// Both directions of a connection of any kind.
-pub(crate) trait Connection: Transport {
+pub(crate) trait Connection: Transport + Send {
     /// Where the other end is, for the log.
-    fn remote(&self) -> SocketAddr;
+    fn remote(&self) -> String;
     /// Whether it only asks if its hello would get in.
     fn is_knock(&self) -> bool;
-    fn round_trip(&self) -> Duration;
+    /// How its packets travel now, and their round trip.
+    fn path(&self) -> (Route, Duration);
     fn receive_datagram(&mut self) -> Option<Bytes>;
     /// Adds what has arrived on the stream to `buffer`, until that has `length` bytes. False if
     /// the stream has ended before that.

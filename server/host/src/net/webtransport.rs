@@ -9,10 +9,12 @@ use web_transport_proto::{Capsule, ConnectRequest, ConnectResponse, Frame, Setti
 
 use super::connection::read_stream;
 
-pub(super) const ALPN: &[u8] = b"h3";
+/// HTTP/3's application protocol.
+pub const ALPN: &[u8] = b"h3";
 /// What each datagram starts with: the session's stream number, over four.
-pub(super) const DATAGRAM_PREFIX: &[u8] = &[0];
-pub(super) const H3_NO_ERROR: u32 = 0x100;
+pub const DATAGRAM_PREFIX: &[u8] = &[0];
+/// The code with which a connection closes after its session.
+pub const H3_NO_ERROR: u32 = 0x100;
 /// The longest HTTP/3 frame or capsule that is read. A browser's are a few hundred bytes.
 const MAX_FRAME_BYTES: usize = 16 << 10;
 
@@ -34,12 +36,9 @@ pub(super) struct WebSession {
 
 impl WebSession {
     pub(super) fn start(quic: &mut Connection) -> Self {
-        let (mut settings, mut bytes) = (Settings::default(), Vec::new());
-        settings.enable_webtransport(1);
-        settings.encode(&mut bytes);
         // A peer that leaves no room for this never opens a session, and runs out of time.
         if let Some(control) = quic.streams().open(Dir::Uni) {
-            let _ = quic.send_stream(control).write(&bytes);
+            let _ = quic.send_stream(control).write(&settings());
         }
         Self::default()
     }
@@ -100,21 +99,32 @@ impl WebSession {
         }
     }
 
-    /// A QUIC close reaches a page as a bare error, so the reason goes ahead of it in a capsule.
-    /// False if there is no session to close.
+    /// Tells the page why. False if there is no session to close.
     pub(super) fn close(&self, quic: &mut Connection, reason: CloseReason) -> bool {
-        let (mut capsule, mut frame) = (Vec::new(), Vec::new());
-        Capsule::CloseWebTransportSession { code: reason.code(), reason: reason.to_string() }
-            .encode(&mut capsule);
-        Frame::DATA.encode(&mut frame);
-        VarInt::from_u32(capsule.len() as u32).encode(&mut frame);
-        frame.append(&mut capsule);
-
         self.request.filter(|_| self.is_open).is_some_and(|request| {
             let mut response = quic.send_stream(request);
-            response.write(&frame).is_ok() && response.finish().is_ok()
+            response.write(&close_frame(reason)).is_ok() && response.finish().is_ok()
         })
     }
+}
+
+/// What a server writes to its control stream.
+pub fn settings() -> Vec<u8> {
+    let (mut settings, mut bytes) = (Settings::default(), Vec::new());
+    settings.enable_webtransport(1);
+    settings.encode(&mut bytes);
+    bytes
+}
+
+/// A QUIC close reaches a page as a bare error, so the reason goes ahead of it in this capsule.
+pub fn close_frame(reason: CloseReason) -> Vec<u8> {
+    let (mut capsule, mut frame) = (Vec::new(), Vec::new());
+    Capsule::CloseWebTransportSession { code: reason.code(), reason: reason.to_string() }
+        .encode(&mut capsule);
+    Frame::DATA.encode(&mut frame);
+    VarInt::from_u32(capsule.len() as u32).encode(&mut frame);
+    frame.append(&mut capsule);
+    frame
 }
 
 /// The type and the payload's range of the frame or capsule at the start of `bytes`, if it is whole.

@@ -42,7 +42,12 @@ async fn attempt(
 ) -> io::Result<Result<Verdict, Duration>> {
     let profiles: Vec<_> =
         scenario.script.parts.iter().map(|part| Profile::new(part.name.clone())).collect();
-    let invite = Invite { address: String::new(), pin: keys.pin(), secret: keys.join_secret(0) };
+    let invite = Invite {
+        address: String::new(),
+        pin: keys.pin(),
+        secret: keys.join_secret(0),
+        online: None,
+    };
     let zero = (join_time + settling_time(links)).div_duration_f64(TICK).ceil() as u32;
     let identity = |part: usize| profiles[part].hello(&invite).identity;
     let (session, performance) = staging::stage(scenario, zero.into(), seed, identity);

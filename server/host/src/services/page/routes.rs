@@ -9,6 +9,7 @@ use hyper::http::uri::Authority;
 use ring::digest::{SHA256, digest};
 use serde_json::json;
 use tidehost_protocol::KeyPin;
+use tidehost_quic::Route;
 
 use super::blocked_port;
 use crate::auth::Certificates;
@@ -23,6 +24,11 @@ pub trait PageSource: Send + Sync + 'static {
     /// The UDP port that the page may connect to, if that is not the number of its own.
     fn session_port(&self) -> Option<u16> {
         None
+    }
+
+    /// How the page's connection to its host travels now, if it has one.
+    fn route(&self) -> Option<Route> {
+        Some(Route::Direct)
     }
 
     /// Answers a request for `path` that was sent to `host`; none if that is for a file.
@@ -69,6 +75,9 @@ impl<S: PageSource> Routes for Page<S> {
         let answer = self.source.respond(host.as_str(), path).await;
         let mut response = answer.unwrap_or_else(|| match path {
             "/" => file("index.html"),
+            "/route.json" => {
+                response(StatusCode::OK, "application/json", json!(self.source.route()).to_string())
+            }
             path => file(path.trim_start_matches('/')),
         });
         // A policy has no way to name an IPv6 address, so it holds the page to the port.
