@@ -22,7 +22,7 @@ use super::{Failure, Output, runtime};
 /// The session ends when you quit the game or have been gone for 60 s. A game of your own joins
 /// with the `owner_invite` of the `--json` ready line.
 #[derive(Args)]
-pub(super) struct Listen {
+pub(super) struct HostCommand {
     #[command(flatten)]
     browser: BrowserOptions,
     /// How many bots keep you company
@@ -32,7 +32,7 @@ pub(super) struct Listen {
     options: HostOptions,
 }
 
-impl Listen {
+impl HostCommand {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         self.check_room()?;
         let data_dir = self.options.data_dir.path()?;

@@ -18,7 +18,6 @@ mod hosting;
 mod invite_arg;
 mod link_options;
 mod logging;
-mod narration;
 mod operating;
 mod output;
 mod play;
@@ -84,7 +83,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Host(host::Listen),
+    Host(host::HostCommand),
     Play(play::Play),
     Doctor(doctor::Doctor),
     Demo(demo::Demo),

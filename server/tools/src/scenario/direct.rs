@@ -9,20 +9,20 @@ use tidehost_config::scenario::{Scenario, StepAction};
 use tidehost_host::session::{Join, Request};
 use tidehost_protocol::{Identity, Message, TICK, Tick};
 
-use super::actor::Actor;
-use super::line::{Host, Line, Up};
-use super::{Verdict, staging};
+use super::local::{Host, LocalConnection, Up};
+use super::player::ScriptedPlayer;
+use super::{Verdict, setup};
 
 /// One tick is enough for a welcome.
 const ZERO: Tick = 1;
 
 pub(super) fn run(scenario: &Scenario, seed: u64) -> Verdict {
-    let (session, performance) = staging::stage(scenario, ZERO, seed, identity);
+    let (session, run) = setup::set_up(scenario, ZERO, seed, identity);
     let mut host = Host::new(session);
-    let mut seats: Vec<_> = Actor::cast(&performance).map(Seat::new).collect();
+    let mut seats: Vec<_> = ScriptedPlayer::all(&run).map(Seat::new).collect();
 
     let mut now = Instant::now();
-    for seat in seats.iter_mut().filter(|seat| !seat.actor.is_late()) {
+    for seat in seats.iter_mut().filter(|seat| !seat.player.is_late()) {
         seat.dial(&mut host, now);
         seat.release(0, &mut host, now);
     }
@@ -40,13 +40,13 @@ pub(super) fn run(scenario: &Scenario, seed: u64) -> Verdict {
             seat.listen(time, now);
             // What had to wait for a welcome keeps its stamp, and arrives on the next tick.
             seat.take_steps(time, &mut host, now);
-            match seat.line.as_mut().and_then(|line| line.client.as_mut()) {
-                Some(client) => seat.actor.watch(time, client),
-                None => seat.actor.observer.skip_to(time + 1),
+            match seat.local.as_mut().and_then(|local| local.client.as_mut()) {
+                Some(client) => seat.player.watch(time, client),
+                None => seat.player.observer.skip_to(time + 1),
             }
         }
     }
-    performance.verdict()
+    run.verdict()
 }
 
 fn identity(part: usize) -> Identity {
@@ -54,20 +54,20 @@ fn identity(part: usize) -> Identity {
 }
 
 struct Seat {
-    actor: Actor,
-    line: Option<Line>,
+    player: ScriptedPlayer,
+    local: Option<LocalConnection>,
     /// What has been sent and has not arrived, and the time until which it cannot.
     sent: VecDeque<(Tick, Up)>,
     held_until: Tick,
 }
 
 impl Seat {
-    fn new(actor: Actor) -> Self {
-        Self { actor, line: None, sent: VecDeque::new(), held_until: 0 }
+    fn new(player: ScriptedPlayer) -> Self {
+        Self { player, local: None, sent: VecDeque::new(), held_until: 0 }
     }
 
     fn client(&mut self) -> Option<&mut Client> {
-        self.line.as_mut()?.client.as_mut()
+        self.local.as_mut()?.client.as_mut()
     }
 
     /// The host has each tick's pose. Behind a delay they pile up only at a client's own pace.
@@ -83,36 +83,38 @@ impl Seat {
     }
 
     fn take_steps(&mut self, time: Tick, host: &mut Host, now: Instant) {
-        while self.line.as_ref().is_none_or(|line| line.client.is_some())
-            && let Some(step) = self.actor.next_step(time, self.line.is_some())
+        while self.local.as_ref().is_none_or(|local| local.client.is_some())
+            && let Some(step) = self.player.next_step(time, self.local.is_some())
         {
             self.held_until = self.held_until.max(step.at + step.delay);
-            if let Some(client) = self.line.as_mut().and_then(|line| line.client.as_mut()) {
-                self.actor.act(step.action, client);
+            if let Some(client) = self.local.as_mut().and_then(|local| local.client.as_mut()) {
+                self.player.act(step.action, client);
             }
             self.send_input();
             match step.action {
                 StepAction::Join => self.dial(host, now),
-                StepAction::Disconnect => self.hang_up(),
+                StepAction::Disconnect => self.disconnect(),
                 _ => {}
             }
         }
     }
 
     fn dial(&mut self, host: &mut Host, now: Instant) {
-        let connection = self.line.insert(host.open_line(now)).id;
-        let (identity, name) = (identity(self.actor.part), self.actor.profile().name);
+        let connection = self.local.insert(host.connect(now)).id;
+        let (identity, name) = (identity(self.player.part), self.player.profile().name);
         self.send(Up::Request(Request::Join(Join::player(connection, identity, name))));
     }
 
-    fn hang_up(&mut self) {
-        if let Some(line) = self.line.take() {
-            self.send(Up::Request(Request::Leave { connection: line.id }));
+    fn disconnect(&mut self) {
+        if let Some(local) = self.local.take() {
+            self.send(Up::Request(Request::Leave { connection: local.id }));
         }
     }
 
     fn send_input(&mut self) {
-        let Some(Line { id, client: Some(client), .. }) = &mut self.line else { return };
+        let Some(LocalConnection { id, client: Some(client), .. }) = &mut self.local else {
+            return;
+        };
         let (id, mut packet) = (*id, client.input());
         // The clock is exact already, and a probe that was held would tilt it.
         packet.probe = None;
@@ -132,15 +134,15 @@ impl Seat {
     }
 
     fn listen(&mut self, time: Tick, now: Instant) {
-        while let Some(line) = &mut self.line
-            && let Ok(down) = line.inbox.try_recv()
+        while let Some(local) = &mut self.local
+            && let Ok(down) = local.inbox.try_recv()
         {
-            match line.read(down, now) {
+            match local.read(down, now) {
                 Ok(None) => continue,
-                Ok(Some(reason)) => self.actor.be_dismissed(time, reason),
-                Err(error) => self.actor.lose_session(time, error, false),
+                Ok(Some(reason)) => self.player.handle_close(time, reason),
+                Err(error) => self.player.lose_session(time, error, false),
             }
-            self.hang_up();
+            self.disconnect();
         }
     }
 }

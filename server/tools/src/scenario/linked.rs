@@ -10,10 +10,10 @@ use tidehost_host::auth::Keys;
 use tidehost_protocol::{Invite, Name, TICK};
 use tokio::time::{Instant, sleep_until};
 
-use super::actor::Actor;
-use super::performance::Performance;
-use super::remote::RemoteActor;
-use super::{Verdict, staging};
+use super::player::ScriptedPlayer;
+use super::remote::RemotePlayer;
+use super::run::Run;
+use super::{Verdict, setup};
 use crate::bots::Outcome;
 use crate::link::{Link, Links, MemoryNetwork, SimulatedLink, virtual_runtime};
 
@@ -50,19 +50,19 @@ async fn attempt(
     };
     let zero = (join_time + settling_time(links)).div_duration_f64(TICK).ceil() as u32;
     let identity = |part: usize| profiles[part].hello(&invite).identity;
-    let (session, performance) = staging::stage(scenario, zero.into(), seed, identity);
+    let (session, run) = setup::set_up(scenario, zero.into(), seed, identity);
 
     let network = MemoryNetwork::default();
     let host = network.host(keys, vec![session])?;
     let (started, mut rng) = (Instant::from(host.started()), fastrand::Rng::with_seed(seed));
-    let actors =
-        Actor::cast(&performance).zip(profiles).enumerate().map(|(number, (actor, profile))| {
+    let players =
+        ScriptedPlayer::all(&run).zip(profiles).enumerate().map(|(number, (player, profile))| {
             let link = SimulatedLink::new(Some(&network), links.nth(number), rng.u64(..));
-            RemoteActor::new(actor, host.invites()[0].clone(), profile, link)
+            RemotePlayer::new(player, host.invites()[0].clone(), profile, link)
         });
-    let actors = together(actors.map(RemoteActor::arrive)).await;
-    if actors.iter().any(RemoteActor::has_failed) {
-        return Ok(Ok(Verdict { misses: Vec::new(), ..performance.verdict() }));
+    let players = together(players.map(RemotePlayer::arrive)).await;
+    if players.iter().any(RemotePlayer::has_failed) {
+        return Ok(Ok(Verdict { misses: Vec::new(), ..run.verdict() }));
     }
     if started.elapsed() > join_time {
         return Ok(Err(started.elapsed()));
@@ -70,9 +70,9 @@ async fn attempt(
 
     let start = started + TICK * zero;
     // They stay in until the host has run the last tick.
-    let _actors = together(actors.into_iter().map(|actor| actor.play(start))).await;
+    let _players = together(players.into_iter().map(|player| player.play(start))).await;
     sleep_until(start + TICK * (scenario.script.last_tick as u32 + 1)).await;
-    Ok(Ok(performance.verdict()))
+    Ok(Ok(run.verdict()))
 }
 
 /// Plays `copies` of `script` side by side on a live host. `profile` makes each player from its
@@ -84,27 +84,26 @@ pub async fn play_live(
     (links, seed): (&Links, u64),
     profile: impl Fn(usize, Name) -> Profile,
 ) -> (Vec<Verdict>, Vec<Outcome>) {
-    let performances: Vec<_> =
-        (0..copies).map(|_| Arc::new(Performance::new(script.clone()))).collect();
+    let runs: Vec<_> = (0..copies).map(|_| Arc::new(Run::new(script.clone()))).collect();
     let mut rng = fastrand::Rng::with_seed(seed);
-    let actors = performances.iter().flat_map(Actor::cast).enumerate().map(|(number, actor)| {
-        let profile = profile(number, actor.profile().name);
-        RemoteActor::new(
-            actor,
+    let players = runs.iter().flat_map(ScriptedPlayer::all).enumerate().map(|(number, player)| {
+        let profile = profile(number, player.profile().name);
+        RemotePlayer::new(
+            player,
             invite.clone(),
             profile,
             SimulatedLink::new(None, links.nth(number), rng.u64(..)),
         )
     });
-    let mut actors = together(actors.map(RemoteActor::arrive)).await;
+    let mut players = together(players.map(RemotePlayer::arrive)).await;
     let mut verdicts = Vec::new();
-    if !actors.iter().any(RemoteActor::has_failed) {
+    if !players.iter().any(RemotePlayer::has_failed) {
         // The real link's delay is not known, so allow for a slow one.
         let start = Instant::now() + settling_time(links).max(Duration::from_secs(1));
-        actors = together(actors.into_iter().map(|actor| actor.play(start))).await;
-        verdicts = performances.iter().map(|performance| performance.verdict()).collect();
+        players = together(players.into_iter().map(|player| player.play(start))).await;
+        verdicts = runs.iter().map(|run| run.verdict()).collect();
     }
-    (verdicts, together(actors.into_iter().map(RemoteActor::leave)).await)
+    (verdicts, together(players.into_iter().map(RemotePlayer::leave)).await)
 }
 
 fn slowest_round_trip(links: &Links) -> Duration {
@@ -126,7 +125,7 @@ async fn together<T: Send + 'static>(
     let tasks: Vec<_> = futures.map(tokio::spawn).collect();
     let mut outputs = Vec::new();
     for task in tasks {
-        outputs.push(task.await.expect("an actor does not panic"));
+        outputs.push(task.await.expect("a player does not panic"));
     }
     outputs
 }

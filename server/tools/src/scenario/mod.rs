@@ -1,30 +1,27 @@
 //! Runs scenario files: straight on the sim, over QUIC on a virtual clock, or against a live host.
 //!
-//! Each player is an `Actor` on a real client. The scene is set by a [`SessionHooks`], which only this
+//! Each player is a `ScriptedPlayer` on a real client. The scene is set by a [`SessionHooks`], which only this
 //! process can give to a session.
 //!
 //! [`SessionHooks`]: tidehost_host::session::SessionHooks
 
-mod actor;
 mod direct;
-mod facts;
+mod event_log;
 pub mod junit;
-mod line;
 mod linked;
+mod local;
 mod observer;
-mod performance;
+mod player;
 mod remote;
-mod staging;
+mod run;
+mod setup;
 mod tactics;
-mod trail;
-mod verdict;
 
 use std::io;
 
 pub use linked::play_live;
+pub use run::{Miss, Verdict, printable};
 pub use tidehost_config::scenario::{Scenario, Script};
-pub use verdict::printable;
-pub use verdict::{Miss, Verdict};
 
 use crate::link::Links;
 

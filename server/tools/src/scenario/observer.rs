@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use tidehost_client::Client;
 use tidehost_config::scenario::{Claim, EventKind, Fact, Subject};
-use tidehost_protocol::{EnemyId, EpochCause, Event, Tick};
+use tidehost_protocol::tactics::Board;
+use tidehost_protocol::{EnemyId, EpochCause, Event, LandId, PlayerId, Span, Tick, Vec2};
+use tidehost_sim::World;
 
-use super::facts::Witness;
-use super::performance::Performance;
+use super::run::Run;
 
 pub(super) struct Observer {
-    pub performance: Arc<Performance>,
+    pub run: Arc<Run>,
     /// The expectations of a state that are still to come: when, which, and of whom.
     looks: VecDeque<(Tick, usize, Subject)>,
     /// The expectations of a count: which, of what, and to whom.
@@ -21,9 +23,9 @@ pub(super) struct Observer {
 
 impl Observer {
     /// For the client of the part `seen_by`, or else for the host.
-    pub(super) fn new(performance: Arc<Performance>, seen_by: Option<usize>) -> Self {
+    pub(super) fn new(run: Arc<Run>, seen_by: Option<usize>) -> Self {
         let (mut looks, mut counts, mut enemies) = (Vec::new(), Vec::new(), BTreeMap::new());
-        let expectations = performance.script.expectations.iter().enumerate();
+        let expectations = run.script.expectations.iter().enumerate();
         for (index, expectation) in expectations.filter(|(_, e)| e.seen_by == seen_by) {
             match (&expectation.claim, expectation.who) {
                 (&Claim::Count { event, .. }, who) => counts.push((index, event, who)),
@@ -36,15 +38,15 @@ impl Observer {
             }
         }
         looks.sort();
-        Self { performance, looks: looks.into(), counts, enemies }
+        Self { run, looks: looks.into(), counts, enemies }
     }
 
     /// Answers all that is due by `time`.
-    pub(super) fn look(&mut self, time: Tick, witness: &impl Witness) {
-        let Performance { zero, ids, .. } = &*self.performance;
+    pub(super) fn look(&mut self, time: Tick, source: &impl FactSource) {
+        let Run { zero, ids, .. } = &*self.run;
         let zero = zero.get().copied().unwrap_or_default();
         for (&enemy, last) in &mut self.enemies {
-            match witness.of_enemy(EnemyId(enemy as u32), zero) {
+            match source.of_enemy(EnemyId(enemy as u32), zero) {
                 Some(facts) => *last = facts,
                 None => {
                     last.retain(|fact| !matches!(fact, Fact::Present(_)));
@@ -55,15 +57,12 @@ impl Observer {
         while let Some((_, index, who)) = self.looks.pop_front_if(|(at, ..)| *at <= time) {
             let facts = match who {
                 Subject::Enemy(enemy) => Some(self.enemies[&enemy].clone()),
-                Subject::Player(part) => {
-                    ids[part].get().and_then(|&id| witness.of_player(id, zero))
-                }
+                Subject::Player(part) => ids[part].get().and_then(|&id| source.of_player(id, zero)),
                 Subject::Foe(_) => None,
             };
             let mut facts = facts.unwrap_or_default();
-            facts.extend(self.performance.fighter_facts(who, &witness.boards()));
-            self.performance.findings().facts[index] =
-                Some(if facts.is_empty() { absent() } else { facts });
+            facts.extend(self.run.fighter_facts(who, &source.boards()));
+            self.run.results().facts[index] = Some(if facts.is_empty() { absent() } else { facts });
         }
     }
 
@@ -80,25 +79,25 @@ impl Observer {
 
     pub(super) fn tally(&self, event_kind: EventKind, subject: Subject) {
         for &(index, ..) in self.counts.iter().filter(|c| (c.1, c.2) == (event_kind, subject)) {
-            self.performance.findings().counts[index] += 1;
+            self.run.results().counts[index] += 1;
         }
     }
 
     fn event_kind(&self, event: Event) -> Option<(EventKind, Option<Subject>)> {
-        let cast = &self.performance;
+        let run = &self.run;
         Some(match event {
-            Event::PlayerHit { player, .. } => (EventKind::Hit, cast.player(player)),
-            Event::Downed { player } => (EventKind::Downed, cast.player(player)),
-            Event::Died { player } => (EventKind::Died, cast.player(player)),
-            Event::Revived { player, .. } => (EventKind::Revived, cast.player(player)),
-            Event::LateDashHit { player } => (EventKind::LateDashHit, cast.player(player)),
+            Event::PlayerHit { player, .. } => (EventKind::Hit, run.player(player)),
+            Event::Downed { player } => (EventKind::Downed, run.player(player)),
+            Event::Died { player } => (EventKind::Died, run.player(player)),
+            Event::Revived { player, .. } => (EventKind::Revived, run.player(player)),
+            Event::LateDashHit { player } => (EventKind::LateDashHit, run.player(player)),
             Event::Placed { player, placement } if placement.cause == EpochCause::Correction => {
-                (EventKind::Correction, cast.player(player))
+                (EventKind::Correction, run.player(player))
             }
-            Event::EnemyHit { enemy, .. } => (EventKind::Hit, cast.enemy(enemy)),
-            Event::EnemyDied { enemy } => (EventKind::Died, cast.enemy(enemy)),
-            Event::Staggered { enemy } => (EventKind::Staggered, cast.enemy(enemy)),
-            Event::Telegraph { enemy, .. } => (EventKind::Telegraph, cast.enemy(enemy)),
+            Event::EnemyHit { enemy, .. } => (EventKind::Hit, run.enemy(enemy)),
+            Event::EnemyDied { enemy } => (EventKind::Died, run.enemy(enemy)),
+            Event::Staggered { enemy } => (EventKind::Staggered, run.enemy(enemy)),
+            Event::Telegraph { enemy, .. } => (EventKind::Telegraph, run.enemy(enemy)),
             _ => return None,
         })
     }
@@ -106,4 +105,91 @@ impl Observer {
 
 fn absent() -> Vec<Fact> {
     vec![Fact::Present(false)]
+}
+
+/// The host's world or a client. Times are told from `zero`, and one who is gone has no facts.
+pub(super) trait FactSource {
+    fn of_player(&self, id: PlayerId, zero: Tick) -> Option<Vec<Fact>>;
+    fn of_enemy(&self, id: EnemyId, zero: Tick) -> Option<Vec<Fact>>;
+    fn boards(&self) -> Vec<Board>;
+}
+
+impl FactSource for World {
+    fn of_player(&self, id: PlayerId, zero: Tick) -> Option<Vec<Fact>> {
+        let (player, rules) = (self.player(id)?, self.rules());
+        let land = &rules.land(player.status.land).map.name;
+        let more = [
+            Fact::Present(player.present),
+            player.status.state.into(),
+            hp(player.status.hp),
+            materials(rules.materials.iter().zip(player.materials)),
+        ];
+        Some(body(land, player.pos, player.status.span, zero, more))
+    }
+
+    fn of_enemy(&self, id: EnemyId, zero: Tick) -> Option<Vec<Fact>> {
+        let enemy = self.enemy(id)?;
+        let land = &self.rules().land(enemy.status.land).map.name;
+        let more = [
+            Fact::Present(true),
+            enemy.status.phase.into(),
+            hp(enemy.hp),
+            Fact::Meter(enemy.meter),
+        ];
+        Some(body(land, enemy.pos, enemy.status.span, zero, more))
+    }
+
+    fn boards(&self) -> Vec<Board> {
+        self.boards().collect()
+    }
+}
+
+impl FactSource for Client {
+    /// A client has its own body as it predicts it, and others as the newest view shows them.
+    fn of_player(&self, id: PlayerId, zero: Tick) -> Option<Vec<Fact>> {
+        let (seen, me) = (self.view().player(id)?, self.me());
+        let (land, pos, state, span) = match id == self.id() {
+            true => (me.land, me.pos, me.state, me.span),
+            false => (seen.status.land, seen.pos.to_vec2(), seen.status.state, seen.status.span),
+        };
+        let names = &self.rulebook().materials;
+        let stocks = self.view().stocks.iter().filter(|stock| stock.player == id);
+        let carried = materials(stocks.map(|stock| (&names[stock.material.index()], stock.amount)));
+        let more = [Fact::Present(true), state.into(), hp(seen.status.hp), carried];
+        Some(body(land_name(self, land), pos, span, zero, more))
+    }
+
+    fn of_enemy(&self, id: EnemyId, zero: Tick) -> Option<Vec<Fact>> {
+        let seen = self.view().enemy(id)?;
+        let (land, more) = (seen.status.land, [Fact::Present(true), seen.status.phase.into()]);
+        Some(body(land_name(self, land), seen.pos.to_vec2(), seen.status.span, zero, more))
+    }
+
+    fn boards(&self) -> Vec<Board> {
+        self.boards().cloned().collect()
+    }
+}
+
+fn body(
+    land: &str,
+    pos: Vec2,
+    phase: Option<Span>,
+    zero: Tick,
+    more: impl IntoIterator<Item = Fact>,
+) -> Vec<Fact> {
+    let ends = phase.map(|phase| Fact::PhaseEnds(phase.end.saturating_sub(zero)));
+    more.into_iter().chain(ends).chain([Fact::Land(land.into()), Fact::Pos(pos)]).collect()
+}
+
+fn hp(hp: u32) -> Fact {
+    Fact::Hp(hp..=hp)
+}
+
+fn materials<'a>(amounts: impl Iterator<Item = (&'a String, u32)>) -> Fact {
+    let carried = amounts.filter(|&(_, amount)| amount > 0);
+    Fact::Materials(carried.map(|(name, amount)| (name.clone(), amount)).collect())
+}
+
+fn land_name(client: &Client, land: LandId) -> &str {
+    &client.rulebook().lands[land.index()].name
 }

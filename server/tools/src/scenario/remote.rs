@@ -1,4 +1,4 @@
-//! An actor on a QUIC connection. It keeps time by its client's clock, as a game does.
+//! A scripted player on a QUIC connection. It keeps time by its client's clock, as a game does.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,12 +9,12 @@ use tidehost_protocol::{Invite, TICK, Tick};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-use super::actor::Actor;
+use super::player::ScriptedPlayer;
 use crate::bots::Outcome;
 use crate::link::SimulatedLink;
 
-pub(super) struct RemoteActor {
-    actor: Actor,
+pub(super) struct RemotePlayer {
+    player: ScriptedPlayer,
     invite: Invite,
     profile: Profile,
     link: SimulatedLink,
@@ -24,15 +24,20 @@ pub(super) struct RemoteActor {
     outcome: Outcome,
 }
 
-impl RemoteActor {
-    pub(super) fn new(actor: Actor, invite: Invite, profile: Profile, link: SimulatedLink) -> Self {
+impl RemotePlayer {
+    pub(super) fn new(
+        player: ScriptedPlayer,
+        invite: Invite,
+        profile: Profile,
+        link: SimulatedLink,
+    ) -> Self {
         let (connection, leaving, outcome) = Default::default();
-        Self { actor, invite, profile, link, connection, leaving, outcome }
+        Self { player, invite, profile, link, connection, leaving, outcome }
     }
 
     /// Joins, unless the script does that later.
     pub(super) async fn arrive(mut self) -> Self {
-        if !self.actor.is_late() {
+        if !self.player.is_late() {
             self.dial(0).await;
         }
         self
@@ -44,18 +49,18 @@ impl RemoteActor {
 
     /// Runs the script, whose time 0 is at about `start`.
     pub(super) async fn play(mut self, start: Instant) -> Self {
-        let last_tick = self.actor.performance.script.last_tick;
+        let last_tick = self.player.run.script.last_tick;
         loop {
             let clock = self.clock(start);
             if clock >= 0.0 {
                 let time = (clock as Tick).min(last_tick);
                 self.check_connection(time);
-                while let Some(step) = self.actor.next_step(time, self.connection.is_some()) {
+                while let Some(step) = self.player.next_step(time, self.connection.is_some()) {
                     self.take(step, start).await;
                 }
                 match &self.connection {
-                    Some(connection) => self.actor.watch(time, &mut connection.client()),
-                    None => self.actor.observer.skip_to(time + 1),
+                    Some(connection) => self.player.watch(time, &mut connection.client()),
+                    None => self.player.observer.skip_to(time + 1),
                 }
                 if time == last_tick {
                     self.outcome.played = start.elapsed();
@@ -68,9 +73,9 @@ impl RemoteActor {
     }
 
     pub(super) async fn leave(mut self) -> Outcome {
-        self.hang_up();
+        self.disconnect();
         self.leaving.join_all().await;
-        Outcome { tally: self.actor.tally, ..self.outcome }
+        Outcome { tally: self.player.tally, ..self.outcome }
     }
 
     /// The script's time in ticks, with its fraction.
@@ -79,7 +84,7 @@ impl RemoteActor {
         let local = (now - start).div_duration_f64(TICK) - (start - now).div_duration_f64(TICK);
         let Some(connection) = &self.connection else { return local };
         let clock = connection.client().clock();
-        clock - *self.actor.performance.zero.get_or_init(|| (clock - local).ceil() as Tick) as f64
+        clock - *self.player.run.zero.get_or_init(|| (clock - local).ceil() as Tick) as f64
     }
 
     async fn take(&mut self, Step { at, delay, action }: Step, start: Instant) {
@@ -89,10 +94,10 @@ impl RemoteActor {
         match (action, &self.connection) {
             (StepAction::Join, _) => {
                 self.dial(at).await;
-                self.actor.observer.skip_to(self.clock(start) as Tick);
+                self.player.observer.skip_to(self.clock(start) as Tick);
             }
-            (StepAction::Disconnect, _) => self.hang_up(),
-            (_, Some(connection)) => self.actor.act(action, &mut connection.client()),
+            (StepAction::Disconnect, _) => self.disconnect(),
+            (_, Some(connection)) => self.player.act(action, &mut connection.client()),
             (_, None) => {}
         }
     }
@@ -102,17 +107,16 @@ impl RemoteActor {
         let (network, dialled) = (Arc::new(self.link.clone()), Instant::now());
         match Connection::open_on(network, &self.invite, self.profile.clone()).await {
             Ok(connection) => {
-                self.hang_up();
+                self.disconnect();
                 self.outcome.first_view.get_or_insert(dialled.elapsed());
-                self.actor.performance.ids[self.actor.part]
-                    .get_or_init(|| connection.client().id());
+                self.player.run.ids[self.player.part].get_or_init(|| connection.client().id());
                 self.connection = Some(connection);
             }
             Err(error) => self.fail(time, error),
         }
     }
 
-    fn hang_up(&mut self) {
+    fn disconnect(&mut self) {
         if let Some(connection) = self.connection.take() {
             self.outcome.traffic = self.outcome.traffic + connection.traffic();
             self.leaving.spawn(connection.leave());
@@ -121,15 +125,15 @@ impl RemoteActor {
 
     fn check_connection(&mut self, time: Tick) {
         if let Some(error) = self.connection.as_ref().and_then(|open| open.status().error()) {
-            self.hang_up();
+            self.disconnect();
             self.fail(time, error);
         }
     }
 
     fn fail(&mut self, time: Tick, error: ConnectionError) {
         match error {
-            ConnectionError::Closed(reason) => self.actor.be_dismissed(time, reason),
-            _ => self.actor.lose_session(time, &error, false),
+            ConnectionError::Closed(reason) => self.player.handle_close(time, reason),
+            _ => self.player.lose_session(time, &error, false),
         }
         self.outcome.error = Some(error);
     }

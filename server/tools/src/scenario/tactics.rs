@@ -7,11 +7,11 @@ use tidehost_protocol::tactics::{
 };
 use tidehost_protocol::{ClientMessage, PlayerId, Tick};
 
+use super::event_log::LogEntry;
 use super::observer::Observer;
-use super::performance::Performance;
-use super::trail::Note;
+use super::run::Run;
 
-impl Performance {
+impl Run {
     /// A name that the player's board lacks goes out as an id that no board has, to be refused.
     pub(super) fn declare(&self, plan: Plan, round: Option<u32>, client: &mut Client) {
         let (board, encounter_names) = (client.board(), &self.script.encounter_names);
@@ -37,7 +37,7 @@ impl Performance {
         let round = round.or(board.map(|board| board.round)).unwrap_or_default();
         let ask = Ask::Declare(Declaration { round, tactic });
         if let Err(error) = client.post(&ClientMessage::Tactics(ask)) {
-            self.findings().mishaps.push(format!("a declaration was not sent: {error}"));
+            self.results().mishaps.push(format!("a declaration was not sent: {error}"));
         }
     }
 
@@ -85,7 +85,7 @@ impl Performance {
         }
     }
 
-    fn note_beat(&self, time: Tick, round: u32, Beat { who, what }: &Beat, board: &Board) {
+    fn log_beat(&self, time: Tick, round: u32, Beat { who, what }: &Beat, board: &Board) {
         let mut about = Vec::new();
         let mut name = |id| {
             let subject = self.fighter(id, board).inspect(|&subject| about.push(subject));
@@ -118,9 +118,9 @@ impl Performance {
             Upshot::Gained(state) => format!("is {}", state.name()),
             Upshot::Lost(state) => format!("is no longer {}", state.name()),
             Upshot::Shrugged { .. } => "shrugs off off_balance".into(),
-            Upshot::Remark(ref words) => words.clone(),
+            Upshot::Remark(ref namer) => namer.clone(),
         };
-        self.findings().trail.push(Note {
+        self.results().log.push(LogEntry {
             time,
             about,
             text: format!("round {round}: {who} {action}"),
@@ -129,7 +129,7 @@ impl Performance {
 }
 
 impl Observer {
-    /// Counts a dispatch for the player `to`, or for all. With a `time`, it goes in the trail too.
+    /// Counts a dispatch for the player `to`, or for all. With a `time`, it goes in the log too.
     pub(super) fn hear(
         &self,
         dispatch: &Dispatch,
@@ -137,19 +137,19 @@ impl Observer {
         boards: &[Board],
         time: Option<Tick>,
     ) {
-        let cast = &self.performance;
+        let run = &self.run;
         match dispatch {
             Dispatch::Answer { refusal: Some(refusal), .. } => {
-                let Some(who) = to.and_then(|player| cast.player(player)) else { return };
+                let Some(who) = to.and_then(|player| run.player(player)) else { return };
                 self.tally(EventKind::Refused, who);
-                time.inspect(|&time| cast.note(time, who, &format!("is refused: {refusal}")));
+                time.inspect(|&time| run.log(time, who, &format!("is refused: {refusal}")));
             }
             Dispatch::Round(round) => {
                 let Some(board) = boards.iter().find(|board| board.land == round.land) else {
                     return;
                 };
                 for beat in &round.beats {
-                    time.inspect(|&time| cast.note_beat(time, round.number, beat, board));
+                    time.inspect(|&time| run.log_beat(time, round.number, beat, board));
                     let (event_kind, id) = match (&beat.what, beat.who) {
                         (&Upshot::Struck { target, damage: Some(_), .. }, _) => {
                             (EventKind::Hit, target)
@@ -158,7 +158,7 @@ impl Observer {
                         (Upshot::Fell, foe @ FighterId::Foe(_)) => (EventKind::Died, foe),
                         _ => continue,
                     };
-                    cast.fighter(id, board).inspect(|&who| self.tally(event_kind, who));
+                    run.fighter(id, board).inspect(|&who| self.tally(event_kind, who));
                 }
             }
             _ => {}

@@ -22,12 +22,12 @@ impl Host {
         Self { session, replicator: Replicator::default(), links: BTreeMap::new(), connections: 0 }
     }
 
-    pub(super) fn open_line(&mut self, now: Instant) -> Line {
+    pub(super) fn connect(&mut self, now: Instant) -> LocalConnection {
         let (id, (transport, inbox)) = (ConnectionId(self.connections), mpsc::channel());
         self.connections += 1;
         self.links.insert(id, Downlink(transport));
         self.replicator.add(id, now);
-        Line { id, inbox, client: None }
+        LocalConnection { id, inbox, client: None }
     }
 
     pub(super) fn receive(&mut self, up: Up, now: Instant) {
@@ -92,15 +92,15 @@ impl Transport for Downlink {
 }
 
 /// The client's end.
-pub(super) struct Line {
+pub(super) struct LocalConnection {
     pub id: ConnectionId,
     pub inbox: Receiver<Down>,
     /// From the welcome on.
     pub client: Option<Client>,
 }
 
-impl Line {
-    /// Returns why the host closed the line, if it did.
+impl LocalConnection {
+    /// Returns why the host closed the connection, if it did.
     pub(super) fn read(
         &mut self,
         down: Down,

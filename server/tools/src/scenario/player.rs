@@ -10,42 +10,42 @@ use tidehost_config::scenario::{NodeChoice, Step, StepAction, Subject};
 use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{CloseReason, NodeId, Target, Tick};
 
-use super::facts::Witness;
+use super::observer::FactSource;
 use super::observer::Observer;
-use super::performance::Performance;
+use super::run::Run;
 
-pub(super) struct Actor {
+pub(super) struct ScriptedPlayer {
     pub part: usize,
-    pub performance: Arc<Performance>,
+    pub run: Arc<Run>,
     pub observer: Observer,
     pub tally: Tally,
     steps: VecDeque<Step>,
 }
 
-impl Actor {
+impl ScriptedPlayer {
     /// One for each part.
-    pub(super) fn cast(performance: &Arc<Performance>) -> impl Iterator<Item = Self> {
-        performance.script.parts.iter().enumerate().map(|(index, part)| Self {
+    pub(super) fn all(run: &Arc<Run>) -> impl Iterator<Item = Self> {
+        run.script.parts.iter().enumerate().map(|(index, part)| Self {
             part: index,
-            performance: performance.clone(),
-            observer: Observer::new(performance.clone(), Some(index)),
+            run: run.clone(),
+            observer: Observer::new(run.clone(), Some(index)),
             tally: Tally::default(),
             steps: part.steps.iter().copied().collect(),
         })
     }
 
     pub(super) fn is_late(&self) -> bool {
-        self.performance.script.parts[self.part].is_late
+        self.run.script.parts[self.part].is_late
     }
 
     /// A new player with this part's name.
     pub(super) fn profile(&self) -> Profile {
-        Profile::new(self.performance.script.parts[self.part].name.clone())
+        Profile::new(self.run.script.parts[self.part].name.clone())
     }
 
     pub(super) fn next_step(&mut self, time: Tick, is_connected: bool) -> Option<Step> {
         let step = self.steps.pop_front_if(|step| step.at <= time)?;
-        self.performance.note_step(self.part, step, is_connected);
+        self.run.log_step(self.part, step, is_connected);
         Some(step)
     }
 
@@ -65,11 +65,11 @@ impl Actor {
             StepAction::WalkTo(goal) => client.walk_to(goal),
             StepAction::ClaimPos(pos) => client.unchecked().claim(pos),
             StepAction::Revive(ally) => {
-                if let Some(&ally) = self.performance.ids[ally].get() {
+                if let Some(&ally) = self.run.ids[ally].get() {
                     client.unchecked().revive(ally);
                 }
             }
-            StepAction::Declare(plan, round) => self.performance.declare(plan, round, client),
+            StepAction::Declare(plan, round) => self.run.declare(plan, round, client),
             StepAction::Disconnect | StepAction::Join => {}
         }
     }
@@ -77,18 +77,18 @@ impl Actor {
     /// Reads the client's events, and answers what is asked of it by `time`.
     pub(super) fn watch(&mut self, time: Tick, client: &mut Client) {
         while let Some(confirmed) = client.poll_event() {
-            let Some(time) = self.performance.time(confirmed.tick) else { continue };
+            let Some(time) = self.run.time(confirmed.tick) else { continue };
             self.tally.count(client, confirmed);
             self.observer.count(confirmed.event);
-            if self.is_narrator(client) {
-                self.performance.note_event(time, confirmed.event, client.rulebook());
+            if self.logs_events(client) {
+                self.run.log_event(time, confirmed.event, client.rulebook());
             }
         }
         while let Some(dispatch) = client.poll_dispatch() {
             self.tally.count_dispatch(client, &dispatch);
-            let is_own = self.performance.is_live && matches!(dispatch, Dispatch::Answer { .. });
-            let noted = (is_own || self.is_narrator(client)).then_some(time);
-            self.observer.hear(&dispatch, Some(client.id()), &Witness::boards(client), noted);
+            let is_own = self.run.is_live && matches!(dispatch, Dispatch::Answer { .. });
+            let noted = (is_own || self.logs_events(client)).then_some(time);
+            self.observer.hear(&dispatch, Some(client.id()), &FactSource::boards(client), noted);
         }
         self.tally.count_lost_actions(client);
         self.observer.look(time, client);
@@ -97,21 +97,21 @@ impl Actor {
     /// Being refused by a full session is something that a scene can set out to show.
     pub(super) fn lose_session(&self, time: Tick, why: impl std::fmt::Display, is_full: bool) {
         let (who, text) = (Subject::Player(self.part), format!("is out of the session: {why}"));
-        self.performance.note(time, who, &text);
-        if !is_full && !self.performance.is_live {
-            let mishap = format!("{} {text}", self.performance.name(who));
-            self.performance.findings().mishaps.push(mishap);
+        self.run.log(time, who, &text);
+        if !is_full && !self.run.is_live {
+            let mishap = format!("{} {text}", self.run.name(who));
+            self.run.results().mishaps.push(mishap);
         }
     }
 
-    pub(super) fn be_dismissed(&self, time: Tick, reason: CloseReason) {
+    pub(super) fn handle_close(&self, time: Tick, reason: CloseReason) {
         self.lose_session(time, reason, reason == CloseReason::Full);
     }
 
-    /// Every client hears every event, so on a live host only the first who is there notes them.
-    fn is_narrator(&self, client: &Client) -> bool {
-        let mut earlier = self.performance.ids[..self.part].iter().filter_map(|id| id.get());
-        self.performance.is_live && earlier.all(|&id| client.view().player(id).is_none())
+    /// Every client hears every event, so on a live host only the first who is there logs them.
+    fn logs_events(&self, client: &Client) -> bool {
+        let mut earlier = self.run.ids[..self.part].iter().filter_map(|id| id.get());
+        self.run.is_live && earlier.all(|&id| client.view().player(id).is_none())
     }
 }
 

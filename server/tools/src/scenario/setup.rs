@@ -10,17 +10,17 @@ use tidehost_protocol::{EnemyId, Identity, PlayerId, Rulebook, Tick, Tide};
 use tidehost_sim::{Rules, Stage, World};
 
 use super::observer::Observer;
-use super::performance::Performance;
+use super::run::Run;
 
 /// A session in which time 0 is the tick `zero`. The ticks before it are for the players to get in.
-pub(super) fn stage(
+pub(super) fn set_up(
     Scenario { scene, script, .. }: &Scenario,
     zero: Tick,
     seed: u64,
     identity: impl Fn(usize) -> Identity,
-) -> (Session, Arc<Performance>) {
+) -> (Session, Arc<Run>) {
     let enemy_names = scene.enemies.iter().map(|enemy| enemy.name.clone()).collect();
-    let performance = Arc::new(Performance::staged(script.clone(), enemy_names, zero));
+    let run = Arc::new(Run::local(script.clone(), enemy_names, zero));
     let mut orders: Vec<_> = (0..)
         .zip(&scene.enemies)
         .flat_map(|(id, enemy)| {
@@ -29,20 +29,20 @@ pub(super) fn stage(
         .collect();
     orders.sort_by_key(|&(at, ..)| at);
 
-    let hooks = StageManager {
+    let hooks = SceneHooks {
         scene: scene.clone(),
         rulebook: scene.rules.rulebook(),
         orders: orders.into(),
         actions_lost: vec![0; script.parts.len()],
-        observer: Observer::new(performance.clone(), None),
-        performance: performance.clone(),
+        observer: Observer::new(run.clone(), None),
+        run: run.clone(),
     };
     let mut session =
         Session::new(Arc::new(held_until(zero, &scene.rules))).seeded(seed).with_hooks(hooks);
     for (index, part) in script.parts.iter().enumerate() {
         session.reserve(identity(index), part.name.clone());
     }
-    (session, performance)
+    (session, run)
 }
 
 /// No land docks before time 0, so its tide and its camps start from there.
@@ -57,32 +57,32 @@ fn held_until(zero: Tick, rules: &Rules) -> Rules {
     rules
 }
 
-struct StageManager {
+struct SceneHooks {
     scene: Scene,
     rulebook: Rulebook,
     orders: VecDeque<(Tick, EnemyId, Order)>,
     /// By part, as last noted.
     actions_lost: Vec<u32>,
     observer: Observer,
-    performance: Arc<Performance>,
+    run: Arc<Run>,
 }
 
-impl SessionHooks for StageManager {
+impl SessionHooks for SceneHooks {
     fn before_tick(&mut self, world: &mut World) {
         let tick = world.next_tick();
         let stage = &mut world.stage();
         if tick == 0 {
             self.place_everything(stage);
         }
-        let Some(time) = self.performance.time(tick) else { return };
+        let Some(time) = self.run.time(tick) else { return };
         if time == 0 {
-            self.raise_curtain(stage);
+            self.start_scene(stage);
         }
         while let Some((_, enemy, order)) = self.orders.pop_front_if(|(at, ..)| *at <= time) {
             match order {
                 Order::Attack(part) => {
                     let text = "is told to attack, which it does if it is idle";
-                    self.performance.note(time, Subject::Enemy(enemy.index()), text);
+                    self.run.log(time, Subject::Enemy(enemy.index()), text);
                     stage.order_attack(enemy, PlayerId(part as u32));
                 }
                 Order::WalkTo(goal) => stage.order_walk(enemy, goal),
@@ -91,18 +91,18 @@ impl SessionHooks for StageManager {
     }
 
     fn after_tick(&mut self, world: &World) {
-        let Some(time) = self.performance.time(world.view().tick) else { return };
+        let Some(time) = self.run.time(world.view().tick) else { return };
         // A refusal is silent in a game, but it is often why an expectation fails.
         for body in &world.view().players {
             let (part, lost) = (body.id.index(), body.status.actions_lost);
             if std::mem::replace(&mut self.actions_lost[part], lost) < lost {
                 let text = "has an action refused, or found stale";
-                self.performance.note(time, Subject::Player(part), text);
+                self.run.log(time, Subject::Player(part), text);
             }
         }
         for &event in world.events() {
             self.observer.count(event);
-            self.performance.note_event(time, event, &self.rulebook);
+            self.run.log_event(time, event, &self.rulebook);
         }
         if !world.dispatches().is_empty() {
             let boards: Vec<_> = world.boards().collect();
@@ -114,7 +114,7 @@ impl SessionHooks for StageManager {
     }
 }
 
-impl StageManager {
+impl SceneHooks {
     /// Before any camp musters, so that ids follow the file.
     fn place_everything(&self, stage: &mut Stage) {
         for (id, player) in (0..).map(PlayerId).zip(&self.scene.players) {
@@ -136,7 +136,7 @@ impl StageManager {
         self.set_hp(stage);
     }
 
-    fn raise_curtain(&self, stage: &mut Stage) {
+    fn start_scene(&self, stage: &mut Stage) {
         // Whoever waited at home has healed meanwhile.
         self.set_hp(stage);
         for (id, _) in (0..).zip(&self.scene.enemies).filter(|(_, enemy)| enemy.has_brain) {
