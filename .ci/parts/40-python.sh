@@ -14,3 +14,4 @@ git ls-files -z '*.py' | xargs -0 "$tools/bin/ruff" format --no-cache --check
 git ls-files -z '*.py' ':!:*/tests/*' |
   xargs -0 "$tools/bin/mypy" --config-file scripts/mypy.ini --cache-dir target/mypy
 PYTHONPATH=scripts python3 -m unittest discover --start-directory scripts/tests
+python3 client/python/test_goldens.py

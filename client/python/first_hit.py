@@ -22,6 +22,7 @@ from aioquic.quic.events import ConnectionTerminated, DatagramFrameReceived, Qui
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 import wire
+from frames import FrameReceiver
 
 LEFT = 1
 REACH = 1.0
@@ -51,38 +52,43 @@ class Link(QuicConnectionProtocol):
         return hashlib.sha256(key).digest()
 
 
+def place(pos: wire.Record, steps_per_unit: int) -> complex:
+    return complex(pos["x"], pos["y"]) / steps_per_unit
+
+
 async def fight(link: Link, welcome: wire.Record) -> wire.Record:
     """Answers each frame with input stamped with its tick, which is a clock that a LAN allows."""
-    (me, placement), view, rules = welcome["you"], welcome["view"], welcome["rulebook"]["player"]
-    heard = free_at = view["tick"]
-    pose = wire.Pose(placement["epoch"], heard, complex(*placement["pos"]) / 1000)
-    here = [enemy for enemy in view["enemies"] if enemy["status"]["land"] == placement["land"]]
-    target = min((complex(*e["pos"]) / 40 for e in here), key=lambda pos: abs(pos - pose.pos))
-    strikes: list[bytes] = []
+    (me, placement), rules = welcome["you"], welcome["rulebook"]["player"]
+    frames = FrameReceiver(welcome["view"])
+    stamp = free_at = frames.view["tick"]
+    epoch, pos = placement["epoch"], place(placement["pos"], 1000)
+    strikes: list[wire.Record] = []
     link.arrivals = asyncio.Queue()
 
     while True:
-        frame = wire.read_front(await link.arrivals.get(), heard)
-        if frame is None:
-            continue
-        tick, front = frame
-        for name, event in (event for age, event in front["events"] if tick - age > heard):
-            if name == "EnemyHit" and event["by"] == me:
-                return dict(event)
-            if name == "Placed" and event["player"] == me:
-                pose.epoch = event["placement"]["epoch"]
-                pose.pos = complex(*event["placement"]["pos"]) / 1000
+        for _, event in frames.receive(await link.arrivals.get()):
+            if event.get("EnemyHit", {}).get("by") == me:
+                return dict(event["EnemyHit"])
+            if event.get("Placed", {}).get("player") == me:
+                placement = event["Placed"]["placement"]
+                epoch, pos = placement["epoch"], place(placement["pos"], 1000)
 
-        distance, aim = cmath.polar(target - pose.pos)
-        step = max(0, min(distance - REACH, rules["speed"] * (tick - heard) / 100))
-        pose.pos += cmath.rect(step, aim)
-        pose.stamp = heard = tick
-        if step < 0.001 and tick >= free_at:
+        tick, enemies = frames.view["tick"], frames.view["enemies"]
+        here = (place(e["pos"], 40) for e in enemies if e["status"]["land"] == placement["land"])
+        distance, aim = min(cmath.polar(enemy - pos) for enemy in here)
+        step = max(0, min(distance - REACH, rules["speed"] * (tick - stamp) / 100))
+        pos, stamp = pos + cmath.rect(step, aim), tick
+        fine = {"x": round(pos.real * 1000), "y": round(pos.imag * 1000)}
+        pose = {"epoch": epoch, "stamp": stamp, "pos": fine, "facing": 0}
+        if distance - REACH < 0.001 and tick >= free_at:
             angle = round(aim / cmath.tau * 0x10000) % 0x10000
-            strikes.append(wire.write_strike(pose, len(strikes), angle))
-            free_at = tick + sum(rules["swing"]["ticks"])
-        first = len(strikes) - (len(strikes) - front["actions"]) % 256
-        link.send_datagram(wire.write_input(heard, first, strikes[first:], pose))
+            strike = {"swing_id": len(strikes), "aim": angle, "target": "Enemy"}
+            strikes.append({"pose": pose, "action": {"Strike": strike}})
+            parts = ("windup_ticks", "active_ticks", "recovery_ticks")
+            free_at = tick + sum(rules["swing"][part] for part in parts)
+        first = len(strikes) - (len(strikes) - frames.receipt["actions"]) % 256
+        said = {"first_action": first % 256, "actions": strikes[first:], "pose": pose}
+        link.send_datagram(wire.write_input({**frames.acknowledgement(), "probe": None, **said}))
 
 
 async def play(invite: str) -> None:

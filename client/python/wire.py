@@ -1,10 +1,10 @@
-"""As much of docs/protocol.md as a client needs that reads only the welcome and the events."""
+"""The messages of docs/protocol.md that a player needs. Values are shaped as in goldens.json."""
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
+VERSION = 2
 WIDTHS = {251: 2, 252: 4, 253: 8}
 
 
@@ -18,6 +18,9 @@ class Reader:
             raise EOFError("a message ends early")
         return self.data[self.at - count : self.at]
 
+    def is_over(self) -> bool:
+        return self.at == len(self.data)
+
 
 Read = Callable[[Reader], Any]
 Record = dict[str, Any]
@@ -25,6 +28,10 @@ Record = dict[str, Any]
 
 def u8(source: Reader) -> int:
     return source.take(1)[0]
+
+
+def flag(source: Reader) -> bool:
+    return bool(u8(source))
 
 
 def uint(source: Reader) -> int:
@@ -61,131 +68,174 @@ def record(**fields: Read) -> Read:
     return lambda source: {name: read(source) for name, read in fields.items()}
 
 
+def choice(names: list[str]) -> Read:
+    return lambda source: names[uint(source)]
+
+
 def enum(**variants: Read) -> Read:
-    def read(source: Reader) -> tuple[str, Any]:
+    def read(source: Reader) -> Record:
         name = list(variants)[uint(source)]
-        return name, variants[name](source)
+        return {name: variants[name](source)}
 
     return read
 
 
-SPAN = parts(uint, uint)
-VEC2 = parts(f64, f64)
-RECT = parts(VEC2, VEC2)
-POINT = parts(i32, i32)
-AREA = parts(POINT, uint, enum(Sector=parts(uint, uint), Circle=uint, Lane=parts(uint, uint)))
+PLAYER_STATES = ["Idle", "Dashing", "Windup", "Active", "Recovery", "Reviving", "Downed"]
+ENEMY_PHASES = ["Idle", "Telegraph", "Active", "Recovery", "Staggered", "Dead"]
+EPOCH_CAUSES = ["Joined", "Correction", "Crossing", "Deposit", "Respawn", "Downed", "Stall"]
+
+SPAN = record(start=uint, end=uint)
+VEC2 = record(x=f64, y=f64)
+RECT = record(min=VEC2, max=VEC2)
+POINT = record(x=i32, y=i32)
+AREA = record(
+    origin=POINT,
+    aim=uint,
+    shape=enum(
+        Sector=record(range=uint, half_arc=uint),
+        Circle=record(radius=uint),
+        Lane=record(length=uint, radius=uint),
+    ),
+)
 PLACEMENT = record(
-    epoch=uint, cause=uint, land=u8, pos=POINT, downed=u8, timeline=parts(maybe(uint), maybe(uint))
+    epoch=uint,
+    cause=choice(EPOCH_CAUSES),
+    land=u8,
+    pos=POINT,
+    downed=flag,
+    timeline=record(dash=maybe(uint), swing=maybe(uint)),
+)
+PLAYER_RULES = record(
+    max_hp=uint,
+    radius=f64,
+    speed=f64,
+    crawl_speed=f64,
+    revive_range=f64,
+    dash=record(speed=f64, duration_ticks=uint, cooldown_ticks=uint),
+    swing=record(
+        windup_ticks=uint,
+        active_ticks=uint,
+        recovery_ticks=uint,
+        tolerance=record(range=f64, arc_deg=f64),
+    ),
+)
+SHAPE = enum(
+    Arc=record(range=f64, arc_deg=f64),
+    Capsule=record(range=f64, radius=f64),
+    Box=record(range=f64, half_width=f64),
+    Sweep=record(inner=f64, range=f64, from_deg=f64, to_deg=f64),
+)
+LAND_MAP = record(
+    name=string,
+    size=VEC2,
+    spawn=VEC2,
+    walls=many(RECT),
+    water=many(RECT),
+    gates=many(record(to=u8, area=RECT)),
+    tide=maybe(record(dock_at=uint, window_ticks=uint, period_ticks=uint)),
 )
 RULEBOOK = record(
-    player=record(
-        max_hp=uint,
-        radius=f64,
-        speed=f64,
-        crawl_speed=f64,
-        revive_range=f64,
-        dash=parts(f64, uint, uint),
-        swing=record(ticks=parts(uint, uint, uint), tolerance=VEC2),
-    ),
+    player=PLAYER_RULES,
     view_radius=f64,
-    weapons=many(parts(string, enum(Arc=VEC2, Capsule=VEC2, Box=VEC2, Sweep=RECT))),
+    weapons=many(record(name=string, shape=SHAPE)),
     armor=many(string),
-    kinds=many(parts(string, f64, maybe(uint))),
+    kinds=many(record(name=string, radius=f64, active_ticks=maybe(uint))),
     materials=many(string),
-    lands=many(
-        record(
-            name=string,
-            size=VEC2,
-            spawn=VEC2,
-            walls=many(RECT),
-            water=many(RECT),
-            gates=many(parts(u8, RECT)),
-            tide=maybe(parts(uint, uint, uint)),
-        )
-    ),
+    lands=many(LAND_MAP),
 )
-PLAYER_STATUS = parts(uint, maybe(SPAN), u8, uint, u8, u8, maybe(uint), uint)
-ENEMY_STATUS = record(phase=uint, span=maybe(SPAN), area=maybe(AREA), land=u8, kind=u8)
+PLAYER_STATUS = record(
+    state=choice(PLAYER_STATES),
+    span=maybe(SPAN),
+    land=u8,
+    hp=uint,
+    weapon=u8,
+    armor=u8,
+    reviving=maybe(uint),
+    actions_lost=uint,
+    aim=maybe(uint),
+)
+ENEMY_STATUS = record(
+    phase=choice(ENEMY_PHASES), span=maybe(SPAN), area=maybe(AREA), land=u8, kind=u8
+)
 VIEW = record(
     tick=uint,
-    players=many(parts(uint, POINT, u8, PLAYER_STATUS)),
+    players=many(record(id=uint, pos=POINT, facing=u8, status=PLAYER_STATUS)),
     enemies=many(record(id=uint, pos=POINT, facing=u8, status=ENEMY_STATUS)),
-    bolts=many(parts(uint, POINT, u8, u8, u8)),
-    nodes=many(parts(uint, u8, POINT, u8, uint)),
-    stocks=many(parts(uint, u8, uint)),
+    bolts=many(record(id=uint, pos=POINT, facing=u8, status=record(land=u8, kind=u8))),
+    nodes=many(record(id=uint, land=u8, pos=POINT, material=u8, charges=uint)),
+    stocks=many(record(player=uint, material=u8, amount=uint)),
 )
 WELCOME = record(
     you=maybe(parts(uint, PLACEMENT)), names=many(parts(uint, string)), rulebook=RULEBOOK, view=VIEW
 )
 EVENT = enum(
-    Telegraph=parts(uint, uint, uint, uint, AREA),
+    Telegraph=record(enemy=uint, target=uint, warning_ticks=uint, active_ticks=uint, area=AREA),
     EnemyHit=record(enemy=uint, by=uint, swing_id=uint, damage=uint),
-    PlayerHit=parts(uint, uint, uint),
-    Knockback=parts(uint, uint, uint, uint),
-    Staggered=uint,
-    EnemyDied=uint,
+    PlayerHit=record(player=uint, by=uint, damage=uint),
+    Knockback=record(player=uint, direction=uint, distance=uint, ticks=uint),
+    Staggered=record(enemy=uint),
+    EnemyDied=record(enemy=uint),
     Placed=record(player=uint, placement=PLACEMENT),
-    Downed=uint,
-    Revived=parts(uint, uint),
-    Died=uint,
-    Left=uint,
-    Harvested=parts(uint, uint, uint, u8, uint),
-    LateDashHit=uint,
-    Docked=u8,
-    Closing=parts(u8, uint),
-    Closed=u8,
+    Downed=record(player=uint),
+    Revived=record(player=uint, by=uint),
+    Died=record(player=uint),
+    Left=record(player=uint),
+    Harvested=record(player=uint, swing_id=uint, node=uint, material=u8, amount=uint),
+    LateDashHit=record(player=uint),
+    Docked=record(land=u8),
+    Closing=record(land=u8, in_ticks=uint),
+    Closed=record(land=u8),
 )
-FRONT = record(
-    actions=u8,
-    echo=maybe(parts(u8, u8)),
-    base_age=uint,
-    older_age=uint,
-    events=many(parts(uint, EVENT)),
-)
-
-
-def read_front(datagram: bytes, heard: int) -> tuple[int, Record] | None:
-    """The tick and the front of a frame that is later than `heard`, if part 0 holds all of it."""
-    source = Reader(datagram)
-    ahead = (int.from_bytes(source.take(2), "little") - heard + 0x8000) % 0x10000 - 0x8000
-    if ahead <= 0 or (u8(source) > 1 and u8(source) > 0):
-        return None
-    try:
-        return heard + ahead, FRONT(source)
-    except EOFError:
-        return None
-
-
-def write_uint(value: int) -> bytes:
-    if value < 251:
-        return bytes([value])
-    marker = next(marker for marker, width in WIDTHS.items() if value < 256**width)
-    return bytes([marker]) + value.to_bytes(WIDTHS[marker], "little")
 
 
 def write_hello(secret: bytes, identity: bytes, name: str) -> bytes:
-    """With its length, as it goes on the stream."""
+    """With its length, as it goes on the stream. The version and a name's length fit a byte."""
     text = name.encode()
-    hello = write_uint(1) + secret + identity + write_uint(len(text)) + text + b"\0"
+    hello = bytes([VERSION, *secret, *identity, len(text), *text, 0])
     return len(hello).to_bytes(4, "little") + hello
 
 
-@dataclass
-class Pose:
-    epoch: int
-    stamp: int
-    pos: complex
-
-    def write(self) -> bytes:
-        steps = [round(length * 1000) for length in (self.pos.real, self.pos.imag)]
-        folded = [2 * step if step >= 0 else -2 * step - 1 for step in steps]
-        return b"".join(map(write_uint, [self.epoch, self.stamp, *folded])) + b"\0"
-
-
-def write_strike(pose: Pose, swing_id: int, aim: int) -> bytes:
-    return pose.write() + b"".join(map(write_uint, [0, swing_id, aim, 0]))
+def unsigned(*values: int) -> bytes:
+    """LEB128."""
+    out = bytearray()
+    for value in values:
+        while value >= 128:
+            out.append(128 + value % 128)
+            value //= 128
+        out.append(value)
+    return bytes(out)
 
 
-def write_input(ack: int, first_action: int, actions: list[bytes], pose: Pose) -> bytes:
-    head = write_uint(ack) + bytes([0, first_action % 256]) + write_uint(len(actions))
-    return head + b"".join(actions) + pose.write()
+def signed(*values: int) -> bytes:
+    return unsigned(*(2 * value if value >= 0 else -2 * value - 1 for value in values))
+
+
+def write_pose(pose: Record, base: Record) -> bytes:
+    steps = [pose["pos"][axis] - base["pos"][axis] for axis in "xy"]
+    numbers = signed(pose["epoch"] - base["epoch"], pose["stamp"] - base["stamp"], *steps)
+    return numbers + bytes([pose["facing"]])
+
+
+def write_action(action: Any) -> bytes:
+    if action == "Dash":
+        return b"\2"
+    if "Revive" in action:
+        return b"\3" + unsigned(action["Revive"])
+    strike = action["Strike"]
+    node = [] if strike["target"] == "Enemy" else [strike["target"]["Node"]]
+    aim: bytes = strike["aim"].to_bytes(2, "little")
+    return unsigned(len(node), strike["swing_id"]) + aim + unsigned(*node)
+
+
+def write_input(packet: Record) -> bytes:
+    pose, probe, actions, nack = (packet[key] for key in ("pose", "probe", "actions", "nack"))
+    has_actions = bool(actions or packet["first_action"])
+    out = bytes([packet["rebuilt"] * 8 + bool(nack) * 4 + has_actions * 2 + bool(probe)])
+    out += write_pose(pose, {"epoch": 0, "stamp": 0, "pos": {"x": 0, "y": 0}})
+    out += signed(pose["stamp"] - packet["ack"]) + bytes(probe or [])
+    if has_actions:
+        out += bytes([packet["first_action"], len(actions)])
+        out += b"".join(write_pose(a["pose"], pose) + write_action(a["action"]) for a in actions)
+    if nack:
+        out += unsigned(nack["newest"], len(nack["missing"]), *nack["missing"])
+    return out

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use tidehost_protocol::frame::FrameReceiver;
+use tidehost_protocol::frame::{FrameReceiver, News};
 use tidehost_protocol::limits::MAX_KNOWN_PLAYERS;
 use tidehost_protocol::{
     Control, DecodeError, EpochCause, Event, FinePoint, InputPacket, Name, PlayerId, Rulebook,
@@ -38,7 +38,7 @@ pub struct Confirmed {
 ///
 /// Call [`update`](Self::update) once a frame. Everything else happens at that time.
 pub struct Client {
-    frames: FrameReceiver,
+    pub(crate) frames: FrameReceiver,
     events: Recent<Confirmed, MAX_UNREAD_EVENTS>,
     pub(crate) id: PlayerId,
     pub(crate) rulebook: Arc<Rulebook>,
@@ -98,25 +98,9 @@ impl Client {
     /// Reads a datagram that arrived at `now`. An error means that the host broke the protocol.
     pub fn receive_datagram(&mut self, datagram: &[u8], now: Instant) -> Result<(), DecodeError> {
         self.update(now);
-        let news = self.frames.receive(datagram)?;
-        if let Some((tick, receipt)) = news.receipt {
-            if news.events.iter().any(|timed| self.is_own_stall(timed.event)) {
-                self.clock.restart(tick);
-            }
-            self.clock.observe(tick, receipt.echo);
-            self.outbox.acknowledge(receipt.actions);
-            self.catch_up();
-        }
-        for timed in news.events {
-            self.rulebook.check_event(&timed.event)?;
-            self.obey(timed.event);
-            self.queue(timed);
-        }
-        if let Some(view) = news.view {
-            self.rulebook.check_view(&view)?;
-            self.playback.push(view, self.clock.ticks());
-            self.views_received += 1;
-            self.outbox.answer_frame(now);
+        self.frames.receive(datagram)?;
+        while let Some(news) = self.frames.poll()? {
+            self.take_news(news)?;
         }
         Ok(())
     }
@@ -149,8 +133,9 @@ impl Client {
 
     /// The packet to send now, in a datagram.
     pub fn input(&mut self) -> InputPacket {
-        let (ack, probe) = (self.frames.view().tick, self.clock.probe());
-        self.outbox.packet(ack, probe, self.avatar.pose(), self.clock.now())
+        let (first_action, actions) = self.outbox.send(self.clock.now());
+        let (probe, pose) = (self.clock.probe(), self.avatar.pose());
+        InputPacket { probe, first_action, actions, pose, ..self.frames.acknowledgement() }
     }
 
     /// Whether the host has acknowledged every action, and no message waits to be written.
@@ -161,6 +146,29 @@ impl Client {
     /// The oldest event that has not been read.
     pub fn poll_event(&mut self) -> Option<Confirmed> {
         self.events.take_oldest()
+    }
+
+    fn take_news(&mut self, News { tick, receipt, events, view }: News) -> Result<(), DecodeError> {
+        if events.iter().any(|timed| self.is_own_stall(timed.event)) {
+            self.clock.restart(tick);
+        }
+        self.clock.observe(tick, receipt.and_then(|receipt| receipt.echo));
+        self.catch_up();
+        if let Some(receipt) = receipt {
+            self.outbox.acknowledge(receipt.actions);
+        }
+        for timed in events {
+            self.rulebook.check_event(&timed.event)?;
+            self.apply(timed.event);
+            self.queue(timed);
+        }
+        if let Some(view) = view {
+            self.rulebook.check_view(&view)?;
+            self.playback.push(view, self.clock.ticks());
+            self.views_received += 1;
+            self.outbox.answer_frame(self.clock.now());
+        }
+        Ok(())
     }
 
     fn catch_up(&mut self) {
@@ -174,7 +182,7 @@ impl Client {
     }
 
     /// Carries out what the host says of this player's body.
-    fn obey(&mut self, event: Event) {
+    fn apply(&mut self, event: Event) {
         match event {
             Event::Placed { player, placement } if player == self.id => {
                 self.avatar.place(placement, self.clock.tick());

@@ -33,9 +33,12 @@ impl Client {
         }
     }
 
-    /// Turns to `direction`. Facing is only for show.
+    /// Turns to `direction`, unless a swing holds the player to its aim. Facing is only for show.
     pub fn face(&mut self, direction: Vec2) {
-        self.avatar.facing = Angle::of(self.direction_or_facing(direction));
+        let (state, _) = timeline::state(self.avatar.timeline, &self.rulebook.player, self.tick());
+        if !matches!(state, PlayerState::Windup | PlayerState::Active) {
+            self.avatar.facing = Angle::of(self.direction_or_facing(direction));
+        }
     }
 
     /// Whether [`dash`](Self::dash) would start one now.
@@ -44,14 +47,15 @@ impl Client {
         self.can_act() && timeline::after_dash(self.avatar.timeline, rules, self.tick()).is_some()
     }
 
-    /// Dashes along `direction`, or the way the player faces if that is zero. Returns whether the
-    /// rules allow it now; if not, nothing changes.
+    /// Turns to `direction` and dashes along it, or the way the player faces if that is zero.
+    /// Returns whether the rules allow it now; if not, nothing changes.
     pub fn dash(&mut self, direction: Vec2) -> bool {
         let rules = &self.rulebook().player;
         let after = timeline::after_dash(self.avatar.timeline, rules, self.tick());
         let Some(timeline) = after.filter(|_| self.can_act()) else { return false };
         self.avatar.timeline = timeline;
         self.avatar.dash_direction = self.direction_or_facing(direction);
+        self.face(direction);
         self.send(Action::Dash);
         true
     }
@@ -104,7 +108,7 @@ impl Client {
         let (rules, tick) = (self.rulebook().player, self.tick());
         let after = timeline::after_strike(self.avatar.timeline, &rules, tick);
         self.avatar.timeline = after.filter(|_| self.can_act())?;
-        self.face(aim);
+        self.avatar.facing = Angle::of(self.direction_or_facing(aim));
         Some(tick + timeline::swing_delay(&rules))
     }
 

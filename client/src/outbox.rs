@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use tidehost_protocol::StampedAction;
 use tidehost_protocol::limits::MAX_UNACKED_ACTIONS;
-use tidehost_protocol::{InputPacket, Pose, Probe, StampedAction, Tick};
 
+/// A little over that of the host's frames, so that input falls into step with them.
 const INTERVAL: Duration = Duration::from_millis(33);
 /// A lost dash costs HP, so a new action's second copy does not wait a whole interval.
 const SECOND_COPY_AFTER: Duration = Duration::from_millis(10);
@@ -44,7 +45,7 @@ impl Outbox {
         }
     }
 
-    /// A packet that is nearly due goes as a frame comes. The host then has a fresher baseline, and
+    /// A packet that is nearly due goes as a frame comes. Each frame then shows one new pose, and
     /// QUIC's acknowledgement needs no packet of its own.
     pub(crate) fn answer_frame(&mut self, now: Instant) {
         if self.unacked.is_empty() && self.due < now + INTERVAL / 2 {
@@ -52,16 +53,10 @@ impl Outbox {
         }
     }
 
-    pub(crate) fn packet(
-        &mut self,
-        ack: Tick,
-        probe: Option<Probe>,
-        pose: Pose,
-        now: Instant,
-    ) -> InputPacket {
+    /// The number of the first action of a packet that goes now, and its actions.
+    pub(crate) fn send(&mut self, now: Instant) -> (u8, Vec<StampedAction>) {
         let is_first_copy = std::mem::take(&mut self.has_unsent_action);
         self.due = now + if is_first_copy { SECOND_COPY_AFTER } else { INTERVAL };
-        let actions = self.unacked.iter().copied().collect();
-        InputPacket { ack, probe, first_action: self.acked, actions, pose }
+        (if self.is_empty() { 0 } else { self.acked }, self.unacked.iter().copied().collect())
     }
 }

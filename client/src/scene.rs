@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tidehost_protocol::{
-    BoltId, BoltStatus, EnemyId, EnemyStatus, Name, PlayerId, PlayerState, PlayerStatus, Rulebook,
-    Tick, View,
+    BoltId, BoltStatus, EnemyId, EnemyPhase, EnemyStatus, Event, Name, PlayerId, PlayerState,
+    PlayerStatus, Rulebook, Span, Tick, View,
 };
 use tidehost_sim::{Terrain, timeline};
 
@@ -80,26 +80,48 @@ impl Client {
         }
     }
 
-    /// This player's status in the newest view.
+    /// This player's status in the newest view, less the HP of any hit that has come ahead of it.
     pub fn confirmed_status(&self) -> PlayerStatus {
-        self.view().player(self.id).map(|body| body.status).unwrap_or_default()
+        let status = self.view().player(self.id).map(|body| body.status).unwrap_or_default();
+        let hp = self.frames.early_events().iter().fold(status.hp, |hp, timed| match timed.event {
+            Event::PlayerHit { player, damage, .. } if player == self.id => {
+                hp.saturating_sub(damage)
+            }
+            _ => hp,
+        });
+        PlayerStatus { hp, ..status }
     }
 
-    /// The other players, on every land, as they should be drawn.
+    /// The other players, on every land, as they should be drawn. One who swings faces its aim.
     pub fn allies(&self) -> impl Iterator<Item = Shown<PlayerId, PlayerStatus>> {
         let players = self.playback.show(self.clock(), |view| &view.players, |status| status.land);
-        players.filter(|player| player.id != self.id)
+        let allies = players.filter(|player| player.id != self.id);
+        allies.map(|ally| Shown { facing: ally.status.aim.unwrap_or(ally.facing), ..ally })
     }
 
     /// The enemies on this land, as they should be drawn.
     pub fn enemies(&self) -> impl Iterator<Item = Shown<EnemyId, EnemyStatus>> {
         let enemies = self.playback.show(self.clock(), |view| &view.enemies, |status| status.land);
-        enemies.filter(|enemy| enemy.status.land == self.avatar.land)
+        let here = enemies.filter(|enemy| enemy.status.land == self.avatar.land);
+        here.map(|enemy| Shown { status: self.warned(enemy.id, enemy.status), ..enemy })
     }
 
     /// The bolts on this land, as they should be drawn.
     pub fn bolts(&self) -> impl Iterator<Item = Shown<BoltId, BoltStatus>> {
         let bolts = self.playback.show(self.clock(), |view| &view.bolts, |status| status.land);
         bolts.filter(|bolt| bolt.status.land == self.avatar.land)
+    }
+
+    /// A telegraph that has come ahead of its frame shows at once.
+    fn warned(&self, id: EnemyId, status: EnemyStatus) -> EnemyStatus {
+        self.frames.early_events().iter().fold(status, |status, timed| match timed.event {
+            Event::Telegraph { enemy, warning_ticks, area, .. } if enemy == id => EnemyStatus {
+                phase: EnemyPhase::Telegraph,
+                span: Some(Span::new(timed.tick, warning_ticks)),
+                area: Some(area),
+                ..status
+            },
+            _ => status,
+        })
     }
 }

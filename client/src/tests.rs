@@ -74,12 +74,12 @@ impl Pair {
     /// The next tick's frame, which says that `actions` have arrived.
     fn frame(&mut self, actions: u8, event: Option<Event>) -> Result<(), DecodeError> {
         self.wait(1);
-        let (mut broadcast, mut datagram) = (Broadcast::default(), Vec::new());
+        let (mut broadcast, mut datagrams) = (Broadcast::default(), Vec::new());
         let timed = event.map(|event| TimedEvent { tick: self.view.tick, event });
         broadcast.advance(self.view.clone().into(), timed);
         let receipt = Receipt { actions, echo: None };
-        self.frames.send(&mut broadcast, receipt, |bytes| datagram = bytes).unwrap();
-        self.client.receive_datagram(&datagram, self.now)
+        self.frames.send_frame(&mut broadcast, receipt, |bytes| datagrams.push(bytes)).unwrap();
+        datagrams.iter().try_for_each(|datagram| self.client.receive_datagram(datagram, self.now))
     }
 
     fn put_enemy(&mut self, pos: Vec2, phase: EnemyPhase) {
@@ -207,6 +207,33 @@ fn an_enemys_place_is_interpolated_but_its_telegraph_shows_at_once() {
     let shown = pair.client.enemies().next().unwrap();
     assert!(shown.pos.distance(START + EAST) < 0.01, "{shown:?}");
     assert_eq!(shown.status.phase, EnemyPhase::Telegraph);
+}
+
+#[test]
+fn a_telegraph_shows_while_its_frame_has_yet_to_come() {
+    let mut pair = Pair::new();
+    pair.put_enemy(START, EnemyPhase::Idle);
+    pair.wait(1);
+    let (enemy, area) = (EnemyId(0), Area { aim: Angle(7), ..Area::default() });
+    let event = Event::Telegraph { enemy, target: ME, warning_ticks: 40, active_ticks: 10, area };
+    let (timed, mut broadcast) = (TimedEvent { tick: pair.view.tick, event }, Broadcast::default());
+    broadcast.advance(pair.view.clone().into(), [timed]);
+    pair.frames.mark_urgent(timed);
+    let deliver = |datagram: Vec<u8>| pair.client.receive_datagram(&datagram, pair.now).unwrap();
+    pair.frames.send_receipt(&broadcast, Receipt::default(), deliver);
+
+    let EnemyStatus { phase, span, area: shown, .. } = pair.client.enemies().next().unwrap().status;
+    assert_eq!((phase, shown), (EnemyPhase::Telegraph, Some(area)));
+    assert_eq!(span, Some(Span::new(timed.tick, 40)));
+}
+
+#[test]
+fn an_ally_who_swings_faces_its_aim_at_once() {
+    let mut pair = Pair::new();
+    let status = PlayerStatus { aim: Some(Angle(9000)), ..PlayerStatus::default() };
+    pair.view.players.push(Body { id: PlayerId(1), status, ..Body::default() });
+    pair.frame(0, None).unwrap();
+    assert_eq!(pair.client.allies().next().unwrap().facing, Angle(9000));
 }
 
 #[test]

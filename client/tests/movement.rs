@@ -88,22 +88,30 @@ fn steps(welcome: Welcome, rng: &mut Rng) -> Vec<Value> {
     let (first, mut now) = (welcome.view.clone(), Instant::now());
     let (mut sender, mut broadcast) = (FrameSender::new(first.clone()), Broadcast::default());
     let mut client = Client::new(welcome, now).unwrap();
+    let mut actions = 0_u8;
     let step = |step| {
         let (way, tick) = (vector(rng, 1), client.tick());
-        let mut case = match rng.u8(..4) {
+        let mut case = match rng.u8(..5) {
             _ if step % 10 == 0 && step > 0 => {
                 let json = event(rng, step, tick);
                 let event: Event = from_value(json.clone()).unwrap();
                 let view = Arc::new(View { tick, ..View::clone(&first) });
                 broadcast.advance(view, [TimedEvent { tick, event }]);
                 let sent = client.input();
-                let actions = sent.first_action.wrapping_add(sent.actions.len() as u8);
+                actions = actions.wrapping_add(sent.actions.len() as u8);
+                sender.acknowledge(&sent);
                 let deliver = |datagram: Vec<u8>| client.receive_datagram(&datagram, now).unwrap();
-                sender.send(&mut broadcast, Receipt { actions, echo: None }, deliver).unwrap();
+                sender
+                    .send_frame(&mut broadcast, Receipt { actions, echo: None }, deliver)
+                    .unwrap();
                 json!({ "event": json })
             }
             0 => json!({ "dash": way, "allowed": client.dash(way) }),
             1 => json!({ "strike": way, "allowed": client.strike(way).is_some() }),
+            2 => {
+                client.face(way);
+                json!({ "face": way })
+            }
             _ => {
                 client.walk(way);
                 json!({ "walk": way })
@@ -113,7 +121,10 @@ fn steps(welcome: Welcome, rng: &mut Rng) -> Vec<Value> {
         now += TICK * ticks;
         client.update(now);
         case["ticks"] = json!(ticks);
-        case["pos"] = json!(client.input().pose.pos);
+        let pose = client.input().pose;
+        case["pos"] = json!(pose.pos);
+        case["facing"] = json!(pose.facing);
+        case["next_input_ms"] = json!((client.input_due() - now).as_millis());
         case["state"] = json!(client.me().state);
         case
     };
@@ -138,7 +149,7 @@ fn the_vectors_are_what_this_client_does() {
     let blows = lines(blows(&welcome.rulebook, rng));
     let steps = lines(steps(welcome, rng));
     let text = format!(
-        "{{\"version\": 1,\n\"welcome\": {json},\n\"steps\": [\n{steps}\n],\n\"blows\": [\n{blows}\n]}}\n"
+        "{{\"version\": 2,\n\"welcome\": {json},\n\"steps\": [\n{steps}\n],\n\"blows\": [\n{blows}\n]}}\n"
     );
     if std::env::var_os("UPDATE_VECTORS").is_some() {
         std::fs::write(PATH, &text).unwrap();

@@ -1,4 +1,4 @@
-//! Measures the frame codec alone on a synthetic horde, at three round trips:
+//! Measures the frame codec alone on a synthetic horde:
 //! `cargo run --release -p tidehost-protocol --example frame_cost [ENEMIES]`
 
 #[path = "../tests/wire/horde.rs"]
@@ -6,20 +6,13 @@ mod horde;
 
 use std::time::{Duration, Instant};
 
+use tidehost_protocol::Tick;
 use tidehost_protocol::frame::{Broadcast, FrameReceiver, FrameSender, Receipt};
-use tidehost_protocol::{TICK_MS, Tick};
 
 const FRAMES: usize = 1000;
 const FRAME_TICKS: Tick = 3;
 
 fn main() {
-    println!("baseline age   mean bytes   median encode   median decode");
-    for frames_behind in [1, 3, 6] {
-        measure(frames_behind);
-    }
-}
-
-fn measure(frames_behind: Tick) {
     let mut horde = horde::Horde::new(1, 0);
     if let Some(enemies) = std::env::args().nth(1) {
         horde.head_count = enemies.parse().expect("the argument is a count of enemies");
@@ -34,23 +27,26 @@ fn measure(frames_behind: Tick) {
             let (view, events) = horde.step();
             broadcast.advance(view, events);
         }
-        sender.acknowledge(broadcast.view().tick.saturating_sub(frames_behind * FRAME_TICKS));
+        sender.acknowledge(&receiver.acknowledgement());
         broadcast.forget_through(sender.acked_tick());
 
         let (mut datagrams, start) = (Vec::new(), Instant::now());
-        sender.send(&mut broadcast, Receipt::default(), |d| datagrams.push(d)).expect("it fits");
+        sender
+            .send_frame(&mut broadcast, Receipt::default(), |d| datagrams.push(d))
+            .expect("it fits");
         encodes.push(start.elapsed());
 
         let start = Instant::now();
         for datagram in &datagrams {
-            receiver.receive(datagram).expect("it decodes");
+            receiver.receive(datagram).expect("it is a datagram");
+            while receiver.poll().expect("it decodes").is_some() {}
             bytes += datagram.len();
         }
         decodes.push(start.elapsed());
         assert_eq!(receiver.view(), broadcast.view());
     }
-    let (age_ms, bytes) = (frames_behind * FRAME_TICKS * TICK_MS, bytes / FRAMES);
-    println!("{age_ms:9} ms {bytes:12} {:15.1?} {:15.1?}", median(encodes), median(decodes));
+    let (bytes, encode, decode) = (bytes / FRAMES, median(encodes), median(decodes));
+    println!("{bytes} bytes a frame, encoded in {encode:.1?} and decoded in {decode:.1?}");
 }
 
 fn median(mut times: Vec<Duration>) -> Duration {

@@ -73,7 +73,7 @@ pub fn prefixed_length<M: Message>(
     within_limit::<M>(u32::from_le_bytes(prefix) as usize)
 }
 
-fn within_limit<M: Message>(length: usize) -> Result<usize, DecodeError> {
+pub(crate) fn within_limit<M: Message>(length: usize) -> Result<usize, DecodeError> {
     if length > M::MAX_BYTES {
         return Err(DecodeError::TooLong { length, limit: M::MAX_BYTES });
     }

@@ -1,4 +1,5 @@
-//! What the host confirms. Each event reaches every client once, in order.
+//! What the host confirms. A client gets each event that concerns it once. Events come in order,
+//! except that those urgent for a player do not wait for earlier ones that the network has lost.
 
 use serde::{Deserialize, Serialize};
 

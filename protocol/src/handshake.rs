@@ -14,7 +14,7 @@ pub const ALPN: &[u8] = b"tidehost";
 /// The same, for a client that asks only whether its hello would get in.
 pub const KNOCK_ALPN: &[u8] = b"tidehost-knock";
 /// The version of everything in this crate.
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 /// The secret by which one host knows one player. It never shows in `Debug` output.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -5,7 +5,7 @@
 //! `docs/protocol.md` gives the bytes.
 //!
 //! ```
-//! use tidehost_protocol::{Invite, JoinSecret, KeyPin};
+//! use tidehost_protocol::{Invite, JoinSecret, KeyPin, OnlineAddress};
 //!
 //! let (pin, secret) = (KeyPin([1; 32]), JoinSecret([2; 16]));
 //! let invite = Invite { address: "192.0.2.7:7420".into(), pin, secret, online: None };
@@ -24,6 +24,7 @@ mod geometry;
 mod handshake;
 mod ids;
 mod input;
+mod interest;
 mod invite;
 pub mod limits;
 mod name;
@@ -41,7 +42,8 @@ pub use event::{EpochCause, Event, Placement, TimedEvent, Timeline};
 pub use geometry::{Angle, FinePoint, Heading, Point, Rect, Vec2};
 pub use handshake::{ALPN, Hello, Identity, KNOCK_ALPN, VERSION, Welcome};
 pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, PlayerId, WeaponId};
-pub use input::{Action, InputPacket, Pose, Probe, StampedAction, StrikeIntent, Target};
+pub use input::{Action, InputPacket, Nack, Pose, Probe, StampedAction, StrikeIntent, Target};
+pub use interest::Interest;
 pub use invite::{Invite, InviteError, JoinSecret, KeyPin, OnlineAddress};
 pub use name::{Name, NameError};
 pub use pace::Pace;

@@ -69,8 +69,12 @@ pub const MAX_DATAGRAM_BYTES: usize = 1150;
 pub const MAX_FRAME_PARTS: usize = 255;
 /// Actions that a client can have unacknowledged, all of which travel in every input packet.
 pub const MAX_UNACKED_ACTIONS: usize = 24;
-/// How many of the newest frames a client can acknowledge: a round trip of 2.5 s at one a tick.
-pub const ACK_WINDOW_FRAMES: usize = 256;
+/// Parts of frames that a client can have unacknowledged. Past it, the client is dropped.
+pub const MAX_UNACKED_PARTS: usize = 2048;
+/// Lost parts that one input packet can ask for. A client that lacks this many gets a keyframe.
+pub const MAX_NACKED_PARTS: usize = 16;
+/// The events of one frame.
+pub const MAX_FRAME_EVENTS: usize = 65_536;
 /// How long a client can go without acknowledging a frame before it is dropped.
 pub const MAX_ACK_AGE_TICKS: Tick = 12 * TICKS_PER_S;
 /// How long a silent connection lasts.

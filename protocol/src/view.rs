@@ -94,6 +94,8 @@ pub struct PlayerStatus {
     pub reviving: Option<PlayerId>,
     /// How many actions the host has refused or found stale, those of ended epochs aside.
     pub actions_lost: u32,
+    /// The direction of the swing, during `Windup` and `Active`.
+    pub aim: Option<Angle>,
 }
 
 /// What an enemy is doing.

@@ -1,7 +1,7 @@
 //! An adaptive binary arithmetic coder, with one interface for both directions.
 //!
 //! Most of a delta is "as predicted", which whole bits cannot say cheaply enough: here such an
-//! answer costs a small fraction of a bit. Models start afresh in every frame.
+//! answer costs a small fraction of a bit. The models go on learning from frame to frame.
 
 use crate::DecodeError;
 
@@ -22,16 +22,18 @@ pub(crate) trait Coder {
         bit
     }
 
-    /// Codes a field that is only ever 0 or 1.
+    /// Codes the low `count` bits of `value` at even odds, highest first.
     #[inline]
-    fn flag(&mut self, model: &mut NumberModel, flag: bool) -> bool {
-        self.bit(&mut model.nonzero, flag)
+    fn digits(&mut self, count: usize, value: u64) -> u64 {
+        (0..count).rev().fold(0, |high, place| {
+            high << 1 | u64::from(self.bit_with_odds(EVEN, value >> place & 1 == 1))
+        })
     }
 
     /// Codes `value` as: is it zero, its sign, its width in unary, and its digits after the first.
     #[inline]
     fn number(&mut self, model: &mut NumberModel, value: i64) -> i64 {
-        if !self.flag(model, value != 0) {
+        if !self.bit(&mut model.nonzero, value != 0) {
             return 0;
         }
         let negative = self.bit(&mut model.negative, value < 0);
@@ -44,18 +46,16 @@ pub(crate) trait Coder {
             }
             digits += 1;
         }
-        let magnitude = (0..digits).rev().fold(1, |high: u64, place| {
-            high << 1 | u64::from(self.bit_with_odds(EVEN, magnitude >> place & 1 == 1))
-        }) as i64;
+        let magnitude = (1 << digits | self.digits(digits, magnitude)) as i64;
         if negative { magnitude.wrapping_neg() } else { magnitude }
     }
 }
 
-const CERTAIN: i32 = 1 << 12;
-const EVEN: u16 = 1 << 11;
+const CERTAIN: i32 = 1 << 16;
+const EVEN: u16 = 1 << 15;
 const WIDTH_MODELS: usize = 8;
 
-/// The chance that the next bit in one context is 1, in 4,096ths.
+/// The chance that the next bit in one context is 1, in 65,536ths.
 #[derive(Clone, Copy)]
 pub(crate) struct BitModel {
     chance_of_one: u16,
@@ -69,14 +69,14 @@ impl Default for BitModel {
 }
 
 impl BitModel {
-    /// Moves about 1 / (seen + 2) of the way: fast at first, since a frame is short.
+    /// Moves about 1 / (seen + 2) of the way: fast at first, and then a 64th.
     #[inline]
     fn learn(&mut self, bit: bool) {
         let shift = (self.seen + 2).ilog2();
         let chance = i32::from(self.chance_of_one);
         let step = if bit { (CERTAIN - chance) >> shift } else { -(chance >> shift) };
         self.chance_of_one = (chance + step) as u16;
-        self.seen += u8::from(self.seen < 30);
+        self.seen += u8::from(self.seen < 62);
     }
 }
 
@@ -86,6 +86,74 @@ pub(crate) struct NumberModel {
     nonzero: BitModel,
     negative: BitModel,
     wider: [BitModel; WIDTH_MODELS],
+    /// The value that [`Fields::repeated`] last coded.
+    last: i64,
+}
+
+/// A model for each field and each context of that field, made when it is first used.
+#[derive(Default)]
+pub(crate) struct Models(Vec<Vec<NumberModel>>);
+
+impl Models {
+    #[inline]
+    fn get(&mut self, (field, context): Field) -> &mut NumberModel {
+        #[inline]
+        fn grown<T: Default>(list: &mut Vec<T>, at: usize) -> &mut T {
+            if at >= list.len() {
+                list.resize_with(at + 1, T::default);
+            }
+            &mut list[at]
+        }
+        grown(grown(&mut self.0, field), context)
+    }
+}
+
+/// A field's number, and the context that it is coded in.
+pub(crate) type Field = (usize, usize);
+
+/// Codes fields against guesses. Each call returns `actual` when encoding, and what was read when
+/// decoding.
+pub(crate) struct Fields<'a, C> {
+    pub coder: &'a mut C,
+    pub models: &'a mut Models,
+}
+
+impl<C: Coder> Fields<'_, C> {
+    /// Codes the difference from `guess`. The result must fit its type.
+    #[inline]
+    pub(crate) fn number<T>(&mut self, field: Field, guess: T, actual: T) -> T
+    where
+        T: Copy + Into<i64> + TryFrom<i64>,
+    {
+        let from: i64 = guess.into();
+        let error = self.coder.number(self.models.get(field), actual.into().wrapping_sub(from));
+        self.expect(T::try_from(from.wrapping_add(error)).ok()).unwrap_or(guess)
+    }
+
+    /// The same, with the value that this field last had in this context as the guess.
+    pub(crate) fn repeated<T>(&mut self, field: Field, actual: T) -> T
+    where
+        T: Copy + Into<i64> + TryFrom<i64>,
+    {
+        let last = self.models.get(field).last;
+        let value = self.number(field, last, actual.into());
+        self.models.get(field).last = value;
+        self.expect(T::try_from(value).ok()).unwrap_or(actual)
+    }
+
+    #[inline]
+    pub(crate) fn flag(&mut self, field: Field, actual: bool) -> bool {
+        self.coder.bit(&mut self.models.get(field).nonzero, actual)
+    }
+
+    /// Fails the decoding if `value` is missing.
+    #[inline]
+    pub(crate) fn expect<T>(&mut self, value: Option<T>) -> Option<T> {
+        if value.is_none() {
+            self.coder.fail();
+        }
+        value
+    }
 }
 
 /// The code words that are still possible, both ends included.
@@ -100,7 +168,7 @@ impl Interval {
     /// The highest code word that means 1.
     #[inline]
     fn split(&self, chance_of_one: u16) -> u32 {
-        self.low + ((u64::from(self.high - self.low) * u64::from(chance_of_one)) >> 12) as u32
+        self.low + ((u64::from(self.high - self.low) * u64::from(chance_of_one)) >> 16) as u32
     }
 
     #[inline]
@@ -185,9 +253,7 @@ impl<'a> Decoder<'a> {
         match rest.and_then(|rest| rest.strip_prefix(&tail[..])) {
             Some([]) => Ok(()),
             Some(_) => Err(DecodeError::TrailingBytes),
-            None => {
-                Err(DecodeError::Malformed("the state is cut short or holds a bad value".into()))
-            }
+            None => Err(DecodeError::Malformed("a frame is cut short or holds a bad value".into())),
         }
     }
 }

@@ -1,96 +1,130 @@
-//! The client's end: datagrams in any order, and views and events in the right one.
+//! The client's end: datagrams in any order, and each view and event once.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Receipt;
-use super::body::{self, Baselines, Front};
-use super::parts::{Joiner, Part};
-use crate::codec::{self, DecodeError};
-use crate::limits::ACK_WINDOW_FRAMES;
-use crate::{Tick, TimedEvent, View};
+use super::datagram::{Datagram, ReceiptDatagram};
+use super::delta::DeltaCoder;
+use super::receive_window::{Frame, ReceiveWindow};
+use crate::codec::require;
+use crate::{DecodeError, InputPacket, Tick, TimedEvent, View};
 
-/// The two baselines in use, and every later view whose acknowledgement the host could still take.
-const MAX_VIEWS: usize = 2 + ACK_WINDOW_FRAMES + 1;
+/// A datagram holds fewer than this, so only a host that breaks the protocol has more in flight.
+const MAX_EARLY_EVENTS: usize = 4096;
 
-/// What one datagram added to a client's knowledge.
+/// What one frame or one receipt added to a client's knowledge.
 #[derive(Debug, Default)]
 pub struct News {
-    /// The frame's tick and receipt, if no later frame's has come.
-    pub receipt: Option<(Tick, Receipt)>,
-    /// The events that no earlier datagram gave, in order.
+    /// When the host sent it.
+    pub tick: Tick,
+    /// A receipt that is later than all before it.
+    pub receipt: Option<Receipt>,
+    /// The events that have not come before, in order.
     pub events: Vec<TimedEvent>,
-    /// The new newest view.
+    /// A frame's view.
     pub view: Option<Arc<View>>,
 }
 
 /// Turns datagrams into views and events. Whatever is lost, repeated or late, views only move
-/// forward and each event comes out once.
+/// forward and each event comes out once. After an error the connection has to end.
 pub struct FrameReceiver {
-    /// Oldest first, and never empty.
-    views: VecDeque<Arc<View>>,
-    events_through: Tick,
-    joiner: Joiner,
+    window: ReceiveWindow,
+    decoder: DeltaCoder,
+    receipt_tick: Tick,
+    /// That of the newest receipt whose events came in order.
+    heard_tick: Tick,
+    unread_receipt: Option<ReceiptDatagram>,
+    /// The events that have come out ahead of their frames.
+    early: Vec<TimedEvent>,
 }
 
 impl FrameReceiver {
     /// For a client whose welcome holds `first_view`.
     pub fn new(first_view: Arc<View>) -> Self {
-        let events_through = first_view.tick;
-        Self { views: [first_view].into(), events_through, joiner: Joiner::default() }
+        Self {
+            window: ReceiveWindow::default(),
+            receipt_tick: first_view.tick,
+            heard_tick: 0,
+            decoder: DeltaCoder::new(first_view),
+            unread_receipt: None,
+            early: Vec::new(),
+        }
     }
 
-    /// The newest view. Its tick is the one to acknowledge.
+    /// The newest view.
     pub fn view(&self) -> &Arc<View> {
-        self.views.back().expect("the newest view is never dropped")
+        self.decoder.view()
     }
 
-    /// Reads one datagram.
-    pub fn receive(&mut self, datagram: &[u8]) -> Result<News, DecodeError> {
-        let part = Part::parse(datagram, self.events_through)?;
-        if part.tick <= self.view().tick {
-            return Ok(News::default());
-        }
-        if part.count == 1 {
-            return self.read_frame(part.tick, part.slice);
-        }
-        if let Some(frame) = self.joiner.add(&part)? {
-            return self.read_frame(part.tick, &frame);
-        }
-        // A telegraph should not wait for the rest of a large frame.
-        let front = (part.index == 0).then(|| read_front(part.tick, &mut &*part.slice).ok());
-        Ok(front.flatten().map_or_else(News::default, |front| self.news(part.tick, front)))
+    /// The events that are later than the newest view, and have come out all the same.
+    pub fn early_events(&self) -> &[TimedEvent] {
+        &self.early
     }
 
-    fn read_frame(&mut self, tick: Tick, mut bytes: &[u8]) -> Result<News, DecodeError> {
-        let front @ (_, Front { older_tick, base_tick, .. }) = read_front(tick, &mut bytes)?;
-        let baselines = Baselines { older: self.held(older_tick)?, base: self.held(base_tick)? };
-        let view = Arc::new(body::decode_state(baselines, tick, bytes)?);
-
-        // The host's baselines only move forward, each to the newer one or to a later view.
-        self.views.retain(|held| held.tick == older_tick || held.tick >= base_tick);
-        self.views.push_back(view.clone());
-        if self.views.len() > MAX_VIEWS {
-            self.views.remove(2);
-        }
-        Ok(News { view: Some(view), ..self.news(tick, front) })
+    /// An input packet that says what has come and what is missing, and nothing else.
+    pub fn acknowledgement(&self) -> InputPacket {
+        let ack = self.view().tick.max(self.heard_tick);
+        let (nack, rebuilt) = (self.window.nack(), self.window.rebuilt);
+        InputPacket { ack, nack, rebuilt, ..InputPacket::default() }
     }
 
-    fn held(&self, tick: Tick) -> Result<&View, DecodeError> {
-        let view = self.views.iter().find(|view| view.tick == tick);
-        view.map(Arc::as_ref).ok_or(DecodeError::Invalid("an unknown baseline"))
+    /// Takes one datagram. Call [`poll`](Self::poll) next until it gives nothing, since a repair
+    /// can complete several frames.
+    pub fn receive(&mut self, datagram: &[u8]) -> Result<(), DecodeError> {
+        let near_tick = self.receipt_tick.max(self.view().tick);
+        match Datagram::parse(datagram, self.window.newest(), near_tick)? {
+            Datagram::Part(number, part) => self.window.add_part(number, part)?,
+            Datagram::Parity(covered, parity) => self.window.add_parity(covered, parity)?,
+            Datagram::Receipt(receipt) if receipt.tick > self.receipt_tick => {
+                (self.receipt_tick, self.unread_receipt) = (receipt.tick, Some(receipt));
+            }
+            Datagram::Receipt(_) => {}
+        }
+        Ok(())
     }
 
-    fn news(&mut self, tick: Tick, (receipt, Front { mut events, .. }): (Receipt, Front)) -> News {
-        if tick <= self.events_through {
-            return News::default();
+    /// Reads the next frame or receipt that is ready.
+    pub fn poll(&mut self) -> Result<Option<News>, DecodeError> {
+        match self.window.pop_frame()? {
+            Some(frame) => self.read_frame(&frame).map(Some),
+            None => self.unread_receipt.take().map(|r| self.read_receipt(r)).transpose(),
         }
-        events.retain(|timed| timed.tick > self.events_through);
-        self.events_through = tick;
-        News { receipt: Some((tick, receipt)), events, view: None }
+    }
+
+    fn read_frame(&mut self, frame: &Frame) -> Result<News, DecodeError> {
+        let since = self.view().tick;
+        let mut events = if frame.is_keyframe {
+            let mut decoder = DeltaCoder::new(Arc::default());
+            let events = decoder.decode(&frame.bytes)?;
+            require(decoder.view().tick > since, "a keyframe goes back in time")?;
+            self.decoder = decoder;
+            events
+        } else {
+            self.decoder.decode(&frame.bytes)?
+        };
+        let view = self.view().clone();
+        events.retain(|timed| timed.tick > since && !take_out(&mut self.early, timed));
+        self.early.retain(|timed| timed.tick > view.tick);
+        Ok(News { tick: view.tick, receipt: None, events, view: Some(view) })
+    }
+
+    fn read_receipt(&mut self, datagram: ReceiptDatagram) -> Result<News, DecodeError> {
+        let ReceiptDatagram { tick, receipt, frame_tick, events } = datagram;
+        let (view_tick, mut known) = (self.view().tick, self.early.clone());
+        let is_in_order = !events.is_empty() && view_tick >= frame_tick;
+        if is_in_order {
+            self.heard_tick = tick;
+        }
+        let events = events.into_iter().filter(|early| early.is_urgent || is_in_order);
+        let mut events = Vec::from_iter(events.map(|early| early.timed));
+        events.retain(|timed| timed.tick > view_tick && !take_out(&mut known, timed));
+        self.early.extend(&events);
+        require(self.early.len() <= MAX_EARLY_EVENTS, "too many events are ahead of their frames")?;
+        Ok(News { tick, receipt: Some(receipt), events, view: None })
     }
 }
 
-fn read_front(tick: Tick, bytes: &mut &[u8]) -> Result<(Receipt, Front), DecodeError> {
-    Ok((codec::take(bytes)?, body::decode_front(tick, bytes)?))
+/// Removes one match, since two events of one tick can be alike.
+fn take_out(events: &mut Vec<TimedEvent>, timed: &TimedEvent) -> bool {
+    events.iter().position(|other| other == timed).map(|at| events.remove(at)).is_some()
 }

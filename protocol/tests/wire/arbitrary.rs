@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use tidehost_protocol::frame::Receipt;
-use tidehost_protocol::limits::MAX_UNACKED_ACTIONS;
+use tidehost_protocol::limits::{MAX_NACKED_PARTS, MAX_UNACKED_ACTIONS};
 use tidehost_protocol::*;
 
 /// The same cases on every run, and no files.
@@ -86,8 +86,11 @@ prop_compose! {
     pub fn input()(
         ack in long(), probe in probe(), first_action: u8,
         actions in vec(action(), 0..=MAX_UNACKED_ACTIONS), pose in pose(),
+        nack in of((any::<u16>(), vec(any::<u16>(), 0..=MAX_NACKED_PARTS))),
+        rebuilt in 0..InputPacket::REBUILT_MODULUS,
     ) -> InputPacket {
-        InputPacket { ack, probe, first_action, actions, pose }
+        let nack = nack.map(|(newest, missing)| Nack { newest, missing });
+        InputPacket { ack, nack, rebuilt, probe, first_action, actions, pose }
     }
 }
 
@@ -144,13 +147,13 @@ prop_compose! {
 prop_compose! {
     fn player_status()(
         state in 0..7_usize, span in span(), [land, weapon, armor]: [u8; 3],
-        hp in word(), reviving in of(word()), actions_lost in word(),
+        hp in word(), reviving in of(word()), actions_lost in word(), aim: Option<u16>,
     ) -> PlayerStatus {
         use PlayerState::*;
         let state = [Idle, Dashing, Windup, Active, Recovery, Reviving, Downed][state];
         let (land, weapon, armor) = (LandId(land), WeaponId(weapon), ArmorId(armor));
         let reviving = reviving.map(PlayerId);
-        PlayerStatus { state, span, land, hp, weapon, armor, reviving, actions_lost }
+        PlayerStatus { state, span, land, hp, weapon, armor, reviving, actions_lost, aim: aim.map(Angle) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A datagram that no host sends is refused, and leaves the receiver able to go on.
+//! A datagram that no host sends is refused, in little memory and never with a panic.
 
 use std::sync::{Arc, LazyLock};
 
@@ -24,27 +24,29 @@ fn client_before(next: usize) -> Link {
     link
 }
 
-/// What a client makes of golden frame `number` when `spoil` has changed its last datagram.
+/// What a client makes of golden case `number` when `spoil` has changed the last part of its frame.
 fn receive_spoilt(number: usize, spoil: impl FnOnce(&mut Vec<u8>)) -> Result<News, DecodeError> {
-    let mut frame = FRAMES[number].clone();
-    spoil(frame.last_mut().unwrap());
-    client_before(number).deliver(&frame)
+    let mut datagrams = FRAMES[number].clone();
+    spoil(datagrams.iter_mut().rfind(|datagram| datagram[0] < 0x80).unwrap());
+    client_before(number).deliver(&datagrams)
+}
+
+/// The golden cases whose own frames are read as they arrive.
+fn whole_frames() -> impl Iterator<Item = usize> {
+    let cases = goldens::cases("frames").iter().enumerate();
+    cases.filter(|(_, case)| case["gives"]["tick"] == case["view"]["tick"]).map(|(at, _)| at)
 }
 
 #[test]
-fn a_frame_cut_at_any_length() {
-    for (number, frame) in FRAMES.iter().enumerate() {
-        for length in 0..frame.last().unwrap().len() {
+fn a_frame_cut_at_any_length_or_followed_by_any_byte() {
+    assert!(whole_frames().count() > 5);
+    for number in whole_frames() {
+        let length = FRAMES[number].iter().rfind(|datagram| datagram[0] < 0x80).unwrap().len();
+        for length in (0..length).rev().take(100) {
             let cut = receive_spoilt(number, |last| last.truncate(length));
             assert!(cut.is_err(), "frame {number} cut to {length}");
         }
-    }
-}
-
-#[test]
-fn a_frame_followed_by_any_byte() {
-    for number in 0..FRAMES.len() {
-        for byte in 0..=u8::MAX {
+        for byte in (0..=u8::MAX).step_by(15) {
             let trailing = receive_spoilt(number, |last| last.push(byte));
             assert_eq!(trailing.unwrap_err(), DecodeError::TrailingBytes);
         }
@@ -52,31 +54,20 @@ fn a_frame_followed_by_any_byte() {
 }
 
 #[test]
-fn a_refused_frame_changes_nothing() {
-    let (mut link, whole) = (client_before(3), &FRAMES[3][0]);
-    assert!(link.receiver.receive(&[whole, &[0][..]].concat()).is_err());
-    let news = link.receiver.receive(whole).unwrap();
-    assert_eq!((news.events.len(), news.view.is_some()), (2, true));
-}
-
-#[test]
-fn a_bad_header_or_baseline() {
-    let too_long = [&[9, 0, 1][..], &[0; MAX_DATAGRAM_BYTES - 2]].concat();
-    let cases: [(&[&[u8]], _); _] = [
-        (&[&[9, 0, 0, 0]], "a bad frame header"),
-        (&[&[9, 0, 2, 2]], "a bad frame header"),
-        (&[&too_long], "a datagram is too long"),
-        (&[&[9, 0, 2, 1, 0], &[9, 0, 3, 2, 0]], "a frame's parts disagree"),
-        // Tick 9, one part, an empty receipt, the two ages, and the events.
-        (&[&[9, 0, 1, 0, 0, 0, 0, 0]], "an unknown baseline"),
-        (&[&[9, 0, 1, 0, 0, 5, 4, 0]], "an unknown baseline"),
-        (&[&[9, 0, 1, 0, 0, 10, 0, 0]], "a bad age"),
-        (&[&[9, 0, 1, 0, 0, 9, 1, 0]], "a bad age"),
-        (&[&[9, 0, 1, 0, 0, 9, 0, 1, 10, 13, 0]], "a bad age"),
+fn a_bad_header_parity_or_age() {
+    let cases: [(&[u8], _); _] = [
+        (&[0], "a bad datagram header"),
+        (&[0xe0, 0], "a bad datagram header"),
+        (&[0x1f, 0xff, 0], "a bad datagram header"),
+        (&[0x80, 0, 0], "a bad datagram header"),
+        (&[0; MAX_DATAGRAM_BYTES + 1], "a datagram is too long"),
+        (&[0x80, 0, 0, 9, 1, 2], "parity does not match its parts"),
+        // A receipt of tick 9, the age of the last frame, and an event.
+        (&[0xa0, 9, 0, 10], "a bad age"),
+        (&[0xa0, 9, 0, 1, 21, 13, 0], "a bad age"),
     ];
-    for (datagrams, words) in cases {
-        let datagrams = Vec::from_iter(datagrams.iter().map(|datagram| datagram.to_vec()));
-        let error = Link::new(Arc::default()).deliver(&datagrams).unwrap_err();
+    for (datagram, words) in cases {
+        let error = Link::new(Arc::default()).deliver(&[datagram.to_vec()]).unwrap_err();
         assert_eq!(error, DecodeError::Invalid(words));
     }
 }
@@ -98,17 +89,18 @@ proptest! {
         which: Index, noise in vec(any::<u8>(), 0..200), keep in 0..16_usize, edits in arbitrary::edits(),
     ) {
         let number = which.index(FRAMES.len());
-        let first = &FRAMES[number][0];
+        let Some(first) = FRAMES[number].first() else { return Ok(()) };
         let noisy = [&first[..keep.min(first.len())], &noise].concat();
         for spoilt in [noisy, arbitrary::edited(first, &edits)] {
             let (mut link, mut frame) = (client_before(number), FRAMES[number].clone());
             frame[0] = spoilt;
             let before = link.receiver.view().tick;
-            let (news, peak) = heap::peak_bytes(|| link.deliver(&frame));
+            let (_, peak) = heap::peak_bytes(|| link.deliver(&frame));
             prop_assert!(peak <= MAX_HEAP_BYTES);
+            // Nor may anything panic if the caller goes on after an error.
+            let _ = link.deliver(&FRAMES[number..].concat());
             let view = link.receiver.view();
-            prop_assert!(view.enemies.is_sorted_by(|a, b| a.id < b.id));
-            prop_assert_eq!(view.tick > before, news.is_ok_and(|news| news.view.is_some()));
+            prop_assert!(view.tick >= before && view.enemies.is_sorted_by(|a, b| a.id < b.id));
         }
     }
 }

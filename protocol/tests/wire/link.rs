@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tidehost_protocol::frame::{Broadcast, FrameReceiver, FrameSender, News, Receipt};
 use tidehost_protocol::limits::MAX_DATAGRAM_BYTES;
-use tidehost_protocol::{DecodeError, View};
+use tidehost_protocol::{DecodeError, InputPacket, Message, View};
 
 pub struct Link {
     pub sender: FrameSender,
@@ -19,20 +19,39 @@ impl Link {
     /// The datagrams of the next frame, each held to the size limit.
     pub fn frame(&mut self, broadcast: &mut Broadcast, receipt: Receipt) -> Vec<Vec<u8>> {
         let mut datagrams = Vec::new();
-        self.sender.send(broadcast, receipt, |datagram| datagrams.push(datagram)).unwrap();
+        self.sender.send_frame(broadcast, receipt, |datagram| datagrams.push(datagram)).unwrap();
         assert!(datagrams.iter().all(|datagram| datagram.len() <= MAX_DATAGRAM_BYTES));
+        datagrams
+    }
+
+    /// What is sent on a tick that has urgent events and no frame.
+    pub fn receipt(&mut self, broadcast: &Broadcast, receipt: Receipt) -> Vec<Vec<u8>> {
+        let mut datagrams = Vec::new();
+        self.sender.send_receipt(broadcast, receipt, |datagram| datagrams.push(datagram));
         datagrams
     }
 
     /// All the news of `datagrams` together.
     pub fn deliver(&mut self, datagrams: &[Vec<u8>]) -> Result<News, DecodeError> {
-        datagrams.iter().try_fold(News::default(), |earlier, datagram| {
-            let news = self.receiver.receive(datagram)?;
-            Ok(News {
-                receipt: news.receipt.or(earlier.receipt),
-                events: [earlier.events, news.events].concat(),
-                view: news.view.or(earlier.view),
-            })
-        })
+        let mut all = News::default();
+        for datagram in datagrams {
+            self.receiver.receive(datagram)?;
+            while let Some(news) = self.receiver.poll()? {
+                all.tick = news.tick;
+                all.receipt = news.receipt.or(all.receipt);
+                all.events.extend(news.events);
+                all.view = news.view.or(all.view);
+            }
+        }
+        Ok(all)
+    }
+
+    /// What the client would send now, as the host would read it.
+    pub fn input(&self) -> InputPacket {
+        InputPacket::decode(&self.receiver.acknowledgement().encode()).unwrap()
+    }
+
+    pub fn acknowledge(&mut self) {
+        self.sender.acknowledge(&self.input());
     }
 }

@@ -94,7 +94,7 @@ fn too_many_actions() {
 #[test]
 fn a_hello_of_another_version_whatever_follows_it() {
     assert_eq!(Hello::decode(&[0]), Err(DecodeError::Version(0)));
-    assert_eq!(Hello::decode(b"\x02another layout"), Err(DecodeError::Version(2)));
+    assert_eq!(Hello::decode(b"\x01another layout"), Err(DecodeError::Version(1)));
     assert_eq!(Hello::decode(&[251, 0x34, 0x12, 255, 255]), Err(DecodeError::Version(0x1234)));
 }
 

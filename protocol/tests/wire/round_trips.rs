@@ -52,31 +52,39 @@ proptest! {
         (first, mut tick) in (arbitrary::view(), prop_oneof![Just(0), 0..1_u64 << 47]),
         steps in vec((
             arbitrary::view(),
-            prop_oneof![1..5_u64, 1..200_u64],
+            prop_oneof![1..5_u64, 1..150_u64],
             vec(arbitrary::event(), 0..3),
             arbitrary::receipt(),
             [prop::bool::weighted(0.8), prop::bool::weighted(0.7)],
         ), 1..8),
     ) {
         let mut link = Link::new(Arc::new(View { tick, ..first }));
-        let (mut broadcast, mut unheard) = (Broadcast::default(), Vec::new());
+        let (mut broadcast, mut told) = (Broadcast::default(), Vec::new());
+        let mut heard = Vec::new();
+        // The last steps are empty and arrive, which repairs all before them.
+        let healing = (View::default(), 1, Vec::new(), Receipt::default(), [true; 2]);
+        let steps = steps.into_iter().chain([(); 3].map(|()| healing.clone()));
+        let mut views = Vec::new();
         for (view, ticks, events, receipt, [arrives, is_acknowledged]) in steps {
             tick += ticks;
             let events = events.into_iter().map(|event| TimedEvent { tick, event });
-            unheard.extend(events.clone());
-            broadcast.advance(Arc::new(View { tick, ..view }), events);
+            told.extend(events.clone());
+            views.push(Arc::new(View { tick, ..view }));
+            broadcast.advance(views[views.len() - 1].clone(), events);
             let datagrams = link.frame(&mut broadcast, receipt);
             if arrives {
                 let news = link.deliver(&datagrams).unwrap();
-                prop_assert_eq!(news.view.as_ref(), Some(broadcast.view()));
-                prop_assert_eq!(news.receipt, Some((tick, receipt)));
-                prop_assert_eq!(news.events, std::mem::take(&mut unheard));
+                prop_assert!(news.view.is_none_or(|view| views.contains(&view)));
+                prop_assert!(receipt.echo.is_none() || news.receipt == Some(receipt));
+                heard.extend(news.events);
             }
             if is_acknowledged {
-                link.sender.acknowledge(link.receiver.view().tick);
+                link.acknowledge();
                 broadcast.forget_through(link.sender.acked_tick());
             }
         }
+        prop_assert_eq!(link.receiver.view(), broadcast.view());
+        prop_assert_eq!(heard, told);
     }
 }
 
@@ -86,9 +94,19 @@ fn the_longest_input_packet_fits_a_datagram() {
     let pose = Pose { epoch: u32::MAX, stamp: Tick::MAX, pos, facing: Heading(0) };
     let target = Target::Node(NodeId(u32::MAX));
     let action = Action::Strike(StrikeIntent { swing_id: u16::MAX, aim: Angle(u16::MAX), target });
-    let actions = vec![StampedAction { pose, action }; MAX_UNACKED_ACTIONS];
+    let far = Pose { epoch: 1 << 31, stamp: 1 << 62, ..Pose::default() };
+    let actions = vec![StampedAction { pose: far, action }; MAX_UNACKED_ACTIONS];
+    let nack = Some(Nack { newest: u16::MAX, missing: vec![u16::MAX; MAX_NACKED_PARTS] });
     let probe = Some(Probe::at(TICK));
-    assert_round_trip(InputPacket { ack: Tick::MAX, probe, first_action: 0, actions, pose });
+    assert_round_trip(InputPacket {
+        ack: 1 << 62,
+        nack,
+        rebuilt: 0,
+        probe,
+        first_action: 0,
+        actions,
+        pose,
+    });
 }
 
 #[test]

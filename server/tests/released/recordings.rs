@@ -131,7 +131,8 @@ fn watch(name: &str) -> Vec<Value> {
         for message in messages {
             let (is_frame, bytes) = (message[0] == 1, &message[3..]);
             if is_frame {
-                let news = frames.receive(bytes).unwrap();
+                frames.receive(bytes).unwrap();
+                let news = frames.poll().unwrap().unwrap_or_default();
                 let events = news.events.into_iter();
                 lines.extend(
                     events.map(|e| json!({ "event": "happened", "tick": e.tick, "what": e.event })),

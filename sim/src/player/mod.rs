@@ -118,6 +118,9 @@ impl Player {
             (None, Some(channel)) => (PlayerState::Reviving, Some(channel.span)),
             (None, None) => timeline::state(self.timeline, &rules.player, tick),
         };
+        let is_swinging = matches!(state, PlayerState::Windup | PlayerState::Active);
+        let swing =
+            self.swings.last().filter(|s| is_swinging && Some(s.stamp) == self.timeline.swing);
         PlayerStatus {
             state,
             span,
@@ -127,6 +130,7 @@ impl Player {
             armor: self.gear.armor,
             reviving: self.channel.map(|channel| channel.body),
             actions_lost: self.actions_lost,
+            aim: swing.map(|swing| swing.intent.aim),
         }
     }
 }

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use bytes::Bytes;
 use tidehost_host::net::Transport;
 use tidehost_protocol::frame::FrameReceiver;
+use tidehost_protocol::limits::MAX_NACKED_PARTS;
 use tidehost_protocol::tactics::{Ask, Declaration, FighterId, Tactic, ZoneId};
 use tidehost_protocol::{
     Action, Angle, CloseReason, Control, Event, FinePoint, Heading, InputPacket,
-    LENGTH_PREFIX_BYTES, Message, NodeId, PlayerId, Pose, Probe, StampedAction, StrikeIntent, TICK,
-    Target, View, Welcome,
+    LENGTH_PREFIX_BYTES, Message, Nack, NodeId, PlayerId, Pose, Probe, StampedAction, StrikeIntent,
+    TICK, Target, View, Welcome,
 };
 use tidehost_sim::World;
 
@@ -44,7 +45,9 @@ impl Transport for FuzzClient {
     fn send_datagram(&mut self, datagram: Vec<u8>) {
         let Received { frames, you, .. } = &mut *self.0.borrow_mut();
         let frames = frames.as_mut().expect("the welcome comes first");
-        for timed in frames.receive(&datagram).expect("a frame decodes").events {
+        frames.receive(&datagram).expect("a datagram decodes");
+        let news = std::iter::from_fn(|| frames.poll().expect("a frame decodes"));
+        for timed in news.flat_map(|news| news.events) {
             if let (Event::Placed { player, placement }, Some((me, epoch))) =
                 (timed.event, &mut *you)
                 && player == *me
@@ -105,6 +108,11 @@ fn packet(received: &mut Received, world: &World, input: &mut FuzzInput) -> Inpu
     let newest = received.frames.as_ref().map_or(0, |frames| frames.view().tick);
     InputPacket {
         ack: input.near(newest as i64, 3) as u64,
+        nack: (choice % 8 == 2).then(|| Nack {
+            newest: input.byte().into(),
+            missing: (1..=u16::from(input.byte()).min(MAX_NACKED_PARTS as u16)).collect(),
+        }),
+        rebuilt: choice / 8,
         probe: (choice % 2 == 1).then(|| Probe::at(TICK * choice.into())),
         first_action,
         actions,

@@ -101,7 +101,7 @@ async fn dodging_takes_under_a_quarter_of_the_damage_for_each_kill() {
 async fn honest_bots_are_never_corrected_whatever_befalls_them() {
     let course = include_str!("../../../scripts/fairness-course.toml");
     let rules = Config::from_toml(course, "course.toml".as_ref()).unwrap().rules;
-    let run = play(rules, &[Fighter, Brawler, Wander, Wander, Wander], BAD, 120).await;
+    let run = play(rules, &[Fighter, Brawler, Wander, Wander, Wander], BAD, 200).await;
     let Counts { dashes, knockbacks, downs, deaths, crossings, deposits, wall_ticks, .. } =
         run.counts;
     let befell = [dashes, knockbacks, downs, deaths, crossings, deposits, wall_ticks];

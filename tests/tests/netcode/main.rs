@@ -1,5 +1,6 @@
 //! The host and the client library together, over real QUIC on a simulated link.
 
+mod bytes;
 mod cheats;
 mod clock;
 mod congestion;

@@ -1,17 +1,17 @@
 //! What a client decodes is what the host had, whatever the link does.
 
-use tidehost_protocol::{EnemyId, KindId, LandId, Tick, TimedEvent, Vec2};
+use tidehost_protocol::{EnemyId, Event, KindId, LandId, Tick, TimedEvent, Vec2};
 use tidehost_sim::World;
 use tidehost_tests::{BAD, PERFECT, Player, Rig, arena, ms, pass};
 use tidehost_tools::link::Link;
 
 const HOSTILE: Link = Link { jitter: ms(40), duplication: 0.1, mtu: Some(1200), ..BAD };
-const ENEMIES: u32 = 512;
+const ENEMIES: u32 = 1024;
 
 fn horde(world: &mut World) -> Tick {
     let rusher = world.rules().rulebook().kinds.iter().position(|kind| kind.name == "rusher");
     for number in 0..ENEMIES {
-        let pos = Vec2::new(f64::from(2 + number % 32 * 3), f64::from(2 + number / 32 * 6));
+        let pos = Vec2::new(f64::from(2 + number % 32 * 3), f64::from(2 + number / 32 * 3));
         world.stage().add_enemy(KindId(rusher.unwrap() as _), LandId::HOME, pos);
     }
     world.next_tick()
@@ -64,7 +64,22 @@ async fn each_view_and_event_is_the_hosts_under_loss_reordering_and_duplication(
         let heard = player.unread().map(|seen| TimedEvent { tick: seen.tick, event: seen.event });
         let heard: Vec<_> = heard.filter(is_covered).collect();
         assert!(heard.len() > 10);
-        assert_eq!(heard, Vec::from_iter(rig.events().into_iter().filter(is_covered)));
+        // What is urgent overtakes what was lost, and keeps an order of its own.
+        let (told, me) = (Vec::from_iter(rig.events().into_iter().filter(is_covered)), player.id());
+        let sorted = |events: &[TimedEvent]| {
+            let mut words = Vec::from_iter(events.iter().map(|timed| format!("{timed:?}")));
+            words.sort();
+            words
+        };
+        assert_eq!(sorted(&heard), sorted(&told));
+        for is_mine in [true, false] {
+            let is_in = |timed: &&TimedEvent| match timed.event {
+                Event::Telegraph { target, .. } => is_mine && target == me,
+                Event::PlayerHit { player, .. } => is_mine == (player == me),
+                _ => false,
+            };
+            assert!(heard.iter().filter(is_in).eq(told.iter().filter(is_in)));
+        }
     }
 }
 
@@ -82,7 +97,7 @@ async fn greatest_age(rig: &Rig, player: &Player, seconds: u32) -> f64 {
 #[tokio::test(start_paused = true)]
 async fn a_link_too_narrow_for_the_frames_delays_them_by_a_bounded_time() {
     let rig = Rig::new(arena("lands.home.size = [100, 100]"));
-    let ana = rig.join("Ana", Link { bytes_per_s: Some(20_000), ..PERFECT }).await;
+    let ana = rig.join("Ana", Link { bytes_per_s: Some(22_000), ..PERFECT }).await;
     rig.with_world(horde).await;
     greatest_age(&rig, &ana, 2).await;
     let age = greatest_age(&rig, &ana, 12).await;

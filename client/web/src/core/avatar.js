@@ -3,7 +3,8 @@
 import { FINE_STEPS, HEADING_STEPS, TICKS_PER_S } from '../wire/messages.js';
 import { ZERO, add, fromPoint, scale, toAngle, toPoint } from './vec.js';
 
-/** @import { Placement, PlayerRules, PlayerStatus, Pose } from '../wire/messages.js' */
+/** @import { Placement, PlayerRules, PlayerStatus } from '../wire/messages.js' */
+/** @import { Pose } from '../wire/input.js' */
 /** @import { Terrain } from './terrain.js' */
 /** @import { Vec } from './vec.js' */
 

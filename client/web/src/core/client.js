@@ -1,16 +1,13 @@
 // One connection's side of a live session: bytes and time in, bytes out.
 
-import { encode } from '../wire/codec.js';
-import { InputPacket } from '../wire/messages.js';
+import { ZERO_POSE, encodeInput } from '../wire/input.js';
 import { Clock } from './clock.js';
 import { Outbox } from './outbox.js';
 import { Pilot } from './pilot.js';
 import { Replica } from './replica.js';
-import { ZERO } from './vec.js';
 
+/** @import { News } from '../wire/frames.js' */
 /** @import { Event, Welcome } from '../wire/messages.js' */
-
-const WATCHER_POSE = { epoch: 0, stamp: 0, pos: ZERO, facing: 0 };
 
 export class Client {
   /** Totals for this connection. Bytes are the payloads of datagrams. */
@@ -36,33 +33,39 @@ export class Client {
 
   /** @param {Uint8Array} datagram @param {number} now */
   receiveDatagram(datagram, now) {
-    const news = this.replica.receiveDatagram(datagram, this.advance(now));
     this.totals.bytesDown += datagram.length;
-    if (news?.view) this.totals.frames += 1;
-    if (!news?.receipt) return;
-
-    if (news.events.some(({ event }) => this.#isStall(event))) this.clock.restart(news.tick);
-    this.clock.observe(news.tick, news.receipt.echo);
-    this.outbox.acknowledge(news.receipt.actions);
-    this.pilot?.advance(this.clock.ticks);
-    for (const { tick, event } of news.events) {
-      this.pilot?.obey(event, this.clock.ticks);
-      this.#count(tick, event);
+    for (const news of this.replica.receiveDatagram(datagram, this.advance(now))) {
+      this.#take(news);
+      if (news.view) this.outbox.answerFrame(now);
     }
   }
 
   /** The datagram to send now, if one is due. @param {number} now */
   input(now) {
     if (now < this.outbox.due) return null;
-    this.advance(now);
-    const datagram = encode(InputPacket, {
-      ack: this.replica.view.tick,
-      probe: this.clock.probe(),
-      ...this.outbox.send(now),
-      pose: this.pilot?.avatar.pose ?? WATCHER_POSE,
-    });
+    const datagram = encodeInput(this.packet(now));
     this.totals.bytesUp += datagram.length;
     return datagram;
+  }
+
+  /** What that datagram holds. @param {number} now */
+  packet(now) {
+    this.advance(now);
+    const pose = this.pilot?.avatar.pose ?? ZERO_POSE;
+    return { ...this.replica.acknowledgement, probe: this.clock.probe(), ...this.outbox.send(now), pose };
+  }
+
+  /** @param {News} news */
+  #take({ tick, receipt, events, view }) {
+    if (view) this.totals.frames += 1;
+    if (events.some(({ event }) => this.#isStall(event))) this.clock.restart(tick);
+    this.clock.observe(tick, receipt?.echo ?? null);
+    if (receipt) this.outbox.acknowledge(receipt.actions);
+    this.pilot?.advance(this.clock.ticks);
+    for (const timed of events) {
+      this.pilot?.obey(timed.event, this.clock.ticks);
+      this.#count(timed.tick, timed.event);
+    }
   }
 
   /** A watcher has no placement of its own, so anyone's will do. @param {Event} event */

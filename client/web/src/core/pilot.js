@@ -9,7 +9,8 @@ import {
   atMost, direction, distance, fromAngle, fromPoint, polar, radiansOf, sub, toAngle,
 } from './vec.js';
 
-/** @import { Action, Event, Placement, PlayerStatus } from '../wire/messages.js' */
+/** @import { Action } from '../wire/input.js' */
+/** @import { Event, Placement, PlayerStatus } from '../wire/messages.js' */
 /** @import { Outbox } from './outbox.js' */
 /** @import { Body } from './playback.js' */
 /** @import { Replica } from './replica.js' */
@@ -86,7 +87,7 @@ export class Pilot {
 
   /** Turns, unless a swing has fixed the aim. @param {Vec} way */
   face(way) {
-    const isSwinging = ['Windup', 'Active'].includes(this.status.state);
+    const isSwinging = ['Windup', 'Active'].includes(this.avatar.state(this.#rules).state);
     if (!isSwinging) this.avatar.facing = radiansOf(this.#orFacing(way));
   }
 

@@ -4,10 +4,12 @@
 import { Encounters } from '../tactics/encounters.js';
 import { checkEvent, checkRulebook, checkView } from '../wire/checks.js';
 import { FrameReceiver } from '../wire/frames.js';
+import { ANGLE_STEPS } from '../wire/messages.js';
 import { Playback } from './playback.js';
 import { Terrain } from './terrain.js';
+import { fromAngle } from './vec.js';
 
-/** @import { Control, TimedEvent, Welcome } from '../wire/messages.js' */
+/** @import { Control, TimedEvent, View, Welcome } from '../wire/messages.js' */
 
 /** A hidden tab draws nothing, and so reads nothing. Past this many, the oldest are lost. */
 const MAX_UNREAD = 4096;
@@ -38,6 +40,34 @@ export class Replica {
     return this.#frames.view;
   }
 
+  /** Reads frames that follow `view` from now on, and keeps all else. @param {View} view */
+  restartFrames(view) {
+    checkView(this.rulebook, view);
+    this.#frames = new FrameReceiver(view);
+  }
+
+  /** What an input packet says of the frames. */
+  get acknowledgement() {
+    return this.#frames.acknowledgement;
+  }
+
+  /** The players as they should be drawn. One who swings faces its aim. @param {number} clock */
+  players(clock) {
+    const shown = this.playback.show(clock, (view) => view.players);
+    return shown.map((body) => (body.status.aim === null ? body : { ...body, facing: fromAngle(body.status.aim, ANGLE_STEPS) }));
+  }
+
+  /** The enemies as they should be drawn. A telegraph that is ahead of its frame shows at once. @param {number} clock */
+  enemies(clock) {
+    const shown = this.playback.show(clock, (view) => view.enemies);
+    for (const { tick, event } of this.#frames.early) {
+      if (event.type !== 'Telegraph') continue;
+      const [body, span] = [shown.find(({ id }) => id === event.enemy), { start: tick, end: tick + event.warning_ticks }];
+      if (body) body.status = { ...body.status, phase: 'Telegraph', span, area: event.area };
+    }
+    return shown;
+  }
+
   /** A name can come a moment after its player shows in a view. @param {number} player */
   nameOf(player) {
     return this.#names.get(player) ?? 'Someone';
@@ -51,13 +81,14 @@ export class Replica {
   /** @param {Uint8Array} datagram @param {number} clock The host's tick at its arrival. */
   receiveDatagram(datagram, clock) {
     const news = this.#frames.receive(datagram);
-    for (const timed of news?.events ?? []) {
-      checkEvent(this.rulebook, timed.event);
-      enqueue(this.#events, timed);
-    }
-    if (news?.view) {
-      checkView(this.rulebook, news.view);
-      this.playback.push(news.view, clock);
+    for (const { events, view } of news) {
+      for (const timed of events) {
+        checkEvent(this.rulebook, timed.event);
+        enqueue(this.#events, timed);
+      }
+      if (!view) continue;
+      checkView(this.rulebook, view);
+      this.playback.push(view, clock);
     }
     return news;
   }

@@ -37,7 +37,7 @@ export const progress = (span, tick) =>
 export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
   const { rulebook, playback, view } = replica;
   const me = pilot?.body(tick) ?? null;
-  const players = playback.show(tick, (v) => v.players).map((body) => (body.id === me?.id ? me : body));
+  const players = replica.players(tick).map((body) => (body.id === me?.id ? me : body));
   const focus = me ? { land: me.status.land, pos: me.pos, player: me } : lookAt(players);
   /** @param {Body<{ land: number }>} body */
   const isHere = (body) => body.status.land === focus.land;
@@ -61,7 +61,7 @@ export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
     /** Everyone, on every land. */
     party: players,
     players: players.filter(isHere),
-    enemies: playback.show(tick, (v) => v.enemies).filter(isHere),
+    enemies: replica.enemies(tick).filter(isHere),
     bolts: playback.show(tick, (v) => v.bolts).filter(isHere),
     nodes: view.nodes.filter((node) => node.land === focus.land),
     stocks: view.stocks.filter((stock) => stock.player === focus.player?.id),

@@ -78,8 +78,8 @@ export class ReplayPlayer {
       else this.replica.receiveControl(decode(Control, cue.bytes));
     }
     const isPastPart = this.recording.partAt(tick) > this.#number;
-    // The replica holds the next part's keyframe already: it is the view of this part's last frame.
     if (isPastPart && this.#next) {
+      this.replica.restartFrames(this.#next.welcome.view);
       this.#cues = this.#enter(this.#number + 1, this.#next);
       this.#playTo(tick);
     } else {

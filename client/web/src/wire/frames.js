@@ -1,104 +1,103 @@
-// Datagrams in any order, and views and events in the right one.
+// Datagrams in any order, and each view and event once.
 
-import { Reader, WireError, concat, demand, fixed, u8 } from './codec.js';
-import { Front } from './messages.js';
-import { decodeState } from './state.js';
+import { Reader, demand, encode, u8, u64 } from './codec.js';
+import { DeltaDecoder, EMPTY_VIEW } from './delta.js';
+import { Event, Probe } from './messages.js';
+import { MODULUS, ReceiveWindow } from './window.js';
 
-/** @import { Receipt, TimedEvent, View } from './messages.js' */
+/** @import { TimedEvent, View } from './messages.js' */
+/** @typedef {{ actions: number, echo: number | null }} Receipt */
 /**
- * What one datagram added: a receipt if no later one has come, the events that no earlier datagram
- * gave, and the view if it finished a frame.
+ * What one frame or one receipt added, and when the host sent it.
  * @typedef {{ tick: number, receipt: Receipt | null, events: TimedEvent[], view: View | null }} News
  */
 
-const MAX_UNFINISHED = 8;
-const MAX_VIEWS = 2 + 257;
-const LowTick = fixed(2);
+/** The kinds below these are parts. */
+const [PARITY, RECEIPT, RECEIPT_WITH_ECHO] = [4, 5, 6];
+const MAX_EARLY_EVENTS = 4096;
 
 export class FrameReceiver {
-  /** Oldest first, and never empty. */
-  #views;
-  #heard;
-  /** @type {Map<number, (Uint8Array | null)[]>} */
-  #unfinished = new Map();
+  /** The events that are later than the newest view, and have come out all the same. @type {TimedEvent[]} */
+  early = [];
+  #window = new ReceiveWindow();
+  #decoder;
+  #receiptTick;
+  /** That of the newest receipt whose events came in order. */
+  #heardTick = 0;
 
   /** @param {View} first */
   constructor(first) {
-    this.#views = [first];
-    this.#heard = first.tick;
+    this.#decoder = new DeltaDecoder(first);
+    this.#receiptTick = first.tick;
   }
 
-  /** The newest view. Its tick is the one to acknowledge. */
+  /** The newest view. */
   get view() {
-    return this.#views[this.#views.length - 1];
+    return this.#decoder.view;
   }
 
-  /** @param {Uint8Array} datagram @returns {News | null} */
+  /** The fields of an input packet that say what has come and what is missing. */
+  get acknowledgement() {
+    return { ack: Math.max(this.view.tick, this.#heardTick), nack: this.#window.nack, rebuilt: this.#window.rebuilt };
+  }
+
+  /** A repair can complete several frames. @param {Uint8Array} datagram @returns {News[]} */
   receive(datagram) {
     const from = new Reader(datagram);
-    const tick = this.#heard + (((LowTick.read(from) - this.#heard) << 16) >> 16);
-    const count = u8.read(from);
-    const index = count > 1 ? u8.read(from) : 0;
-    demand(index < count, 'a part is not in its frame');
-    if (tick <= this.view.tick) return null;
+    const [kind, lowBits] = readWord(from);
+    const near = kind <= PARITY ? this.#window.newest : Math.max(this.#receiptTick, this.view.tick);
+    const number = near + (((lowBits - near) << 19) >> 19);
+    demand(kind <= RECEIPT_WITH_ECHO && number >= 0, 'a bad datagram header');
+    if (kind >= RECEIPT) return number > this.#receiptTick ? [this.#readReceipt(number, kind, from)] : [];
 
-    const frame = count === 1 ? from.rest : this.#join(tick, count, index, from.rest);
-    if (frame) return this.#readFrame(tick, new Reader(frame));
-    // A telegraph should not wait for the rest of a large frame.
-    const front = index === 0 && frontIfWhole(from);
-    return front ? this.#news(tick, front, null) : null;
-  }
-
-  /** @param {number} tick @param {number} count @param {number} index @param {Uint8Array} slice */
-  #join(tick, count, index, slice) {
-    const parts = this.#unfinished.get(tick) ?? Array(count).fill(null);
-    demand(parts.length === count, "a frame's parts disagree");
-    parts[index] = slice;
-    this.#unfinished.set(tick, parts);
-    if (parts.every((part) => part !== null)) {
-      this.#unfinished.delete(tick);
-      return concat(parts);
+    if (kind === PARITY) {
+      const [more, shape] = readWord(from);
+      this.#window.addParity({ first: number, last: number + more, shape, bytes: from.rest });
+    } else {
+      this.#window.addPart(number, { flags: kind, bytes: from.rest });
     }
-    if (this.#unfinished.size > MAX_UNFINISHED) {
-      this.#unfinished.delete(Math.min(...this.#unfinished.keys()));
+    const news = [];
+    for (let frame; (frame = this.#window.popFrame()); ) news.push(this.#readFrame(frame));
+    return news;
+  }
+
+  /** @param {{ isKeyframe: boolean, bytes: Uint8Array }} frame @returns {News} */
+  #readFrame({ isKeyframe, bytes }) {
+    const since = this.view.tick;
+    const decoder = isKeyframe ? new DeltaDecoder(EMPTY_VIEW) : this.#decoder;
+    const events = decoder.decode(bytes).filter((timed) => timed.tick > since && !takeOut(this.early, timed));
+    const { view } = decoder;
+    demand(view.tick > since, 'a keyframe goes back in time');
+    this.#decoder = decoder;
+    this.early = this.early.filter((timed) => timed.tick > view.tick);
+    return { tick: view.tick, receipt: null, events, view };
+  }
+
+  /** @param {number} tick @param {number} kind @param {Reader} from @returns {News} */
+  #readReceipt(tick, kind, from) {
+    const receipt = { actions: u8.read(from), echo: kind === RECEIPT_WITH_ECHO ? Probe.read(from) : null };
+    const isInOrder = from.rest.length > 0 && this.view.tick >= tick - u64.read(from);
+    const [known, events] = [[...this.early], /** @type {TimedEvent[]} */ ([])];
+    while (from.rest.length > 0) {
+      const tag = u64.read(from);
+      const timed = { tick: tick - Math.floor(tag / 2), event: Event.read(from) };
+      if ((tag % 2 === 1 || isInOrder) && timed.tick > this.view.tick && !takeOut(known, timed)) events.push(timed);
     }
-    return null;
-  }
-
-  /** @param {number} tick @param {Reader} from */
-  #readFrame(tick, from) {
-    const front = Front.read(from);
-    const base = this.#held(tick - front.base_age);
-    const older = this.#held(base.tick - front.older_age);
-    const view = decodeState(from.rest, tick, base, older);
-    this.#views = [...this.#views.filter((held) => held === older || held.tick >= base.tick), view];
-    if (this.#views.length > MAX_VIEWS) this.#views.splice(2, 1);
-    return this.#news(tick, front, view);
-  }
-
-  /** @param {number} tick */
-  #held(tick) {
-    const view = this.#views.find((held) => held.tick === tick);
-    demand(view, 'an unknown baseline');
-    return view;
-  }
-
-  /** @param {number} tick @param {Front} front @param {View | null} view @returns {News} */
-  #news(tick, front, view) {
-    const heard = this.#heard;
-    if (tick <= heard) return { tick, receipt: null, events: [], view };
-    this.#heard = tick;
-    const events = front.events.map(([age, event]) => ({ tick: tick - age, event }));
-    return { tick, receipt: front.receipt, events: events.filter((e) => e.tick > heard), view };
+    demand(this.early.push(...events) <= MAX_EARLY_EVENTS, 'too many events are ahead of their frames');
+    this.#receiptTick = tick;
+    if (isInOrder) this.#heardTick = tick;
+    return { tick, receipt, events, view: null };
   }
 }
 
-/** @param {Reader} from */
-function frontIfWhole(from) {
-  try {
-    return Front.read(from);
-  } catch (error) {
-    if (error instanceof WireError) return null;
-    throw error;
-  }
+/** Three bits and thirteen. @param {Reader} from */
+function readWord(from) {
+  const word = u8.read(from) * 256 + u8.read(from);
+  return [Math.floor(word / MODULUS), word % MODULUS];
+}
+
+/** Removes one match, since two events of one tick can be alike. @param {TimedEvent[]} events @param {TimedEvent} timed */
+function takeOut(events, { tick, event }) {
+  const at = events.findIndex((other) => other.tick === tick && `${encode(Event, other.event)}` === `${encode(Event, event)}`);
+  return at >= 0 && events.splice(at, 1).length > 0;
 }

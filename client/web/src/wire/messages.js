@@ -1,4 +1,4 @@
-// Every message of docs/protocol.md, under that page's names.
+// The stream's messages and the events of docs/protocol.md, under that page's names.
 
 import { Ask, Dispatch } from '../tactics/wire.js';
 import {
@@ -8,7 +8,7 @@ import {
 
 /** @import { Of } from './codec.js' */
 
-export const VERSION = 1;
+export const VERSION = 2;
 export const TICK_MS = 10;
 export const TICKS_PER_S = 1000 / TICK_MS;
 export const POINT_STEPS = 40;
@@ -28,7 +28,7 @@ const EPOCH_CAUSES = /** @type {const} */ ([
 
 const real = checked(f64, (n) => Math.abs(n) <= 1024, 'a number is out of range');
 const Tick = u64;
-const Probe = fixed(2);
+export const Probe = fixed(2);
 const Span = struct({ start: Tick, end: Tick });
 const Vec2 = struct({ x: real, y: real });
 const Rect = struct({ min: Vec2, max: Vec2 });
@@ -75,7 +75,7 @@ const Area = struct({
 const body = { id: u32, pos: Point, facing: u8 };
 const PlayerStatus = struct({
   state: choice(PLAYER_STATES), span: option(Span), land: u8, hp: u32, weapon: u8, armor: u8,
-  reviving: option(u32), actions_lost: u32,
+  reviving: option(u32), actions_lost: u32, aim: option(u16),
 });
 const EnemyStatus = struct({
   phase: choice(ENEMY_PHASES), span: option(Span), area: option(Area), land: u8, kind: u8,
@@ -111,10 +111,6 @@ export const Event = union({
   Closing: { land: u8, in_ticks: Tick },
   Closed: { land: u8 },
 });
-const Receipt = struct({ actions: u8, echo: option(Probe) });
-export const Front = struct({
-  receipt: Receipt, base_age: Tick, older_age: Tick, events: list(pair(Tick, Event)),
-});
 
 export const Hello = struct({
   version: u16, secret: bytes(16), identity: bytes(32), name: string, watch: bool,
@@ -135,17 +131,6 @@ export const Control = union({
   Tactics: { dispatch: Dispatch },
 });
 
-const Pose = struct({ epoch: u32, stamp: Tick, pos: Point, facing: u8 });
-const Action = union({
-  Strike: { swing_id: u16, aim: u16, target: union({ Enemy: {}, Node: { node: u32 } }) },
-  Dash: {},
-  Revive: { player: u32 },
-});
-export const InputPacket = struct({
-  ack: Tick, probe: option(Probe), first_action: u8,
-  actions: list(struct({ pose: Pose, action: Action })), pose: Pose,
-});
-
 /**
  * @typedef {Of<typeof Span>} Span
  * @typedef {Of<typeof Rect>} Rect
@@ -159,14 +144,9 @@ export const InputPacket = struct({
  * @typedef {Of<typeof View>} View
  * @typedef {Of<typeof Placement>} Placement
  * @typedef {Of<typeof Event>} Event
- * @typedef {Of<typeof Receipt>} Receipt
- * @typedef {Of<typeof Front>} Front
  * @typedef {Of<typeof Hello>} Hello
  * @typedef {Of<typeof Welcome>} Welcome
  * @typedef {Of<typeof ClientMessage>} ClientMessage
  * @typedef {Of<typeof Control>} Control
- * @typedef {Of<typeof Pose>} Pose
- * @typedef {Of<typeof Action>} Action
- * @typedef {Of<typeof InputPacket>} InputPacket
  * @typedef {{ tick: number, event: Event }} TimedEvent
  */

@@ -3,11 +3,12 @@
 import { demand } from './codec.js';
 import { ENEMY_PHASES, PLAYER_STATES } from './messages.js';
 
+/** @import { Fields } from './arithmetic.js' */
 /** @import { Area, EnemyStatus, PlayerStatus, Span, View } from './messages.js' */
 /** @typedef {{ x: number, y: number }} Point */
 /**
- * The next number or flag of a field, and the frame's tick.
- * @typedef {{ N(field: number): number, F(field: number): boolean, tick: number }} Changes
+ * What a body did between the last two frames: its step and the guess's error on each axis, and its turn.
+ * @typedef {{ step: number[], error: number[], turn: number }} Motion
  */
 /**
  * @template Row
@@ -15,7 +16,8 @@ import { ENEMY_PHASES, PLAYER_STATES } from './messages.js';
  * @property {number} limit
  * @property {(row: Row) => number} key
  * @property {(key: number) => Row} blank
- * @property {(row: Row, changes: Changes) => Row} change
+ * @property {(row: Row, tick: number) => boolean} [isDue]
+ * @property {(row: Row, fields: Fields, motion: Motion, tick: number) => Row} change
  */
 
 /** @type {(min: number, end: number) => (value: number) => number} */
@@ -23,112 +25,125 @@ const within = (min, end) => (value) => {
   demand(value >= min && value < end, 'a field is out of range');
   return value;
 };
-const [u8, u16, u32, u64] = [8, 16, 32, 53].map((bits) => within(0, 2 ** bits));
-const i32 = within(-(2 ** 31), 2 ** 31);
+export const [u8, u16, u32, u64] = [8, 16, 32, 53].map((bits) => within(0, 2 ** bits));
+const [i8, i16, i32] = [7, 15, 31].map((bits) => within(-(2 ** bits), 2 ** bits));
 const ORIGIN = { x: 0, y: 0 };
 
-/** @type {<T>(names: readonly T[], name: T, by: number) => T} */
-const stepped = (names, name, by) => names[within(0, names.length)(names.indexOf(name) + by)];
+/** A longer step is a jump, which is not repeated. @param {number} step */
+export const shortStep = (step) => (step >= -128 && step < 128 ? step : 0);
+/** @param {number} value */
+const width = (value) => Math.min(32 - Math.clz32(Math.abs(value)), 3);
+/** @param {number} value */
+const sign = (value) => (value < 0 ? -1 : 1);
 
-/** @type {(point: Point, changes: Changes, field: number) => Point} */
-const moved = ({ x, y }, { N }, field) => ({ x: i32(x + N(field)), y: i32(y + N(field + 1)) });
-
-/** @type {(span: Span | null, changes: Changes) => Span | null} */
-const readSpan = (span, { N, F, tick }) => {
-  if (!F(5)) return null;
-  const start = u64(Math.min(span?.end ?? tick, tick) + N(6));
-  return { start, end: u64(start + N(7)) };
+/** The number of the new state. @type {<T>(names: readonly T[], name: T, fields: Fields) => number} */
+const readState = (names, name, { N }) => {
+  const last = names.indexOf(name);
+  return within(0, names.length)(last + N(7, last));
 };
 
-/** @type {(area: Area, changes: Changes) => Area} */
-const readArea = (area, changes) => {
-  const { N } = changes;
-  const origin = moved(area.origin, changes, 9);
-  const aim = (area.aim + N(11)) & 0xffff;
-  const was = area.shape;
-  const parts =
-    was.type === 'Sector' ? [was.range, was.half_arc]
-    : was.type === 'Lane' ? [was.length, was.radius]
-    : [was.radius, 0];
-  const type = stepped(/** @type {const} */ (['Sector', 'Circle', 'Lane']), was.type, N(12));
-  const [first, second] = [u16(parts[0] + N(13)), u16(parts[1] + N(14))];
-  if (type === 'Sector') return { origin, aim, shape: { type, range: first, half_arc: second } };
-  if (type === 'Lane') return { origin, aim, shape: { type, length: first, radius: second } };
-  return { origin, aim, shape: { type, radius: first } };
+/** @type {(span: Span | null, fields: Fields, tick: number, state: number, kind: number) => Span | null} */
+const readSpan = (span, { N, F, R }, tick, state, kind) => {
+  if (!F(8, state)) return null;
+  const start = u64(Math.min(span?.end ?? tick, tick) + N(9, state));
+  return { start, end: u64(start + R(10, kind * 8 + state)) };
+};
+
+/** @type {(fields: Fields, pos: Point, facing: number, kind: number) => Area} */
+const readArea = ({ N, R }, pos, facing, kind) => {
+  const origin = { x: i32(pos.x + N(15, kind)), y: i32(pos.y + N(15, kind)) };
+  const aim = (facing * 256 + i16(N(16))) & 0xffff;
+  const [type, first, second] = [17, 18, 19].map((field) => u16(R(field, kind)));
+  if (type === 0) return { origin, aim, shape: { type: 'Sector', range: first, half_arc: second } };
+  if (type === 2) return { origin, aim, shape: { type: 'Lane', length: first, radius: second } };
+  demand(type === 1 && second === 0, 'an unknown shape');
+  return { origin, aim, shape: { type: 'Circle', radius: first } };
 };
 
 /**
- * @template Status
+ * @template {{ land: number, span?: Span | null }} Status
  * @param {number} limit
  * @param {Status} blank
- * @param {(status: Status, changes: Changes, pos: Point, facing: number) => Status} readStatus
+ * @param {(status: Status, fields: Fields, tick: number, pos: Point, facing: number) => Status} readStatus
  * @returns {Table<{ id: number, pos: Point, facing: number, status: Status }>}
  */
-const bodies = (limit, blank, readStatus) => ({
-  limit,
-  key: (row) => row.id,
-  blank: (key) => ({ id: u32(key), pos: ORIGIN, facing: 0, status: blank }),
-  change(row, changes) {
-    const pos = moved(row.pos, changes, 0);
-    const facing = (row.facing + changes.N(2)) & 0xff;
-    const status = changes.F(3) ? readStatus(row.status, changes, pos, facing) : row.status;
-    return { id: row.id, pos, facing, status };
-  },
-});
+function bodies(limit, blank, readStatus) {
+  /** @type {(row: { status: Status }, tick: number) => boolean} */
+  const isDue = ({ status }, tick) => (status.span?.end ?? Infinity) <= tick;
+  return {
+    limit,
+    key: (row) => row.id,
+    blank: (key) => ({ id: u32(key), pos: ORIGIN, facing: 0, status: blank }),
+    isDue,
+    change(row, fields, motion, tick) {
+      const wasMoving = motion.step[0] !== 0 || motion.step[1] !== 0;
+      let swerved = 0;
+      const [x, y] = [row.pos.x, row.pos.y].map((from, axis) => {
+        const last = motion.error[axis];
+        const error = (i32(fields.N(3 + axis, (wasMoving ? width(last) : 4) * 2 + swerved)) * sign(last)) | 0;
+        const to = (from + motion.step[axis] + error) | 0;
+        motion.step[axis] = shortStep((to - from) | 0);
+        motion.error[axis] = error;
+        if (Math.abs(error) > 1) swerved = 1;
+        return to;
+      });
+      motion.turn = ((i8(fields.N(5, width(motion.turn) * 2 + swerved)) * sign(motion.turn)) << 24) >> 24;
+      const [pos, facing] = [{ x, y }, (row.facing + motion.turn) & 0xff];
+      const hasChanged = fields.F(6, Number(isDue(row, tick)) * 2 + swerved);
+      return { id: row.id, pos, facing, status: hasChanged ? readStatus(row.status, fields, tick, pos, facing) : row.status };
+    },
+  };
+}
 
 /** @type {PlayerStatus} */
 const BLANK_PLAYER = {
-  state: 'Idle', span: null, land: 0, hp: 0, weapon: 0, armor: 0, reviving: null, actions_lost: 0,
+  state: 'Idle', span: null, land: 0, hp: 0, weapon: 0, armor: 0, reviving: null, actions_lost: 0, aim: null,
 };
-export const players = bodies(128, BLANK_PLAYER, (was, changes) => {
-  const { N, F } = changes;
+export const players = bodies(128, BLANK_PLAYER, (was, fields, tick, _, facing) => {
+  const { N, F } = fields;
+  const state = readState(PLAYER_STATES, was.state, fields);
   const status = {
     ...was,
-    state: stepped(PLAYER_STATES, was.state, N(4)),
-    span: readSpan(was.span, changes),
-    hp: u32(was.hp + N(8)),
+    state: PLAYER_STATES[state],
+    span: readSpan(was.span, fields, tick, state, 0),
+    aim: F(11, state) ? ((was.aim ?? facing * 256) + i16(N(12, state))) & 0xffff : null,
+    hp: u32(was.hp + N(13)),
   };
-  if (!F(9)) return status;
+  if (!F(14)) return status;
   return {
     ...status,
-    land: u8(was.land + N(10)),
-    weapon: u8(was.weapon + N(11)),
-    armor: u8(was.armor + N(12)),
-    reviving: F(13) ? u32(N(14)) : null,
-    actions_lost: u32(was.actions_lost + N(15)),
+    land: u8(was.land + N(15)),
+    weapon: u8(was.weapon + N(16)),
+    armor: u8(was.armor + N(17)),
+    reviving: F(18) ? u32(N(19)) : null,
+    actions_lost: u32(was.actions_lost + N(20)),
   };
 });
 
 /** @type {EnemyStatus} */
 const BLANK_ENEMY = { phase: 'Idle', span: null, area: null, land: 0, kind: 0 };
-/** @type {Area['shape']} */
-const BLANK_SHAPE = { type: 'Sector', range: 0, half_arc: 0 };
-export const enemies = bodies(8192, BLANK_ENEMY, (was, changes, origin, facing) => ({
-  phase: stepped(ENEMY_PHASES, was.phase, changes.N(4)),
-  span: readSpan(was.span, changes),
-  area: changes.F(8)
-    ? readArea(was.area ?? { origin, aim: facing * 256, shape: BLANK_SHAPE }, changes)
-    : null,
-  land: u8(was.land + changes.N(15)),
-  kind: u8(was.kind + changes.N(16)),
-}));
+export const enemies = bodies(8192, BLANK_ENEMY, (was, fields, tick, pos, facing) => {
+  const { N, F } = fields;
+  const [land, kind] = [u8(was.land + N(11)), u8(was.kind + N(12))];
+  const phase = readState(ENEMY_PHASES, was.phase, fields);
+  const span = readSpan(was.span, fields, tick, phase, kind);
+  const area = !F(13, phase) ? was.area : F(14, phase) ? readArea(fields, pos, facing, kind) : null;
+  return { phase: ENEMY_PHASES[phase], span, area, land, kind };
+});
 
-export const bolts = bodies(8192, { land: 0, kind: 0 }, (was, { N }) => ({
-  land: u8(was.land + N(4)),
-  kind: u8(was.kind + N(5)),
-}));
+export const bolts = bodies(8192, { land: 0, kind: 0 }, (_, { R }) => ({ land: u8(R(7)), kind: u8(R(8)) }));
 
 /** @type {Table<View['nodes'][number]>} */
 export const nodes = {
   limit: 4096,
   key: (row) => row.id,
   blank: (key) => ({ id: u32(key), land: 0, pos: ORIGIN, material: 0, charges: 0 }),
-  change: (row, changes) => ({
+  change: (row, { N }) => ({
     id: row.id,
-    pos: moved(row.pos, changes, 0),
-    land: u8(row.land + changes.N(2)),
-    material: u8(row.material + changes.N(3)),
-    charges: u32(row.charges + changes.N(4)),
+    pos: { x: i32(row.pos.x + N(3)), y: i32(row.pos.y + N(3)) },
+    land: u8(row.land + N(4)),
+    material: u8(row.material + N(5)),
+    charges: u32(row.charges + N(6)),
   }),
 };
 
@@ -137,5 +152,5 @@ export const stocks = {
   limit: 8192,
   key: (row) => row.player * 256 + row.material,
   blank: (key) => ({ player: u32(Math.floor(key / 256)), material: key % 256, amount: 0 }),
-  change: (row, { N }) => ({ ...row, amount: u32(row.amount + N(0)) }),
+  change: (row, { N }) => ({ ...row, amount: u32(row.amount + N(3)) }),
 };

@@ -10,14 +10,14 @@ import { tideAt } from '../../src/core/tide.js';
 import { ZERO, direction } from '../../src/core/vec.js';
 import { Bestiary } from '../../src/draw/bestiary.js';
 import { Steering } from '../../src/input/steering.js';
-import { decode } from '../../src/wire/codec.js';
-import { InputPacket } from '../../src/wire/messages.js';
+import { encode } from '../../src/wire/codec.js';
+import { Event } from '../../src/wire/messages.js';
 import { fromJson, movement } from './vectors.js';
 
 const welcome = fromJson(movement.welcome);
 const RIGHT = { x: 1, y: 0 };
 const joined = (view = {}) => new Client({ ...welcome, view: { ...welcome.view, ...view } }, 0);
-const actionsOf = (client, now) => decode(InputPacket, client.input(now)).actions.map(({ action }) => action);
+const actionsOf = (client, now) => client.packet(now).actions.map(({ action }) => action);
 const enemy = (x, status) => ({ id: 1, pos: { x, y: 120 }, facing: 0, status: { phase: 'Idle', land: 0, kind: 0, ...status } });
 
 test('the body moves as the Rust client does', () => {
@@ -26,16 +26,33 @@ test('the body moves as the Rust client does', () => {
   let [now, sent] = [0, 0];
   for (const [at, step] of movement.steps.entries()) {
     if (step.walk) pilot.walk(step.walk);
+    if (step.face) pilot.face(step.face);
     if (step.event) pilot.obey(fromJson(step.event), client.clock.ticks);
     if ('allowed' in step) {
       assert.equal(step.dash ? pilot.dash(step.dash) : pilot.strike(step.strike), step.allowed, `step ${at}`);
-      client.outbox.acknowledge((sent += Number(step.allowed)) % 256);
+      sent += Number(step.allowed);
     }
     client.advance((now += 10 * step.ticks));
-    const { pos } = pilot.avatar.pose;
+    const { pos, facing } = client.packet(now).pose;
+    client.outbox.acknowledge(sent % 256);
+    assert.deepEqual([facing, client.outbox.due - now], [step.facing, step.next_input_ms], `step ${at}`);
     assert.ok(Math.abs(pos.x - step.pos.x) <= 1 && Math.abs(pos.y - step.pos.y) <= 1, `step ${at}: ${pos.x}, ${pos.y}`);
     assert.equal(pilot.status.state, step.state, `step ${at}`);
   }
+});
+
+test('an ally faces its aim, and a telegraph shows ahead of its frame', () => {
+  const ally = { ...welcome.view.players[0], id: 1, status: { ...welcome.view.players[0].status, aim: 16384 } };
+  const view = { ...welcome.view, players: [welcome.view.players[0], ally], enemies: [enemy(190)] };
+  const client = new Client({ ...welcome, rulebook: { ...welcome.rulebook, kinds: [{}] }, view }, 0);
+  assert.equal(client.replica.players(1000)[1].facing, Math.PI / 2);
+
+  const area = { origin: { x: 190, y: 120 }, aim: 0, shape: { type: 'Circle', radius: 40 } };
+  const event = { type: 'Telegraph', enemy: 1, target: 0, warning_ticks: 40, active_ticks: 10, area };
+  // A receipt of tick 1,001 with one urgent event.
+  client.receiveDatagram(Uint8Array.of(0xa3, 0xe9, 0, 1, 1, ...encode(Event, event)), 10);
+  const [{ status }] = client.replica.enemies(1001);
+  assert.deepEqual([status.phase, status.span, status.area], ['Telegraph', { start: 1001, end: 1041 }, area]);
 });
 
 test('weapons cover what they cover on the host', () => {

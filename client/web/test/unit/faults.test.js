@@ -7,7 +7,7 @@ import { Client } from '../../src/core/client.js';
 import { Session } from '../../src/net/session.js';
 import { decode, encode } from '../../src/wire/codec.js';
 import { FrameReceiver } from '../../src/wire/frames.js';
-import { InputPacket, Welcome } from '../../src/wire/messages.js';
+import { Welcome } from '../../src/wire/messages.js';
 import { bytes, fromJson, goldens, movement } from './vectors.js';
 
 const TICK_LIMITS = [2 ** 16, 2 ** 31, 2 ** 32, 2 ** 40];
@@ -18,14 +18,16 @@ const later = (view, by) =>
   JSON.parse(JSON.stringify(view), (key, value) => (['tick', 'start', 'end'].includes(key) ? value + by : value));
 
 test('frames are read as the tick passes each limit, and an old one undoes nothing', () => {
-  // The golden frames pass 2^16, and hold only the low bits of their ticks.
+  // The golden frames pass 2^16. Up to the keyframe they hold only the low bits of ticks, and differences.
+  const frames = goldens.frames.slice(0, goldens.frames.findIndex((frame) => frame.frames_lost_before));
   for (const by of TICK_LIMITS.map((limit) => limit - 2 ** 16)) {
     const receiver = new FrameReceiver(later(fromJson(goldens.welcomes[0].value).view, by));
     const old = [];
-    for (const frame of goldens.frames) {
+    for (const frame of frames) {
       frame.datagrams.forEach((datagram) => receiver.receive(bytes(datagram)));
-      for (const datagram of old) assert.equal(receiver.receive(bytes(datagram)), null);
-      assert.deepEqual(receiver.view, later(fromJson(frame.view), by), frame.about);
+      for (const datagram of old) assert.deepEqual(receiver.receive(bytes(datagram)), []);
+      const { view } = frames.find(({ view }) => view.tick === frame.gives.tick);
+      assert.deepEqual(receiver.view, later(fromJson(view), by), frame.about);
       old.push(...frame.datagrams);
     }
   }
@@ -42,7 +44,7 @@ test('a player with the last id and epoch swings on as ticks, swings and actions
     client.advance(500 * swing);
     assert.ok(client.pilot.strike(RIGHT));
     if (swing < 300 || swing >= 2 ** 16 - 2) {
-      const { first_action, actions } = decode(InputPacket, client.input(500 * swing));
+      const { first_action, actions } = client.packet(500 * swing);
       const [{ pose, action }] = actions;
       assert.deepEqual([first_action, actions.length, action.swing_id], [swing % 256, 1, swing % 2 ** 16]);
       assert.deepEqual([pose.stamp, pose.epoch], [start + 50 * swing, epoch]);

@@ -6,14 +6,15 @@ import { nameFault } from '../../src/wire/checks.js';
 import { CLOSES } from '../../src/wire/closes.js';
 import { WireError, concat, decode, encode } from '../../src/wire/codec.js';
 import { FrameReceiver } from '../../src/wire/frames.js';
-import { ClientMessage, Control, Event, Hello, InputPacket, VERSION, Welcome } from '../../src/wire/messages.js';
+import { encodeInput } from '../../src/wire/input.js';
+import { ClientMessage, Control, Event, Hello, VERSION, Welcome } from '../../src/wire/messages.js';
 import { MessageSplitter, prefixed } from '../../src/wire/stream.js';
 import { bytes, fromJson, goldens } from './vectors.js';
 
 const welcome = fromJson(goldens.welcomes[0].value);
 const frames = goldens.frames.map((frame) => ({ ...frame, datagrams: frame.datagrams.map(bytes) }));
 const sections = {
-  hellos: Hello, welcomes: Welcome, client_messages: ClientMessage, controls: Control, inputs: InputPacket, events: Event,
+  hellos: Hello, welcomes: Welcome, client_messages: ClientMessage, controls: Control, events: Event,
 };
 
 function receiverBefore(frame) {
@@ -39,22 +40,24 @@ test('the version and every close code are known', () => {
   assert.deepEqual(goldens.closes.map(({ code }) => CLOSES[code]?.name), goldens.closes.map(({ name }) => name));
 });
 
-test('frames give the golden receipts, events and views', () => {
+test('inputs match the goldens', () => {
+  for (const { value, bytes: lines, about } of goldens.inputs) assert.deepEqual(encodeInput(fromJson(value)), bytes(lines), about);
+});
+
+test('frames give the golden receipts, events, views and acknowledgements', () => {
   for (const frame of frames) {
-    const receiver = receiverBefore(frame);
-    const news = frame.datagrams.flatMap((datagram) => receiver.receive(datagram) ?? []);
-    const events = fromJson(frame.events).map(([tick, event]) => ({ tick, event }));
-    assert.deepEqual(news.flatMap((one) => one.receipt ?? []), [fromJson(frame.receipt)], frame.about);
-    assert.deepEqual(news.flatMap((one) => one.events), events, frame.about);
-    assert.deepEqual(receiver.view, fromJson(frame.view), frame.about);
-    for (const datagram of frame.datagrams) assert.equal(receiver.receive(datagram), null);
+    const [receiver, gives] = [receiverBefore(frame), fromJson(frame.gives)];
+    const news = frame.datagrams.flatMap((datagram) => receiver.receive(datagram));
+    assert.deepEqual(news.findLast((one) => one.receipt)?.receipt ?? null, gives.receipt, frame.about);
+    assert.deepEqual(news.flatMap((one) => one.events), gives.events.map(([tick, event]) => ({ tick, event })), frame.about);
+    assert.deepEqual(receiver.view, fromJson(frames.find(({ view }) => view.tick === gives.tick).view), frame.about);
+    assert.deepEqual(receiver.acknowledgement, { ack: gives.ack, nack: gives.nack, rebuilt: gives.rebuilt }, frame.about);
+    for (const datagram of frame.datagrams) assert.deepEqual(receiver.receive(datagram), []);
   }
 });
 
-test('parts can come in any order, and the front does not wait for the rest', () => {
-  const split = frames.find(({ datagrams }) => datagrams.length > 1);
-  const early = receiverBefore(split).receive(split.datagrams[0]);
-  assert.deepEqual([early.receipt, early.view], [fromJson(split.receipt), null]);
+test('parts can come in any order', () => {
+  const split = frames.find(({ datagrams }) => datagrams[0][0] >> 5 === 1);
   const receiver = receiverBefore(split);
   split.datagrams.toReversed().forEach((datagram) => receiver.receive(datagram));
   assert.deepEqual(receiver.view, fromJson(split.view));
@@ -62,7 +65,7 @@ test('parts can come in any order, and the front does not wait for the rest', ()
 
 test('a damaged frame is read or refused, and nothing else', () => {
   let refused = 0;
-  for (const frame of frames.filter(({ datagrams }) => datagrams.length === 1)) {
+  for (const frame of frames.filter(({ datagrams }) => datagrams[0]?.length < 200)) {
     for (const [at, byte] of frame.datagrams[0].entries()) {
       try {
         receiverBefore(frame).receive(frame.datagrams[0].with(at, byte ^ 0x55));

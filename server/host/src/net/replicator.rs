@@ -2,7 +2,7 @@
 //!
 //! The session decides when a frame is due. Here one is only ever skipped, for a link that is full.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Instant;
 
 use bytes::Bytes;
@@ -17,13 +17,11 @@ use super::limits::{
     RELAY_OVERHEAD_BYTES, WELCOME_TIMEOUT,
 };
 use super::{Transport, Transports};
-use crate::session::{ConnectionId, FRAME_INTERVAL_TICKS, Notice, Request, SessionOutput};
+use crate::session::{ConnectionId, Notice, Request, SessionOutput};
 
 /// The connections of one session.
 pub struct Replicator {
     broadcast: Broadcast,
-    /// That of the last frame that went to everyone.
-    regular_tick: Tick,
     peers: BTreeMap<ConnectionId, Peer>,
     /// Players' messages that wait their turn, one from each at most. Every client receives them
     /// all, so their pace is the session's and does not grow with the number of senders.
@@ -48,9 +46,9 @@ struct Member {
 
 impl Default for Replicator {
     fn default() -> Self {
-        let (broadcast, regular_tick, peers, relays) = Default::default();
+        let (broadcast, peers, relays) = Default::default();
         let relay_pace = Pace::new(RELAY_BYTES_PER_S, RELAY_BYTES_PER_S / 2);
-        Self { broadcast, regular_tick, peers, relays, relay_pace }
+        Self { broadcast, peers, relays, relay_pace }
     }
 }
 
@@ -77,12 +75,8 @@ impl Replicator {
         let Some(peer) = self.peers.get_mut(&connection) else { return Ok(None) };
         let mut packet = peer.input.read(datagram, now)?;
         let Some(Member { frames, .. }) = &mut peer.member else { return Ok(None) };
-        packet.ack = packet.ack.min(frames.sent_tick());
-        // Clients on one baseline share an encoding, so an urgent frame is a last resort.
-        let is_regular = packet.ack.abs_diff(self.regular_tick) % FRAME_INTERVAL_TICKS == 0;
-        if is_regular || packet.ack > frames.acked_tick() + 2 * FRAME_INTERVAL_TICKS {
-            frames.acknowledge(packet.ack);
-        }
+        packet.ack = packet.ack.min(self.broadcast.view().tick);
+        frames.acknowledge(&packet);
         Ok(Some(Request::Play { connection, packet }))
     }
 
@@ -93,11 +87,8 @@ impl Replicator {
         tick_at: Instant,
         to: &mut impl Transports,
     ) -> u64 {
-        let SessionOutput { view, events, notices, due, is_regular } = output;
+        let SessionOutput { view, events, notices, urgent, is_frame } = output;
         let tick = view.tick;
-        if is_regular {
-            self.regular_tick = tick;
-        }
         self.broadcast.advance(view, events);
         for notice in notices {
             match notice {
@@ -109,10 +100,19 @@ impl Replicator {
                 Notice::Told { connection, control } => self.tell(connection, &control, to),
             }
         }
+        let mut due = BTreeSet::new();
+        for (connection, timed) in urgent {
+            if let Some(Peer { member: Some(member), .. }) = self.peers.get_mut(&connection) {
+                member.frames.mark_urgent(timed);
+                due.insert(connection);
+            }
+        }
+        let due =
+            if is_frame { Vec::from_iter(self.peers.keys().copied()) } else { Vec::from_iter(due) };
         let mut skipped = 0;
         for connection in due {
-            match self.send_frame(connection, tick_at, to) {
-                Ok(is_skipped) => skipped += u64::from(is_skipped),
+            match self.send(connection, is_frame, tick_at, to) {
+                Ok(is_skipped) => skipped += u64::from(is_skipped && is_frame),
                 Err(reason) => self.dismiss(connection, reason, to),
             }
         }
@@ -174,10 +174,11 @@ impl Replicator {
             && self.relays.iter().all(|&(sender, ..)| sender != connection)
     }
 
-    /// True if the frame was skipped.
-    fn send_frame(
+    /// Sends a frame, or else only urgent events. True if it was skipped.
+    fn send(
         &mut self,
         connection: ConnectionId,
+        is_frame: bool,
         tick_at: Instant,
         to: &mut impl Transports,
     ) -> Result<bool, CloseReason> {
@@ -199,10 +200,15 @@ impl Replicator {
             return Err(CloseReason::NotReading);
         }
         if transport.is_backed_up() {
+            frames.note_congestion(tick);
             return Ok(true);
         }
         let send = |datagram| transport.send_datagram(datagram);
-        let sent = frames.send(&mut self.broadcast, input.receipt(tick_at), send);
+        if !is_frame {
+            frames.send_receipt(&self.broadcast, input.receipt(tick_at), send);
+            return Ok(false);
+        }
+        let sent = frames.send_frame(&mut self.broadcast, input.receipt(tick_at), send);
         sent.map(|()| false).or(Err(CloseReason::NotReading))
     }
 
@@ -278,7 +284,7 @@ impl InputDecoder {
         Ok(packet)
     }
 
-    /// For the frame of the tick that was due at `tick_at`.
+    /// For the tick that was due at `tick_at`.
     fn receipt(&mut self, tick_at: Instant) -> Receipt {
         let reading = |instant: Instant| Probe::at(instant.saturating_duration_since(self.opened));
         let echo =

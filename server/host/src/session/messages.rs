@@ -90,8 +90,8 @@ pub struct SessionOutput {
     pub events: Vec<TimedEvent>,
     /// Who came in or was put out since then.
     pub notices: Vec<Notice>,
-    /// Who gets a frame now.
-    pub due: Vec<ConnectionId>,
-    /// Whether that is everyone, as it is every third tick.
-    pub is_regular: bool,
+    /// Those of the events that a connection cannot wait for.
+    pub urgent: Vec<(ConnectionId, TimedEvent)>,
+    /// Whether everyone gets a frame now, as on every third tick.
+    pub is_frame: bool,
 }

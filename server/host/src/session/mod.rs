@@ -23,7 +23,6 @@ use joining::Arrival;
 use ledger::Ledger;
 pub(crate) use messages::Requests;
 pub use messages::{ConnectionId, Join, JoinMode, Notice, Request, SessionOutput};
-pub(crate) use output::FRAME_INTERVAL_TICKS;
 use roster::Roster;
 pub(crate) use sessions::{Disconnects, Sessions};
 pub(crate) use sim_thread::{SimLoop, SimTask, TickOutput};
@@ -44,9 +43,10 @@ pub struct Session {
     inputs: Vec<(PlayerId, Input)>,
     /// Since the last report.
     events: Vec<TimedEvent>,
+    urgent: Vec<(ConnectionId, TimedEvent)>,
     notices: Vec<Notice>,
     arrivals: Vec<Arrival>,
-    next_regular_frame: Tick,
+    next_frame: Tick,
 }
 
 impl Session {
@@ -76,7 +76,8 @@ impl Session {
             events,
             notices,
             arrivals: Vec::new(),
-            next_regular_frame: 0,
+            urgent: Vec::new(),
+            next_frame: 0,
         }
         .secretly_seeded()
     }

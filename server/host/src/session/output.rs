@@ -1,4 +1,4 @@
-//! When each client is sent a frame: on every third tick, and at once for news that cannot wait.
+//! When clients are told: in a frame on every third tick, and at once for news that cannot wait.
 
 use std::sync::Arc;
 
@@ -8,13 +8,13 @@ use tidehost_sim::{shape, timeline};
 use super::{Session, SessionOutput};
 use crate::session::limits::MAX_UNREPORTED_EVENTS;
 
-/// 33 regular frames a second.
-pub(crate) const FRAME_INTERVAL_TICKS: Tick = 3;
+/// 33 frames a second.
+const FRAME_INTERVAL_TICKS: Tick = 3;
 
 impl Session {
-    /// What the network loop should know and send now; none if no frame is due.
+    /// What the network loop should know and send now; none if that is nothing.
     pub fn take_output(&mut self) -> Option<SessionOutput> {
-        self.output(self.roster.has_seats() && self.next_regular_frame <= self.world.view().tick)
+        self.output(self.roster.has_seats() && self.next_frame <= self.world.view().tick)
     }
 
     /// An output with a frame for everyone, due or not.
@@ -22,21 +22,17 @@ impl Session {
         self.output(true)
     }
 
-    fn output(&mut self, is_regular: bool) -> Option<SessionOutput> {
+    fn output(&mut self, is_frame: bool) -> Option<SessionOutput> {
         let view = self.world.view();
-        if is_regular {
-            self.next_regular_frame = view.tick + FRAME_INTERVAL_TICKS;
+        if is_frame {
+            self.next_frame = view.tick + FRAME_INTERVAL_TICKS;
         }
-        let seats = self.roster.seats_mut();
-        let due = Vec::from_iter(seats.filter_map(|(connection, seat)| {
-            (std::mem::take(&mut seat.has_urgent_news) || is_regular).then_some(connection)
-        }));
-        (!due.is_empty() || !self.notices.is_empty()).then(|| SessionOutput {
+        (is_frame || !self.urgent.is_empty() || !self.notices.is_empty()).then(|| SessionOutput {
             view: Arc::new(view.clone()),
             events: std::mem::take(&mut self.events),
             notices: std::mem::take(&mut self.notices),
-            due,
-            is_regular,
+            urgent: std::mem::take(&mut self.urgent),
+            is_frame,
         })
     }
 
@@ -45,23 +41,24 @@ impl Session {
         let view = self.world.view();
         for &event in self.world.events() {
             let is_urgent = urgency(event, view, &self.rulebook.player);
-            for (_, seat) in self.roster.seats_mut() {
-                seat.has_urgent_news |= seat.player.is_some_and(&is_urgent);
-            }
+            let timed = TimedEvent { tick: view.tick, event };
+            let seats = self.roster.seats().filter(|(_, seat)| seat.player.is_some_and(&is_urgent));
+            self.urgent.extend(seats.map(|(connection, _)| (connection, timed)));
             if self.roster.has_seats() {
-                self.events.push(TimedEvent { tick: view.tick, event });
+                self.events.push(timed);
             }
         }
         // Only a network loop that has stopped for good lets this many pile up.
         if self.events.len() > MAX_UNREPORTED_EVENTS {
             self.events.clear();
+            self.urgent.clear();
             self.put_out(|_| true, CloseReason::NotReading);
         }
     }
 }
 
-/// Whether `event` is urgent for a player: a telegraph that can reach them, a blow by or on them,
-/// or a new epoch, until which their input is ignored.
+/// Whether `event` is urgent for a player: a telegraph that can reach them, a blow by them, or
+/// anything that befalls their body.
 fn urgency(event: Event, view: &View, rules: &PlayerRules) -> impl Fn(PlayerId) -> bool {
     // The host's position of a player can be a dash behind the owner's.
     let margin = timeline::dash_distance(&rules.dash);
@@ -76,6 +73,11 @@ fn urgency(event: Event, view: &View, rules: &PlayerRules) -> impl Fn(PlayerId) 
         Event::EnemyHit { by: player, .. }
         | Event::Harvested { player, .. }
         | Event::PlayerHit { player, .. }
+        | Event::Knockback { player, .. }
+        | Event::LateDashHit { player }
+        | Event::Downed { player }
+        | Event::Revived { player, .. }
+        | Event::Died { player }
         | Event::Placed { player, .. } => player == who,
         _ => false,
     }

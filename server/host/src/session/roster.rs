@@ -15,13 +15,11 @@ pub(super) struct Seat {
     pub name: Name,
     /// None for a watcher.
     pub player: Option<PlayerId>,
-    /// Whether something has happened that cannot wait for the next regular frame.
-    pub has_urgent_news: bool,
 }
 
 impl Seat {
     fn new(key: PlayerKey, name: Name, player: Option<PlayerId>) -> Self {
-        Self { key, name, player, has_urgent_news: false }
+        Self { key, name, player }
     }
 }
 
@@ -133,10 +131,6 @@ impl Roster {
 
     pub(super) fn seats(&self) -> impl Iterator<Item = (ConnectionId, &Seat)> {
         self.seats.iter().map(|(&connection, seat)| (connection, seat))
-    }
-
-    pub(super) fn seats_mut(&mut self) -> impl Iterator<Item = (ConnectionId, &mut Seat)> {
-        self.seats.iter_mut().map(|(&connection, seat)| (connection, seat))
     }
 
     /// The count wraps, so it never runs out.

@@ -13,7 +13,7 @@ use tidehost_host::storage::limits::MAX_RECORDING_BLOCK_BYTES;
 use tidehost_host::storage::recording::{Decoder, Kind, ReadError, Reader, Seen};
 use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
 use tidehost_protocol::{
-    Control, DecodeError, Message, Name, PlayerId, Rulebook, Tick, View, Welcome,
+    Control, DecodeError, InputPacket, Message, Name, PlayerId, Rulebook, Tick, View, Welcome,
 };
 
 /// Only where each part starts is kept in memory.
@@ -127,8 +127,8 @@ impl Stream {
         self.broadcast.advance(self.welcome.view.clone(), events);
         let sent = self
             .sender
-            .send(&mut self.broadcast, Receipt::default(), |datagram| cue(true, &datagram));
-        self.sender.acknowledge(tick);
+            .send_frame(&mut self.broadcast, Receipt::default(), |datagram| cue(true, &datagram));
+        self.sender.acknowledge(&InputPacket { ack: tick, ..InputPacket::default() });
         self.broadcast.forget_through(tick);
         sent.map_err(|_| DecodeError::Invalid("a frame is too large"))
     }

@@ -39,7 +39,13 @@ async fn extreme_numbers_and_a_far_position_are_neither_stored_nor_passed_on() {
             let pose = Pose { epoch, stamp, pos: FinePoint { x, y }, ..honest };
             let actions = [strike, Action::Dash, Action::Revive(PlayerId(u32::MAX))];
             let actions = actions.map(|action| StampedAction { pose, action }).into();
-            raw.send(&InputPacket { ack: Tick::MAX, probe: None, first_action, actions, pose });
+            raw.send(&InputPacket {
+                ack: Tick::MAX,
+                first_action,
+                actions,
+                pose,
+                ..Default::default()
+            });
             first_action += 3;
             for _ in 0..20 {
                 pass(10).await;
@@ -80,8 +86,7 @@ async fn a_flood_of_packets_or_of_actions_drops_only_its_sender() {
                 first_action,
                 actions: dashes.clone(),
                 pose,
-                ack: 0,
-                probe: None,
+                ..InputPacket::default()
             });
             pass(1).await;
         }

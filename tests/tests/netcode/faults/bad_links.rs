@@ -8,15 +8,15 @@ use super::raw::{Raw, assert_plays_on};
 
 #[tokio::test(start_paused = true)]
 async fn every_entity_keeps_updating_once_the_path_drops_packets_over_1200_bytes() {
-    let rig = Rig::new(arena("lands.home.size = [100, 100]"));
+    let rig = Rig::new(arena("lands.home.size = [128, 128]"));
     let ana = rig.join("Ana", STEADY).await;
     ana.link.set(Link { mtu: Some(1200), ..STEADY });
     let before = ana.traffic().down_bytes;
     // They all come in one frame, which takes several packets.
     rig.with_world(|world| {
         let rusher = world.rules().rulebook().kinds.iter().position(|kind| kind.name == "rusher");
-        for number in 0..600 {
-            let pos = Vec2::new(f64::from(30 + number % 25 * 2), f64::from(30 + number / 25 * 2));
+        for number in 0..2000 {
+            let pos = Vec2::new(f64::from(20 + number % 40 * 2), f64::from(2 + number / 40 * 2));
             let id = world.stage().add_enemy(KindId(rusher.unwrap() as _), LandId::HOME, pos);
             world.stage().order_walk(id, pos + Vec2::new(20.0, 15.0));
         }
@@ -31,7 +31,7 @@ async fn every_entity_keeps_updating_once_the_path_drops_packets_over_1200_bytes
         let view = ana.client().view().clone();
         assert!(*view == rig.view_at(view.tick));
         let moved = view.enemies.iter().zip(&last.enemies).filter(|(now, was)| now.pos != was.pos);
-        assert_eq!(moved.count(), 600);
+        assert_eq!(moved.count(), 2000);
         last = view;
     }
 }

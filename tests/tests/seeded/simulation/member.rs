@@ -1,5 +1,6 @@
 //! One client: a bot on a link of its own, whose every view and event is held to the host's.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use tidehost_client::bot::Bot;
@@ -39,13 +40,27 @@ pub struct Member {
     dial: Option<(JoinSet<()>, Receiver<Dialled>)>,
     /// How many of the host's events came before the next that it should hear.
     heard: usize,
+    /// The later ones that it has heard all the same, since they were urgent.
+    heard_early: BTreeSet<usize>,
 }
 
 impl Member {
     pub fn new(profile: Profile, link: SimulatedLink, bot: Bot) -> Self {
-        let (may_end, connection, is_out, deadlines, dial, heard) = Default::default();
+        let (may_end, connection, is_out, deadlines, dial, heard, heard_early) = Default::default();
         let cut_until = Instant::now();
-        Self { profile, link, cut_until, may_end, connection, is_out, deadlines, bot, dial, heard }
+        Self {
+            profile,
+            link,
+            cut_until,
+            may_end,
+            connection,
+            is_out,
+            deadlines,
+            bot,
+            dial,
+            heard,
+            heard_early,
+        }
     }
 
     pub fn change_link(&mut self, link: Link) {
@@ -78,12 +93,19 @@ impl Member {
         for Confirmed { event, tick, .. } in news {
             if is_rejoin(event, client.id()) {
                 history.notes.push("rejoins after a drop");
-                self.heard = history.events_through(tick);
+                (self.heard, self.heard_early) = (history.events_through(tick), BTreeSet::new());
                 continue;
             }
             let (heard, due) = (TimedEvent { tick, event }, history.events.get(self.heard));
-            demand!(Some(&heard) == due, "heard {heard:?} in place of {due:?}");
-            self.heard += 1;
+            let mut unheard =
+                (self.heard..history.events.len()).filter(|at| !self.heard_early.contains(at));
+            let at = unheard.find(|&at| history.events[at] == heard);
+            let at = at.filter(|&at| at == self.heard || may_be_urgent(event, client.id()));
+            self.heard_early
+                .insert(at.ok_or_else(|| format!("heard {heard:?} in place of {due:?}"))?);
+            while self.heard_early.remove(&self.heard) {
+                self.heard += 1;
+            }
         }
         let due = history.events_through(tick);
         demand!(self.heard >= due, "missed {:?}", &history.events[self.heard..due]);
@@ -159,6 +181,23 @@ fn tend_the_downed(client: &mut Client) {
             client.revive(ally.id);
         }
         None => {}
+    }
+}
+
+/// Only these may overtake events that were lost.
+fn may_be_urgent(event: Event, me: PlayerId) -> bool {
+    match event {
+        Event::Telegraph { .. } => true,
+        Event::EnemyHit { by: player, .. }
+        | Event::Harvested { player, .. }
+        | Event::PlayerHit { player, .. }
+        | Event::Knockback { player, .. }
+        | Event::LateDashHit { player }
+        | Event::Downed { player }
+        | Event::Revived { player, .. }
+        | Event::Died { player }
+        | Event::Placed { player, .. } => player == me,
+        _ => false,
     }
 }
 

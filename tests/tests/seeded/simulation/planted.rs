@@ -25,9 +25,16 @@ fn a_view_that_is_off_by_one_charge() {
         view.tick += 1;
         view.nodes[0].charges += 1;
         broadcast.advance(view.into(), []);
-        let mut sender = FrameSender::new(client.view().clone());
-        let deliver = |datagram: Vec<u8>| client.receive_datagram(&datagram, now()).unwrap();
-        sender.send(&mut broadcast, Receipt::default(), deliver).unwrap();
+        let (mut sender, mut datagrams) = (FrameSender::new(Arc::default()), Vec::new());
+        sender.send_frame(&mut broadcast, Receipt::default(), |d| datagrams.push(d)).unwrap();
+        // As a keyframe, under the first part number that the client still takes.
+        let numbers = (0x4000_u16..).map(u16::to_be_bytes);
+        for header in numbers {
+            client.receive_datagram(&[&header, &datagrams[0][2..]].concat(), now()).unwrap();
+            if client.view() == broadcast.view() {
+                break;
+            }
+        }
     };
     assert_caught(forge_frame, "but the host had");
 }
