@@ -292,12 +292,11 @@ impl SocketState {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 
     /// Linux has all of 127.0.0.0/8 on loopback.
-    #[cfg(target_os = "linux")]
     #[tokio::test]
     async fn a_batch_leaves_from_the_addresses_that_were_called() {
         for any in [IpAddr::from(Ipv4Addr::UNSPECIFIED), Ipv6Addr::UNSPECIFIED.into()] {

@@ -9,7 +9,7 @@ use tidehost_host::session::{Session, SessionHooks};
 use tidehost_host::storage::recording::Recorder;
 use tidehost_protocol::{EnemyId, KindId, LandId, Tick, Vec2};
 use tidehost_sim::World;
-use tidehost_tests::{BAD, PERFECT, Rig, pass};
+use tidehost_tests::{BAD, PERFECT, pass};
 use tidehost_tools::replay::{Difference, Outcome};
 
 use super::*;
@@ -129,7 +129,10 @@ async fn a_full_disk_stops_no_game() {
     let config = party();
     let recorder = Recorder::to_file(Path::new("/dev/full"), config.game_toml()).unwrap();
     let sessions = Session::many(Arc::new(config.rules), 1);
-    let rig = Rig::with_setup(Setup { recorder: Some(recorder.clone()), ..sessions.into() });
+    let rig = tidehost_tests::Rig::with_setup(Setup {
+        recorder: Some(recorder.clone()),
+        ..sessions.into()
+    });
     pass(100).await;
     recorder.flush();
     let outcomes = rig.play(fighters(1, 8, PERFECT)).await;
