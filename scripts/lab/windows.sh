@@ -28,6 +28,7 @@ install_tools() {
   .ci/need ip iproute2
   .ci/need nft nftables
   .ci/need miniupnpd miniupnpd-nftables
+  .ci/need openssl openssl
   mkdir -p "$work"
   has_prebuilt_std || [ -f "$work/rsend.o" ] || fetch_std_source
   [ -f "$work/wine-is-ready" ] || make_wine_prefix
@@ -67,9 +68,11 @@ windows_cargo() (
   options=(--target "$target" --config 'profile.dev.package."*".opt-level=0')
   export CARGO_TARGET_DIR=$work/build CARGO_BUILD_BUILD_DIR=$work/build CARGO_PROFILE_DEV_DEBUG=0
   export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+  # iroh's crates are also DLLs with no exports. MinGW would export every symbol, and fail at 65,536.
+  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L $work -C link-arg=-Wl,--exclude-all-symbols"
   if ! has_prebuilt_std; then
     options+=(-Zbuild-std)
-    export RUSTC_BOOTSTRAP=1 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L $work"
+    export RUSTC_BOOTSTRAP=1
     export __CARGO_TESTS_ONLY_SRC_ROOT=$work/rust-src/lib/rustlib/src/rust/library
   fi
   cargo "$1" "${options[@]}" "${@:2}"
@@ -81,6 +84,8 @@ build() {
   x86_64-w64-mingw32-gcc -std=c11 -Wall -Wextra -Werror -I client/c/include scripts/lab/listen_host.c \
     "$WINDOWS_BUILD/tidehost_c.dll" -o "$WINDOWS_BUILD/listen_host.exe"
   cargo build --workspace --bin tidehost
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --locked iroh-relay@1.4.1 \
+    --features server --root target/relay
 }
 
 # Wine's server opens the sockets of all its programs, so one from outside the lab must be gone.

@@ -13,6 +13,7 @@ import unittest
 from pathlib import Path
 
 from miniupnpd import Router, mappings
+from relay import ONLINE, Relay
 
 from lab import HERE, LINUX, PATIENCE_S, Host, Program, address, on, run, wait_until
 
@@ -89,6 +90,15 @@ class Windows(unittest.TestCase):
         self.assert_bots_play("a", host.invite, WINDOWS)
         host.stop()
 
+    def test_it_goes_online_and_joins_online(self) -> None:
+        self.addCleanup(Relay().stop)
+        here, there = Host("a", *ONLINE, program=WINDOWS), Host("b", *ONLINE)
+        wait_until(lambda: all(host.admin("status")["online"]["relay"] for host in (here, there)))
+        self.assert_bots_play("b", here.invite)
+        here.admin("stop")
+        self.assert_bots_play("a", there.invite, WINDOWS)
+        there.stop()
+
     def test_a_game_hosts_and_plays_through_the_c_library(self) -> None:
         command = ["wine", str(BUILD / "listen_host.exe"), tempfile.mkdtemp()]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as game:
@@ -116,7 +126,7 @@ class Windows(unittest.TestCase):
 
     def test_a_double_click_joins(self) -> None:
         host, window = Host("net"), Window()
-        window.answer("press Enter [1]", "2")
+        window.answer("press Enter [1]", "3")
         window.answer("Paste the invite", host.invite)
         self.assert_browser_opens()
         host.stop()

@@ -9,8 +9,9 @@ use super::{runtime, signals, windows};
 const MENU: &str = "\
 Tidehost
 
-  1  Host a game
-  2  Join a friend's game
+  1  Host a game for friends on your own network
+  2  Host a game for friends anywhere, through a public relay
+  3  Join a friend's game
 ";
 
 /// The command line that the user chooses, or None if this was no double click.
@@ -24,7 +25,8 @@ pub(super) fn ask() -> Option<Vec<String>> {
         let answer = io::stdin().lines().next()?.ok()?;
         let command: &[&str] = match answer.trim() {
             "" | "1" => &["host"],
-            "2" => &["play", "-"],
+            "2" => &["host", "--online"],
+            "3" => &["play", "-"],
             pasted if pasted.parse::<Invite>().is_ok() => &["play", "--", pasted],
             _ => continue,
         };
