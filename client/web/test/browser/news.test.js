@@ -123,7 +123,7 @@ test("a watcher hears the fight, sees a watcher's controls, and keeps its player
   assert.match(await watcher.innerText('#menu table'), /^Next player[^]*Look around[^\n]*\n?$/);
 });
 
-test('on a phone the board shows its actions and its log, and a player sees the round of their fall', async () => {
+test('on a phone the board shows its actions and its log, a player sees the round of their fall, and dock starts it anew', async () => {
   Object.assign(process.env, { TIDEHOST_TACTICS__MIN_TURN_MS: '100', TIDEHOST_PLAYER__MAX_HP: '4' });
   const host = await lab.run('host', '--bind', '127.0.0.1:0', '--config', TACTICS, '--guest-link');
   for (const name of ['TIDEHOST_TACTICS__MIN_TURN_MS', 'TIDEHOST_PLAYER__MAX_HP']) delete process.env[name];
@@ -137,4 +137,6 @@ test('on a phone the board shows its actions and its log, and a player sees the 
 
   await until(page, ({ me }) => document.querySelector('#tactics button[name=Attack]').click() ?? me.status.land === 0);
   await page.locator('#fate .log li:last-child', { hasText: 'Ana falls' }).waitFor();
+  host.command('dock fort');
+  await until(page, ({ encounters }) => encounters.boards.get(1)?.round === 1);
 });

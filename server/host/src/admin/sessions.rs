@@ -157,7 +157,9 @@ pub(super) fn move_tide(
     let id = LandId(position(&place.land, &names, "land")? as u8);
 
     let before = land_status(&lands[id.index()].map, tick);
-    if before.turns_in_ms.is_none() || before.is_docked == docks {
+    // Docking a land that holds an encounter starts that again.
+    let restarts = docks && lands[id.index()].battlefield.is_some();
+    if before.turns_in_ms.is_none() || (before.is_docked == docks && !restarts) {
         return Err(Reason::Conflict.because(before));
     }
     session.order(if docks { Order::Dock(id) } else { Order::Close(id) });
