@@ -81,7 +81,7 @@ function play(link, secret, program) {
   if (host) new InvitePanel(host, live);
 
   // A watcher who reloads follows the same player.
-  game.spectator.followed = link.get('follow') ? Number(link.get('follow')) : null;
+  if (link.get('follow')) game.spectator.follow(Number(link.get('follow')));
   addEventListener('pagehide', () => link.set('follow', game.spectator.followed?.toString() ?? null));
 
   const join = new JoinScreen(credentials, live);

@@ -10,7 +10,7 @@ use tidehost_host::services::page::LocalPage;
 use tidehost_host::storage::recording::{ReadError, Reader};
 use tidehost_protocol::{TICK_MS, TICKS_PER_S, Tick};
 use tidehost_tools::limits::MAX_WHAT_IF_REWIND;
-use tidehost_tools::replay::{self, Heartbeat, Outcome, Verdict, Viewer};
+use tidehost_tools::replay::{self, Heartbeat, Outcome, Review, Verdict};
 
 use super::browser::open_link;
 use super::hosting::DataDirOption;
@@ -133,12 +133,11 @@ fn rewind_ticks(text: &str) -> Result<Tick, String> {
 impl WatchJob {
     fn run(self, output: Output) -> Result<(), Failure> {
         let file = self.file.map_or_else(|| recordings::newest(&self.data_dir.path()?), Ok)?;
-        let open = || Viewer::open(File::open(&file)?);
-        let viewer = open().map_err(|error| refuse(&file, error))?;
+        let review = Review::open(&file).map_err(|error| refuse(&file, error))?;
         runtime()?.block_on(async {
             let stop = signals::stop_requested()?;
-            let key = viewer.key.clone();
-            let page = LocalPage::serve(viewer)?;
+            let key = review.key().to_owned();
+            let page = LocalPage::serve(review)?;
             let at = self.at.map(|ticks| format!("&at={ticks}")).unwrap_or_default();
             let (link, file) =
                 (format!("http://{}/?replay={key}{at}", page.addr()), file.display());

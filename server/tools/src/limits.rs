@@ -10,6 +10,8 @@ pub const MAX_BENCH_BOTS: usize = 4096;
 pub const MAX_BENCH_TIME: Duration = Duration::from_secs(600);
 /// The furthest that `replay report --what-if-rewind` rewinds.
 pub const MAX_WHAT_IF_REWIND: Duration = Duration::from_millis(200);
+/// The falls and the turn-based rounds that `replay watch` knows of beyond the part that it shows.
+pub const MAX_REPLAY_MARKS: usize = 16_384;
 /// The memory that `replay verify` and `replay report` can take.
 pub const MAX_RERUN_BYTES: usize = 1 << 30;
 /// How long `replay` lets the ticks of one block take, which is five seconds of play at most.

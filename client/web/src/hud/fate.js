@@ -22,6 +22,8 @@ export class Fate {
   #land = 0;
   #isDown = false;
   #striker = '';
+  /** By the time that a death is read, the view may be of home. @type {Scene['kindOf']} */
+  #kindBefore = () => '';
   /** The round that the player fell in, as far as the fall. @type {Round | undefined} */
   #round;
   /** Whether that fall is news. A joiner is told of earlier rounds too. */
@@ -39,6 +41,7 @@ export class Fate {
     for (const { event } of scene.news) {
       if ('player' in event && event.player === me?.id) this.#follow(event, scene);
     }
+    this.#kindBefore = scene.kindOf;
     this.#showRound(scene);
     if (me) [this.#land, this.#isDown] = [me.status.land, me.status.state === 'Downed'];
     if (!me || this.#land !== 0) this.#ticksLeft = 0;
@@ -49,7 +52,7 @@ export class Fate {
   #follow(event, { rulebook, encounters, kindOf }) {
     const place = titled(rulebook.lands[this.#land].name);
     if (event.type === 'PlayerHit') {
-      this.#striker = kindOf(event.by);
+      this.#striker = this.#kindBefore(event.by) || kindOf(event.by);
     } else if (event.type === 'Downed' || event.type === 'Revived') {
       this.#isDown = event.type === 'Downed';
     } else if (event.type === 'Died' && encounters.boards.has(this.#land)) {

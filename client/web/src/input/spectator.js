@@ -19,6 +19,11 @@ export class Spectator {
   #isRoaming = false;
   #wantsNext = false;
 
+  /** @param {number} player */
+  follow(player) {
+    [this.followed, this.#isRoaming] = [player, false];
+  }
+
   /** Goes on to the next player, and after the last to each land in turn. */
   next() {
     this.#wantsNext = true;

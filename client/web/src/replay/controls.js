@@ -1,14 +1,17 @@
-// Pause, seek and speed.
+// Pause, seek and speed, and the timeline's marks.
 
-import { byId, minutes, setText } from '../hud/dom.js';
+import { byId, element, minutes, setText } from '../hud/dom.js';
 import { TICKS_PER_S } from '../wire/messages.js';
 
+/** @import { Fall } from './history.js' */
 /** @import { ReplayPlayer } from './player.js' */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const SKIP_TICKS = 5 * TICKS_PER_S;
 /** One recorded frame. */
 const STEP_TICKS = 10;
+/** A moment is shown from this long before it. */
+const RUN_UP_TICKS = 2 * TICKS_PER_S;
 
 export class ReplayControls {
   #player;
@@ -16,6 +19,7 @@ export class ReplayControls {
   #slider = Object.assign(document.createElement('input'), {
     id: 'seek', type: 'range', ariaLabel: 'Time', title: ', and . skip 5 s, or with Shift one frame',
   });
+  #marks = element('div', 'marks');
   #time = Object.assign(document.createElement('span'), { id: 'time' });
 
   /** @param {ReplayPlayer} player */
@@ -27,7 +31,8 @@ export class ReplayControls {
     const speed = Object.assign(document.createElement('select'), { id: 'speed', ariaLabel: 'Speed' });
     speed.append(...SPEEDS.map((times) => new Option(`${times}×`, String(times), times === 1, times === 1)));
     const bar = Object.assign(document.createElement('div'), { id: 'replay', className: 'card' });
-    bar.append(pause, slider, this.#time, speed);
+    const report = Object.assign(element('a', '', 'Report'), { href: player.recording.report });
+    bar.append(pause, element('div', 'timeline', this.#marks, slider), this.#time, speed, report);
     byId('hud').after(bar);
 
     pause.addEventListener('click', () => player.toggle());
@@ -36,6 +41,27 @@ export class ReplayControls {
     // The game's keys do not work while the slider has the focus.
     slider.addEventListener('pointerup', () => slider.blur());
     addEventListener('keydown', (event) => this.#onKey(event));
+  }
+
+  /** @param {number} tick */
+  showMoment(tick) {
+    this.#player.seek(tick - RUN_UP_TICKS);
+  }
+
+  /** @param {Fall[]} falls @param {(player: number) => void} follow */
+  mark(falls, follow) {
+    const { start, end } = this.#player.recording;
+    this.#marks.replaceChildren(...falls.map(({ tick, player, name, is_death }) => {
+      const mark = element('button', is_death ? 'death' : 'down');
+      mark.title = `${name ?? 'Someone'} ${is_death ? 'dies' : 'is down'} at ${minutes(tick - start)}`;
+      mark.style.left = `${(100 * (tick - start)) / Math.max(end - start, 1)}%`;
+      mark.addEventListener('click', () => {
+        follow(player);
+        this.showMoment(tick);
+        mark.blur();
+      });
+      return mark;
+    }));
   }
 
   update() {

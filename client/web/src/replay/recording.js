@@ -27,6 +27,16 @@ export class Recording {
     return new Recording(key, await (await get(key, 'index.json')).json());
   }
 
+  /** @returns {Promise<import('./history.js').History>} */
+  async history() {
+    return (await get(this.#key, 'history.json')).json();
+  }
+
+  /** The address of its fairness report. */
+  get report() {
+    return `${encodeURIComponent(this.#key)}/report.html`;
+  }
+
   /** The number of the part that holds `tick`. @param {number} tick */
   partAt(tick) {
     return this.#starts.findLastIndex((start) => start <= tick);

@@ -5,6 +5,7 @@ import { Hud } from '../hud/hud.js';
 import { showNotice } from '../hud/screens.js';
 import { TacticsPanel } from '../tactics/panel.js';
 import { ReplayControls } from './controls.js';
+import { EarlierRounds } from './history.js';
 import { ReplayPlayer } from './player.js';
 import { Recording } from './recording.js';
 
@@ -19,8 +20,16 @@ export async function showReplay(game, key) {
   try {
     const recording = await Recording.open(key);
     const player = new ReplayPlayer(recording, await recording.part(0), refuse);
-    game.panels.push(new Hud(game.devices), new Feed(), new TacticsPanel(), new ReplayControls(player));
+    const controls = new ReplayControls(player);
+    game.panels.push(new Hud(game.devices), new Feed(), new TacticsPanel(), controls);
     game.source = player;
+
+    const query = new URLSearchParams(location.search);
+    if (query.has('at')) controls.showMoment(recording.start + (Number(query.get('at')) || 0));
+    if (query.has('follow')) game.spectator.follow(Number(query.get('follow')));
+    const { falls, rounds } = await recording.history();
+    controls.mark(falls, (fallen) => game.spectator.follow(fallen));
+    game.panels.unshift(new EarlierRounds(rounds));
   } catch (error) {
     refuse(error);
   }

@@ -79,3 +79,23 @@ test('without its key the page gets nothing of the recording', async () => {
   const page = await visit(browser, viewer.page.replace(/=.*/, '=0'), faults);
   await page.getByText('Open the whole link').waitFor();
 });
+
+test('the timeline marks each fall, and a mark or a miss in the report leads to its moment', async () => {
+  const lines = execFileSync(BINARY, ['replay', 'export', '--no-views', file], { encoding: 'utf8', maxBuffer: 64 << 20 }).trim().split('\n');
+  const falls = lines.map((line) => JSON.parse(line)).filter(({ event, what }) => event === 'happened' && (what.Downed ?? what.Died));
+  assert.ok(falls.length > 0, 'the demo has a fall');
+  const page = await visit(browser, viewer.page, faults);
+  await page.click('#pause');
+  await page.locator('.marks button').first().dispatchEvent('click');
+  assert.equal(await page.locator('.marks button').count(), falls.length);
+  const [{ tick, what }] = falls;
+  await until(page, ({ tick, focus }, [at, id]) => tick === at && focus.player?.id === id, [tick - 200, (what.Downed ?? what.Died).player]);
+
+  await page.click('#replay a');
+  const miss = page.locator('details tr', { hasText: /[a-z] \d+/ }).locator('a').last();
+  const query = new URL(await miss.evaluate((link) => link.href)).searchParams;
+  await miss.dispatchEvent('click');
+  await page.waitForURL(/at=/);
+  await until(page, ({ tick, focus }, [at, id]) => tick >= at - 200 && tick < at && focus.player?.id === id, ['at', 'follow'].map((name) => Number(query.get(name))));
+  assert.deepEqual(faults, []);
+});

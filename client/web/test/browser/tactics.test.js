@@ -61,6 +61,7 @@ test('two bots and a browser win the example, whose recording verifies and expor
   await page.reload();
   await page.locator('#tactics .log').getByText(`${NAME} moves to Bridge`).waitFor();
 
+  const { tick: begun } = await until(page, ({ client }) => client.replica.view);
   let turn = await nextTurn(page, 1);
   while (turn.board.phase.type !== 'Won') {
     const { board, row, isHome } = turn;
@@ -75,6 +76,8 @@ test('two bots and a browser win the example, whose recording verifies and expor
     turn = await nextTurn(page, board.round);
   }
   await page.locator('#tactics h2', { hasText: 'Victory' }).waitFor();
+  // So that the recording has a keyframe after its first round.
+  await until(page, ({ tick }, since) => tick > since + 520, begun);
   host.command('stop');
   await host.exited;
 
@@ -86,5 +89,14 @@ test('two bots and a browser win the example, whose recording verifies and expor
   assert.equal(rounds.length, turn.board.round - 1);
   assert.equal(beats.filter(({ who, what }) => 'Foe' in who && what === 'Fell').length, 4);
   assert.equal(new Set(lines.filter(({ input }) => input?.Declare?.tactic.Attack).map(({ player }) => player)).size, 3);
+
+  await page.close();
+  viewer = await tidehost('replay', 'watch', file);
+  const { starts } = await (await fetch(`${viewer.page.replace('?replay=', '')}/index.json`)).json();
+  const watcher = await visit(browser, viewer.page, faults);
+  await watcher.click('#pause');
+  await watcher.fill('#seek', String(starts.at(-1)));
+  await until(watcher, ({ tick }, goal) => tick === goal, starts.at(-1));
+  await until(watcher, ({ encounters }) => encounters.rounds.get(1)?.length > 0);
   assert.deepEqual(faults, []);
 });

@@ -14,11 +14,13 @@
 mod export;
 mod report;
 mod rerun;
+mod review;
 mod viewer;
 mod watchdog;
 
 pub use export::export;
 pub use report::{FairnessReport, Miss, PlayerReport, Reason, TurnBased, WhatIf, report};
 pub use rerun::{Difference, Observer, Outcome, Verdict, rerun, verify};
+pub use review::Review;
 pub use viewer::Viewer;
 pub use watchdog::{Heartbeat, LimitedAllocator, with_watchdog};

@@ -75,6 +75,13 @@ async fn a_rewind_would_hit_the_enemy_that_has_just_walked_out_of_reach() {
     pass(1000).await;
     let recording = recorded.only_recording().await;
 
+    let marked = |ticks| report(&recording, ticks).misses[0].rewind_hits;
+    assert_eq!([None, Some(0), Some(20)].map(marked), [None, Some(false), Some(true)]);
+    let text = report(&recording, Some(20)).to_string();
+    assert!(
+        text.contains("* out of reach") && text.contains(&format!("rusher {}", enemy.0)),
+        "{text}"
+    );
     let would_hit = |ticks| report(&recording, Some(ticks)).what_if_rewind.unwrap().miss_to_hit;
     assert_eq!([0, 2, 20].map(would_hit), [0, 0, 1]);
     let page = report(&recording, Some(20)).to_html();

@@ -86,8 +86,9 @@ impl<S: PageSource> Routes for Page<S> {
              form-action 'none'; frame-ancestors 'none'",
             self.source.session_port().or(host.port_u16()).unwrap_or(HTTPS_PORT)
         );
+        let policy = policy.try_into().expect("the policy is ASCII");
+        response.headers_mut().entry(CONTENT_SECURITY_POLICY).or_insert(policy);
         response.headers_mut().extend([
-            (CONTENT_SECURITY_POLICY, policy.try_into().expect("the policy is ASCII")),
             (CACHE_CONTROL, HeaderValue::from_static("no-store")),
             (REFERRER_POLICY, HeaderValue::from_static("no-referrer")),
         ]);

@@ -129,7 +129,9 @@ impl ResolvedSwing<'_> {
             _ => Reason::OutOfReach,
         };
         let margin_ms = dead_ticks.map(|ticks| ticks * TICK_MS);
-        Some(Miss { enemy: Some(id), margin_ms, ..self.miss(reason, Some(margin)) })
+        let kind = death.map(|death| death.kind).or(self.world.enemy(id).map(|it| it.status.kind));
+        let enemy_kind = kind.map(|kind| rules.kind(kind).name.clone());
+        Some(Miss { enemy: Some(id), enemy_kind, margin_ms, ..self.miss(reason, Some(margin)) })
     }
 
     fn missed_node(&self, id: NodeId) -> Option<Miss> {

@@ -73,7 +73,7 @@ pub struct TurnBased {
 }
 
 /// A swing that hit nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Miss {
     /// When the host judged it.
     pub tick: Tick,
@@ -83,6 +83,11 @@ pub struct Miss {
     pub reason: Reason,
     /// The enemy that it came nearest to.
     pub enemy: Option<EnemyId>,
+    /// That enemy's kind.
+    pub enemy_kind: Option<String>,
+    /// Whether a host that rewinds would have had it hit. None if that was not asked, or if the
+    /// host never took the swing.
+    pub rewind_hits: Option<bool>,
     /// How far outside the weapon's shape, tolerance included, its target was.
     pub margin_u: Option<f64>,
     /// How much too late it was.

@@ -6,6 +6,7 @@ use quick_xml::escape::escape;
 use tidehost_protocol::{Span, Tick};
 
 use super::plot::{Timeline, histogram, round_up};
+use super::text::{SEE_IT, UNITS};
 use super::{FairnessReport, Miss, PlayerReport};
 
 const HEAD: &str = concat!(
@@ -16,13 +17,18 @@ const HEAD: &str = concat!(
     include_str!("page.css"),
     "</style><h1>Was that fair?</h1>",
 );
-const KEY: &str = "A warning left is the least that the player's acknowledgements prove; the true \
-                   one is up to 30 ms longer, or more if packets were lost. A margin is how far outside the weapon's shape the \
-                   nearest target stood.";
+const KEY: &str = "Times are in ms, thousandths of a second. A round trip and a warning left are medians; 99% \
+    of round trips were within p99. A warning left is the least that the player's acknowledgements \
+    prove; the true one is up to 30 ms longer, or more if packets were lost.";
 
 impl FairnessReport {
     /// The whole page.
     pub fn to_html(&self) -> String {
+        self.to_html_linking(None)
+    }
+
+    /// With the address of a `viewer` of the same recording, each miss links to its moment there.
+    pub(crate) fn to_html_linking(&self, viewer: Option<&str>) -> String {
         let paragraph = |class, words: &str| format!(r#"<p class="{class}">{}</p>"#, escape(words));
         let mut page = String::from(HEAD);
         page += &paragraph("note", &format!("Recorded {}. {}", self.began, self.verdict));
@@ -45,6 +51,8 @@ impl FairnessReport {
         if !reasons.is_empty() {
             page += "<h2>Why swings missed</h2>";
             page += &table(&["reason", "misses", ""], reasons.iter().map(row));
+            page += &paragraph("note", UNITS);
+            page.extend(viewer.is_none().then(|| paragraph("note", SEE_IT)));
         }
 
         let mut misses = BTreeMap::<_, Vec<_>>::new();
@@ -53,7 +61,7 @@ impl FairnessReport {
         let warnings = self.timeline(|player| &player.link.warnings_left_ms);
         for player in &self.players {
             let misses = misses.remove(&player.player).unwrap_or_default();
-            page += &self.section(player, &misses, [&trips, &warnings]);
+            page += &self.section(player, &misses, [&trips, &warnings], viewer);
         }
         page + "</html>\n"
     }
@@ -65,7 +73,13 @@ impl FairnessReport {
         Timeline { ticks, top_ms: round_up(most) }
     }
 
-    fn section(&self, player: &PlayerReport, misses: &[&Miss], plots: [&Timeline; 2]) -> String {
+    fn section(
+        &self,
+        player: &PlayerReport,
+        misses: &[&Miss],
+        plots: [&Timeline; 2],
+        viewer: Option<&str>,
+    ) -> String {
         let link = &player.link;
         let margins = misses.iter().filter_map(|miss| miss.margin_u).filter(|&units| units > 0.0);
         let figures = [
@@ -81,14 +95,24 @@ impl FairnessReport {
         ];
         let figure =
             |(words, svg)| format!("<figure><figcaption>{words}</figcaption>{svg}</figure>");
-        let row = |miss: &&Miss| vec![miss.reason.words().into(), self.time(miss), miss.margin()];
+        let row = |miss: &&Miss| {
+            let at = miss.tick.saturating_sub(self.verdict.first_tick);
+            let link = |viewer| format!("{viewer}&at={at}&follow={}", miss.player.0);
+            let time = match viewer.map(link) {
+                Some(link) => format!(r#"<a href="{}">{}</a>"#, escape(&link), self.time(miss)),
+                None => self.time(miss),
+            };
+            let rewound = if miss.rewind_hits == Some(true) { "a rewind would hit" } else { "" };
+            let enemy = escape(&miss.enemy()).into_owned();
+            vec![miss.reason.words().into(), time, enemy, miss.margin(), rewound.into()]
+        };
         format!(
             r#"<section id="p{}"><h2>{}</h2><div class="plots">{}</div><details><summary>Every miss ({})</summary>{}</details></section>"#,
             player.player.0,
             name(player),
             figures.map(figure).concat(),
             misses.len(),
-            table(&["reason", "time", "margin"], misses.iter().map(row)),
+            table(&["reason", "time", "enemy", "margin", ""], misses.iter().map(row)),
         )
     }
 }

@@ -80,7 +80,8 @@ impl Swings {
                 Stage::Pending { shown, swing, .. } => {
                     let (miss, differs) = self.conclude(world, swing, *shown, &report.link);
                     *report.judged_otherwise.get_or_insert(0) += u32::from(differs);
-                    miss
+                    let rewind_hits = self.rewind.is_some().then_some(differs);
+                    miss.map(|miss| Miss { rewind_hits, ..miss })
                 }
                 Stage::Arrived(came, pose, miss) => {
                     let due = pose.stamp.clamp(*came, *came + MAX_EARLY_TICKS);
@@ -91,7 +92,7 @@ impl Swings {
                     if tick <= *came + MAX_EARLY_TICKS {
                         return true;
                     }
-                    *miss
+                    miss.take()
                 }
             };
             report.swings += 1;
@@ -218,6 +219,7 @@ fn refusal(world: &World, player: PlayerId, pose: Pose, link: &LinkStats) -> Mis
 impl Miss {
     pub(super) fn of(world: &World, player: PlayerId, reason: Reason) -> Self {
         let tick = world.view().tick;
-        Self { tick, player, reason, enemy: None, margin_u: None, margin_ms: None }
+        let (enemy, enemy_kind, rewind_hits, margin_u, margin_ms) = Default::default();
+        Self { tick, player, reason, enemy, enemy_kind, rewind_hits, margin_u, margin_ms }
     }
 }

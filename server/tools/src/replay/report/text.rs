@@ -19,17 +19,32 @@ const HEADINGS: [&str; 9] = [
     "otherwise",
 ];
 
+pub(super) const UNITS: &str = "A margin in u is how far outside the weapon's shape the enemy stood, in the \
+    map's units: one is a tile. A margin in ms is how much too late the swing was.";
+pub(super) const SEE_IT: &str = "Times are minutes:seconds into the recording; `tidehost replay watch FILE --at TIME` shows one.";
+
 /// A name comes last on its line, where neither its width nor its direction can move a figure.
 impl fmt::Display for FairnessReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.misses.is_empty() {
-            writeln!(f, "{:>9}  {:30}  {:>12}  player", "time", "miss", "margin")?;
+            writeln!(f, "{:>9}  {:30}  {:>12}  {:20}  player", "time", "miss", "margin", "enemy")?;
         }
         for miss in &self.misses {
             let (time, name) = (self.time(miss), self.name(miss.player));
-            writeln!(f, "{time:>9}  {:30}  {:>12}  {name}", miss.reason.words(), miss.margin())?;
+            let (reason, mark) =
+                (miss.reason.words(), if miss.rewind_hits == Some(true) { '*' } else { ' ' });
+            writeln!(
+                f,
+                "{time:>9}{mark} {reason:30}  {:>12}  {:20}  {name}",
+                miss.margin(),
+                miss.enemy()
+            )?;
         }
         if !self.misses.is_empty() {
+            writeln!(f, "\n{UNITS}\n{SEE_IT}")?;
+            if self.what_if_rewind.is_some() {
+                writeln!(f, "* marks a miss that a rewind would have made a hit.")?;
+            }
             writeln!(f, "\n{:>9}  miss", "count")?;
         }
         for (reason, count) in self.reasons() {
@@ -115,6 +130,11 @@ impl PlayerReport {
 }
 
 impl Miss {
+    pub(super) fn enemy(&self) -> String {
+        let named = self.enemy_kind.as_ref().zip(self.enemy);
+        named.map_or("-".into(), |(kind, id)| format!("{} {}", kind.escape_debug(), id.0))
+    }
+
     pub(super) fn margin(&self) -> String {
         match (self.margin_ms, self.margin_u) {
             (Some(ms), _) => format!("{ms} ms"),
