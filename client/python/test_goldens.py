@@ -4,6 +4,7 @@ import json
 import unittest
 from pathlib import Path
 
+import maps
 import wire
 from frames import FrameReceiver
 
@@ -28,6 +29,11 @@ class Goldens(unittest.TestCase):
         self.assertEqual(
             wire.write_hello(secret, identity, name), data(case["prefix"] + case["bytes"])
         )
+
+    def test_maps(self) -> None:
+        for case in GOLDENS["maps"]:
+            packed = wire.PACKED_MAP(wire.Reader(data(case["bytes"])[1:]))
+            self.assertEqual(maps.unpack(packed), {"walls": case["walls"], "water": case["water"]})
 
     def test_frames(self) -> None:
         receiver = FrameReceiver(GOLDENS["welcomes"][0]["value"]["view"])

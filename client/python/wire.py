@@ -134,6 +134,7 @@ LAND_MAP = record(
     gates=many(record(to=u8, area=RECT)),
     tide=maybe(record(dock_at=uint, window_ticks=uint, period_ticks=uint)),
 )
+PACKED_MAP = record(land=u8, loose=many(RECT), bytes=many(u8))
 RULEBOOK = record(
     player=PLAYER_RULES,
     view_radius=f64,
@@ -166,7 +167,11 @@ VIEW = record(
     stocks=many(record(player=uint, material=u8, amount=uint)),
 )
 WELCOME = record(
-    you=maybe(parts(uint, PLACEMENT)), names=many(parts(uint, string)), rulebook=RULEBOOK, view=VIEW
+    you=maybe(parts(uint, PLACEMENT)),
+    names=many(parts(uint, string)),
+    rulebook=RULEBOOK,
+    maps=many(PACKED_MAP),
+    view=VIEW,
 )
 EVENT = enum(
     Telegraph=record(enemy=uint, target=uint, warning_ticks=uint, active_ticks=uint, area=AREA),

@@ -59,7 +59,8 @@ impl Client {
     /// `sent`, best taken as half a round trip before the welcome's first byte came. With a later
     /// time, such as the present, it is behind until the host has answered the first input.
     pub fn new(welcome: Welcome, sent: Instant) -> Result<Self, DecodeError> {
-        let Welcome { you, names, rulebook, view } = welcome;
+        let Welcome { you, names, mut rulebook, maps, view } = welcome;
+        maps.iter().try_for_each(|map| Arc::make_mut(&mut rulebook).add_map(map))?;
         let (id, placement) = you.ok_or(DecodeError::Invalid("the welcome has no player"))?;
         Ok(Self {
             id,
@@ -114,11 +115,22 @@ impl Client {
                 }
                 self.names.insert(player, name);
             }
-            Control::Rules(new) => {
+            Control::Rules(mut new) => {
                 self.rulebook.check_successor(&new)?;
+                for (land, old) in
+                    Arc::make_mut(&mut new).lands.iter_mut().zip(&self.rulebook.lands)
+                {
+                    (land.walls, land.water) = (old.walls.clone(), old.water.clone());
+                }
                 self.terrains = new.lands.iter().map(Terrain::new).collect();
                 self.rulebook = new;
             }
+            Control::Map(map) => {
+                Arc::make_mut(&mut self.rulebook).add_map(&map)?;
+                let land = map.land.index();
+                self.terrains[land] = Terrain::new(&self.rulebook.lands[land]);
+            }
+            Control::Unknown => {}
             Control::Relayed { from, payload } => self.messages.receive(Relayed { from, payload }),
             Control::Tactics(dispatch) => self.encounters.receive(dispatch),
         }

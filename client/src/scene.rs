@@ -22,7 +22,8 @@ impl Client {
         self.names.get(&player)
     }
 
-    /// The session's rules and maps.
+    /// The session's rules and maps. In a large world, the other lands' walls and water come a
+    /// moment after the first view.
     pub fn rulebook(&self) -> &Arc<Rulebook> {
         &self.rulebook
     }
@@ -47,7 +48,7 @@ impl Client {
         self.clock.round_trip()
     }
 
-    /// The newest view, exactly as the host had it.
+    /// The newest view: this land, or what is near on a large one, and the allies everywhere.
     pub fn view(&self) -> &Arc<View> {
         self.playback.newest()
     }

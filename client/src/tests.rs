@@ -56,8 +56,13 @@ impl Pair {
         let view = View { players: vec![Body::default()], ..View::default() };
         let (first, now) = (Arc::new(view.clone()), Instant::now());
         let you = Some((ME, placement(1, EpochCause::Joined)));
-        let welcome =
-            Welcome { you, names: vec![], rulebook: rulebook().into(), view: first.clone() };
+        let welcome = Welcome {
+            you,
+            names: vec![],
+            rulebook: rulebook().into(),
+            maps: vec![],
+            view: first.clone(),
+        };
         Self {
             client: Client::new(welcome, now).unwrap(),
             now,

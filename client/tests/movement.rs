@@ -53,6 +53,7 @@ fn welcome() -> Value {
                 "walls": walls, "water": water, "gates": [], "tide": null,
             }],
         },
+        "maps": [],
         "view": {
             "tick": 1000,
             "players": [{

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{self, DecodeError, Message, require};
 use crate::limits::{MAX_HELLO_BYTES, MAX_PLAYERS, MAX_STREAM_MESSAGE_BYTES};
-use crate::{Event, JoinSecret, Name, Placement, PlayerId, Rulebook, View};
+use crate::{Event, JoinSecret, Name, PackedMap, Placement, PlayerId, Rulebook, View};
 
 /// The TLS application protocol. It names no version, so that a mismatch can be told in words.
 pub const ALPN: &[u8] = b"tidehost";
@@ -59,9 +59,12 @@ pub struct Welcome {
     pub you: Option<(PlayerId, Placement)>,
     /// The names of those present, the joiner included.
     pub names: Vec<(PlayerId, Name)>,
-    /// The rules and maps.
+    /// The rules and lands.
     pub rulebook: Arc<Rulebook>,
-    /// The first view, and the baseline of the first frames.
+    /// Obstacles for the rulebook. In a large world the other lands' follow as
+    /// [`Control::Map`](crate::Control::Map)s.
+    pub maps: Vec<PackedMap>,
+    /// The first view, against which the first frame is coded.
     pub view: Arc<View>,
 }
 
@@ -70,6 +73,7 @@ impl Message for Welcome {
 
     fn check(&self) -> Result<(), DecodeError> {
         require(self.names.len() <= MAX_PLAYERS, "too many names")?;
+        require(self.maps.len() <= self.rulebook.lands.len(), "too many maps")?;
         self.rulebook.check()?;
         if let Some((player, placement)) = self.you {
             require(self.view.player(player).is_some(), "the joiner is not in the view")?;

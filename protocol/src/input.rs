@@ -8,7 +8,8 @@ use crate::codec::{DecodeError, Message, require, within_limit};
 use crate::limits::{MAX_DATAGRAM_BYTES, MAX_NACKED_PARTS, MAX_UNACKED_ACTIONS};
 use crate::{Angle, FinePoint, Heading, NodeId, PlayerId, Tick};
 
-/// Where a player says that it was, and when.
+/// Where a player says that it was, and when. A watcher's is where it looks, with the land's id in
+/// place of an epoch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pose {
     /// The epoch of the newest [`Placement`](crate::Placement) that the client had.

@@ -27,6 +27,7 @@ mod input;
 mod interest;
 mod invite;
 pub mod limits;
+mod map;
 mod name;
 mod pace;
 mod rulebook;
@@ -45,6 +46,7 @@ pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, Play
 pub use input::{Action, InputPacket, Nack, Pose, Probe, StampedAction, StrikeIntent, Target};
 pub use interest::Interest;
 pub use invite::{Invite, InviteError, JoinSecret, KeyPin, OnlineAddress};
+pub use map::PackedMap;
 pub use name::{Name, NameError};
 pub use pace::Pace;
 pub use rulebook::{

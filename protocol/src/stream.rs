@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::codec::{DecodeError, Message, require};
+use crate::codec::{self, DecodeError, Message, require};
 use crate::limits::{MAX_CLIENT_MESSAGE_BYTES, MAX_RELAY_BYTES, MAX_STREAM_MESSAGE_BYTES};
 use crate::tactics::{Ask, Dispatch};
-use crate::{Name, PlayerId, Rulebook};
+use crate::{Name, PackedMap, PlayerId, Rulebook};
 
 /// What a client writes to the stream after its hello. Each arrives once, and in order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,21 +36,34 @@ pub enum Control {
     /// Someone joined, or came back.
     #[expect(missing_docs)]
     Named { player: PlayerId, name: Name },
-    /// The host changed its tuning or a tide. Every id keeps its meaning.
+    /// The host changed its tuning or a tide. Every id keeps its meaning, and every land the
+    /// obstacles that it has.
     Rules(Arc<Rulebook>),
     /// A player's [`Relay`](ClientMessage::Relay). The sender gets it too.
     #[expect(missing_docs)]
     Relayed { from: PlayerId, payload: Vec<u8> },
     /// News of a turn-based encounter. A world with none never sends it.
     Tactics(Dispatch),
+    /// A land's obstacles.
+    Map(PackedMap),
+    /// A message that a later host has and this version does not. A client passes over it.
+    Unknown,
 }
 
 impl Message for Control {
     const MAX_BYTES: usize = MAX_STREAM_MESSAGE_BYTES;
 
+    fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let variant = |mut bytes: &[u8]| codec::take::<u32>(&mut bytes);
+        match variant(bytes)? < variant(&Self::Unknown.encode())? {
+            true => codec::decode_whole(bytes),
+            false => Ok(Self::Unknown),
+        }
+    }
+
     fn check(&self) -> Result<(), DecodeError> {
         match self {
-            Self::Named { .. } => Ok(()),
+            Self::Named { .. } | Self::Map(_) | Self::Unknown => Ok(()),
             Self::Rules(rulebook) => rulebook.check(),
             Self::Relayed { payload, .. } => check_relay(payload),
             Self::Tactics(dispatch) => dispatch.check(),

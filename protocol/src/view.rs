@@ -1,4 +1,4 @@
-//! What every client sees of one tick. Enemy HP and stagger meters are not in it.
+//! What can be seen of one tick. Enemy HP and stagger meters are not in it.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,14 +9,15 @@ use crate::{
     Span, Tick, WeaponId,
 };
 
-/// The whole visible state of a session after one tick. Each list is sorted by id.
+/// The visible state of a session after one tick, or the part of it that is in a client's
+/// [`Interest`](crate::Interest). Each list is sorted by id.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct View {
     /// The tick.
     pub tick: Tick,
     /// The players who are connected.
     pub players: Vec<Body<PlayerId, PlayerStatus>>,
-    /// The enemies on every land, the newly dead included.
+    /// The enemies, the newly dead included.
     pub enemies: Vec<Body<EnemyId, EnemyStatus>>,
     /// The bolts in flight.
     pub bolts: Vec<Body<BoltId, BoltStatus>>,

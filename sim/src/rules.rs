@@ -37,6 +37,8 @@ pub struct Rules {
 pub struct SessionRules {
     pub max_players: usize,
     pub view_radius: f64,
+    /// How far around it a client is sent a large land. No rule depends on it.
+    pub interest_radius: f64,
     pub max_backdate_ticks: Tick,
     pub stale_after_ticks: Tick,
     /// How long before a land closes its warning goes out.

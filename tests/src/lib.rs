@@ -16,6 +16,7 @@ mod auditor;
 pub mod fuzz;
 mod player;
 mod rig;
+mod sight;
 pub mod tidal;
 
 use std::path::Path;
@@ -29,6 +30,7 @@ use tidehost_tools::link::Link;
 pub use auditor::{Auditor, Verdict};
 pub use player::Player;
 pub use rig::Rig;
+pub use sight::is_sight_of;
 
 /// No delay and no loss.
 pub const PERFECT: Link = Link {

@@ -70,6 +70,7 @@ export class Game {
     const tick = this.#steer(source, now);
     const pan = isCovered() ? ZERO : devices.walk;
     const scene = sceneOf(source, tick, (players) => spectator.look(players, source.replica.rulebook, pan, elapsed), isSeen);
+    if (!source.pilot) source.lookAt?.(scene.focus);
     if (isSeen) this.stage.draw(scene, elapsed);
     for (const panel of this.panels) panel.update(scene);
     this.scene = scene;

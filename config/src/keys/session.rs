@@ -69,6 +69,7 @@ pub(super) fn session(section: &mut Section, swing_ms: f64) -> SessionRules {
     SessionRules {
         max_players: section.required("max_players", count(MAX_PLAYERS)),
         view_radius: section.required("view_radius", positive(MAX_DISTANCE)),
+        interest_radius: section.required("interest_radius", positive(MAX_DISTANCE)),
         max_backdate_ticks: to_ticks(backdate_ms),
         stale_after_ticks: section.required("stale_after_ms", ticks(0)),
         close_warning_ticks: section.required("close_warning_ms", ticks(0)),

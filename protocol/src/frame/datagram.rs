@@ -48,10 +48,11 @@ pub(super) struct Part {
 }
 
 impl Part {
-    /// Parts of about one length, since parity is as long as the longest that it covers.
+    /// Two parts are halves, since parity is as long as the longest part that it covers.
     pub(super) fn split(frame: &[u8], is_keyframe: bool) -> Result<Vec<Self>, TooFarBehind> {
         let count = frame.len().div_ceil(MAX_PART_BYTES);
-        let slices = frame.chunks(frame.len().div_ceil(count));
+        let slices =
+            frame.chunks(if count == 2 { frame.len().div_ceil(2) } else { MAX_PART_BYTES });
         let last = slices.len() - 1;
         let parts = slices.enumerate().map(|(at, slice)| Self {
             flags: (u16::from(at < last) * HAS_MORE)

@@ -19,7 +19,7 @@
 //! [`Interest`]: crate::Interest
 
 mod broadcast;
-mod coder;
+pub(crate) mod coder;
 mod datagram;
 mod delta;
 mod events;

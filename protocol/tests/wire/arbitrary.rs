@@ -237,7 +237,7 @@ prop_compose! {
         let mut rulebook = Arc::unwrap_or_clone(crate::goldens::welcome().rulebook);
         (rulebook.player.speed, rulebook.lands[0].size) = (speed, Vec2 { x, y });
         let you = (tick % 4 > 0).then_some((view.players[0].id, Placement { land, ..placement }));
-        Welcome { you, names, rulebook: rulebook.into(), view: view.into() }
+        Welcome { you, names, rulebook: rulebook.into(), maps: Vec::new(), view: view.into() }
     }
 }
 

@@ -114,6 +114,26 @@ fn invites() {
 }
 
 #[test]
+fn maps() {
+    for case in cases("maps") {
+        assert_eq!(hex(&map_message(case).encode()), hex(&bytes(&case["bytes"])));
+        let Ok(Control::Map(map)) = Control::decode(&bytes(&case["bytes"])) else { panic!() };
+        let mut rulebook = welcome().rulebook.without_obstacles();
+        rulebook.add_map(&map).unwrap();
+        let LandMap { walls, water, .. } = &rulebook.lands[map.land.index()];
+        assert_eq!((&json!(walls), &json!(water)), (&case["walls"], &case["water"]));
+    }
+}
+
+fn map_message(case: &Value) -> Control {
+    let (walls, water) = (read(&case["walls"]), read(&case["water"]));
+    Control::Map(PackedMap::new(
+        read(&case["land"]),
+        &LandMap { walls, water, ..LandMap::default() },
+    ))
+}
+
+#[test]
 fn frames() {
     let made = play_frames(welcome().view, cases("frames"));
     for (case, (datagrams, gives)) in cases("frames").iter().zip(made) {
@@ -183,6 +203,9 @@ fn regenerate(goldens: &mut Value) {
     section::<Control>(goldens, "tactics_dispatches");
     section::<InputPacket>(goldens, "inputs");
     section::<LoneEvent>(goldens, "events");
+    for case in goldens["maps"].as_array_mut().unwrap() {
+        case["bytes"] = lines(&map_message(case).encode()).collect();
+    }
     goldens["version"] = VERSION.into();
     goldens["closes"] = CloseReason::ALL.iter().map(close_case).collect();
 

@@ -90,8 +90,8 @@ struct Crowd;
 impl SessionHooks for Crowd {
     fn before_tick(&mut self, world: &mut World) {
         if !world.view().players.is_empty() && world.view().enemies.is_empty() {
-            for n in 0..900 {
-                let pos = Vec2::new(f64::from(n % 30) + 0.5, f64::from(n / 30) + 0.5);
+            for n in 0..1800 {
+                let pos = Vec2::new(f64::from(n % 30) + 0.5, f64::from(n / 30) / 2.0 + 0.25);
                 world.stage().add_enemy(KindId(0), LandId::HOME, pos);
             }
         }
@@ -103,7 +103,7 @@ async fn the_largest_datagram_fits_the_smallest_path() {
     let wired = Wired::new(session("").with_hooks(Crowd));
     let browser = Browser::greet(&*wired.network, &wired.invite).await;
     let mut largest = 0;
-    for _ in 0..10 {
+    for _ in 0..20 {
         largest = largest.max(browser.connection.read_datagram().await.unwrap().len());
     }
     assert_eq!(largest, 1 + MAX_DATAGRAM_BYTES);

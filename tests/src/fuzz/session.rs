@@ -1,6 +1,6 @@
 //! Well-formed messages, in any order and with any values, into a live session.
 //!
-//! Every tick must keep the locked rules, and every frame must decode to the host's view.
+//! Every tick must keep the locked rules, and every frame must decode to one land of the host's view.
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
@@ -127,7 +127,9 @@ impl Harness {
 
         let truth = self.session.world().view();
         for (_, client) in &self.clients {
-            assert!(client.view().is_none_or(|view| view.tick < truth.tick || *view == *truth));
+            assert!(client.view().is_none_or(
+                |view| view.tick < truth.tick || crate::is_sight_of(&view, truth, None)
+            ));
         }
     }
 

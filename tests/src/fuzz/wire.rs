@@ -113,6 +113,7 @@ pub(super) fn downstream_seeds() -> Vec<Vec<u8>> {
     let acts = (0..3).flat_map(|action| FuzzInput::record(30 * KINDS - 1, &[0, 64, action]));
     let welcomes = messages("welcomes").map(|bytes| FuzzInput::record(WELCOME, &bytes));
     let controls = messages("controls")
+        .chain(messages("maps"))
         .chain(messages("tactics_dispatches"))
         .map(|bytes| FuzzInput::record(CONTROL, &bytes));
     // Each frame needs those before it.

@@ -19,7 +19,7 @@ fn forest(walls: usize) -> Rules {
         let [x, y] = [(); 2].map(|()| 30.0 + 560.0 * rng.f64());
         [x, y, x + 0.5 + rng.f64(), y + 0.5 + rng.f64()]
     }));
-    arena(&format!("lands.arena = {{ size = [600, 600], spawn = [15, 15], walls = {walls:?} }}"))
+    arena(&format!("lands.home = {{ size = [600, 600], spawn = [15, 15], walls = {walls:?} }}"))
 }
 
 #[tokio::test(start_paused = true)]

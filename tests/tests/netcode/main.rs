@@ -6,6 +6,7 @@ mod clock;
 mod congestion;
 mod fairness;
 mod faults;
+mod interest;
 mod joining;
 mod late_join;
 mod latency;

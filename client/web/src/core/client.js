@@ -1,11 +1,14 @@
 // One connection's side of a live session: bytes and time in, bytes out.
 
 import { ZERO_POSE, encodeInput } from '../wire/input.js';
+import { FINE_STEPS } from '../wire/messages.js';
 import { Clock } from './clock.js';
 import { Outbox } from './outbox.js';
 import { Pilot } from './pilot.js';
 import { Replica } from './replica.js';
+import { toPoint } from './vec.js';
 
+/** @import { Vec } from './vec.js' */
 /** @import { News } from '../wire/frames.js' */
 /** @import { Event, Welcome } from '../wire/messages.js' */
 
@@ -15,6 +18,8 @@ export class Client {
   /** From the host's resolving this player's last hit to the news of it, in ticks. */
   confirmTicks = NaN;
   outbox = new Outbox();
+  /** A watcher's pose. Until it looks somewhere it names no land, and the host follows the first player. */
+  #gaze = { ...ZERO_POSE, epoch: 2 ** 32 - 1 };
 
   /** @param {Welcome} welcome @param {number} sentAt The local time at which the host sent it. */
   constructor(welcome, sentAt) {
@@ -29,6 +34,11 @@ export class Client {
     this.clock.update(now);
     this.pilot?.advance(this.clock.ticks);
     return this.clock.ticks;
+  }
+
+  /** Has the host send what is around the place that a watcher looks at. @param {{ land: number, pos: Vec }} focus */
+  lookAt({ land, pos }) {
+    this.#gaze = { ...ZERO_POSE, epoch: land, pos: toPoint(pos, FINE_STEPS) };
   }
 
   /** @param {Uint8Array} datagram @param {number} now */
@@ -51,7 +61,7 @@ export class Client {
   /** What that datagram holds. @param {number} now */
   packet(now) {
     this.advance(now);
-    const pose = this.pilot?.avatar.pose ?? ZERO_POSE;
+    const pose = this.pilot?.avatar.pose ?? this.#gaze;
     return { ...this.replica.acknowledgement, probe: this.clock.probe(), ...this.outbox.send(now), pose };
   }
 

@@ -3,13 +3,15 @@
 
 import { Encounters } from '../tactics/encounters.js';
 import { checkEvent, checkRulebook, checkView } from '../wire/checks.js';
+import { demand } from '../wire/codec.js';
 import { FrameReceiver } from '../wire/frames.js';
+import { unpackMap } from '../wire/map.js';
 import { ANGLE_STEPS } from '../wire/messages.js';
 import { Playback } from './playback.js';
 import { Terrain } from './terrain.js';
 import { fromAngle } from './vec.js';
 
-/** @import { Control, TimedEvent, View, Welcome } from '../wire/messages.js' */
+/** @import { Control, PackedMap, TimedEvent, View, Welcome } from '../wire/messages.js' */
 
 /** A hidden tab draws nothing, and so reads nothing. Past this many, the oldest are lost. */
 const MAX_UNREAD = 4096;
@@ -25,17 +27,18 @@ export class Replica {
   #controls = [];
 
   /** @param {Welcome} welcome */
-  constructor({ rulebook, view, names }) {
+  constructor({ rulebook, maps, view, names }) {
     checkRulebook(rulebook);
     checkView(rulebook, view);
     this.rulebook = rulebook;
     this.terrains = rulebook.lands.map((land) => new Terrain(land));
+    for (const map of maps) this.#addMap(map);
     this.playback = new Playback(view);
     this.#frames = new FrameReceiver(view);
     this.#names = new Map(names);
   }
 
-  /** The newest view, exactly as the host had it. */
+  /** The newest view: one land, or what is near on a large one, and the players everywhere. */
   get view() {
     return this.#frames.view;
   }
@@ -102,8 +105,12 @@ export class Replica {
       this.#names.set(control.player, control.name);
     } else if (control.type === 'Rules') {
       checkRulebook(control.rulebook, this.rulebook);
-      this.rulebook = control.rulebook;
-      this.terrains = control.rulebook.lands.map((land) => new Terrain(land));
+      const held = this.rulebook.lands;
+      const lands = control.rulebook.lands.map((land, id) => ({ ...land, walls: held[id].walls, water: held[id].water }));
+      this.rulebook = { ...control.rulebook, lands };
+      this.terrains = lands.map((land) => new Terrain(land));
+    } else if (control.type === 'Map') {
+      this.#addMap(control.map);
     } else if (control.type === 'Tactics') {
       this.encounters.receive(control.dispatch);
     }
@@ -113,6 +120,15 @@ export class Replica {
   /** The events and stream messages since the last call, oldest first. */
   takeUnread() {
     return { events: this.#events.splice(0), controls: this.#controls.splice(0) };
+  }
+
+  /** @param {PackedMap} map */
+  #addMap(map) {
+    const { lands } = this.rulebook;
+    demand(map.land in lands, 'a map is of a land that the rulebook lacks');
+    const land = { ...lands[map.land], ...unpackMap(map) };
+    this.rulebook = { ...this.rulebook, lands: lands.with(map.land, land) };
+    this.terrains[map.land] = new Terrain(land);
   }
 }
 

@@ -12,7 +12,7 @@ import { clamp } from './vec.js';
 /**
  * Whatever can be shown. `advance` takes the local time and returns the session's tick, so a source
  * can pause by returning the same one, and seek by putting a new replica in place.
- * @typedef {{ replica: Replica, pilot: Pilot | null, advance(now: number): number }} Source
+ * @typedef {{ replica: Replica, pilot: Pilot | null, advance(now: number): number, lookAt?(focus: Focus): void }} Source
  */
 /**
  * @typedef {Body<PlayerStatus>} Player

@@ -53,6 +53,7 @@ const LandMap = struct({
   gates: list(struct({ to: u8, area: Rect })),
   tide: option(struct({ dock_at: Tick, window_ticks: Tick, period_ticks: Tick })),
 });
+const PackedMap = struct({ land: u8, loose: list(Rect), bytes: list(u8) });
 const Rulebook = struct({
   player: PlayerRules,
   view_radius: real,
@@ -116,7 +117,8 @@ export const Hello = struct({
   version: u16, secret: bytes(16), identity: bytes(32), name: string, watch: bool,
 });
 export const Welcome = struct({
-  you: option(pair(u32, Placement)), names: list(pair(u32, string)), rulebook: Rulebook, view: View,
+  you: option(pair(u32, Placement)), names: list(pair(u32, string)), rulebook: Rulebook,
+  maps: list(PackedMap), view: View,
 });
 const MAX_RELAY_BYTES = 256;
 const Payload = checked(list(u8), ({ length }) => length <= MAX_RELAY_BYTES, 'too many bytes to relay');
@@ -124,12 +126,24 @@ export const ClientMessage = union({
   Relay: { payload: Payload },
   Tactics: { ask: Ask },
 });
-export const Control = union({
+const KnownControl = union({
   Named: { player: u32, name: string },
   Rules: { rulebook: Rulebook },
   Relayed: { from: u32, payload: Payload },
   Tactics: { dispatch: Dispatch },
+  Map: { map: PackedMap },
+  Unknown: {},
 });
+const FIRST_UNKNOWN_CONTROL = 5;
+/** A message that only a later host has is passed over. @type {typeof KnownControl} */
+export const Control = {
+  write: KnownControl.write,
+  read(from) {
+    if (!(from.rest[0] >= FIRST_UNKNOWN_CONTROL)) return KnownControl.read(from);
+    from.take(from.rest.length);
+    return { type: 'Unknown' };
+  },
+};
 
 /**
  * @typedef {Of<typeof Span>} Span
@@ -137,6 +151,7 @@ export const Control = union({
  * @typedef {Of<typeof Shape>} Shape
  * @typedef {Of<typeof PlayerRules>} PlayerRules
  * @typedef {Of<typeof LandMap>} LandMap
+ * @typedef {Of<typeof PackedMap>} PackedMap
  * @typedef {Of<typeof Rulebook>} Rulebook
  * @typedef {Of<typeof Area>} Area
  * @typedef {Of<typeof PlayerStatus>} PlayerStatus

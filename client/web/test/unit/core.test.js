@@ -55,6 +55,13 @@ test('an ally faces its aim, and a telegraph shows ahead of its frame', () => {
   assert.deepEqual([status.phase, status.span, status.area], ['Telegraph', { start: 1001, end: 1041 }, area]);
 });
 
+test('a watcher tells the host where it looks', () => {
+  const client = new Client({ ...welcome, you: null }, 0);
+  assert.equal(client.packet(0).pose.epoch, 2 ** 32 - 1);
+  client.lookAt({ land: 3, pos: { x: 1.5, y: 200 } });
+  assert.deepEqual(client.packet(30).pose, { epoch: 3, stamp: 0, pos: { x: 1500, y: 200000 }, facing: 0 });
+});
+
 test('weapons cover what they cover on the host', () => {
   const { weapons, player } = welcome.rulebook;
   for (const { weapon, aim, offset, covers: expected } of movement.blows) {

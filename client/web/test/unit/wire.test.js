@@ -78,6 +78,19 @@ test('a damaged frame is read or refused, and nothing else', () => {
   assert.ok(refused > 50, `${refused}`);
 });
 
+test('a packed map gives a land its obstacles, which new rules leave alone', () => {
+  for (const { land, walls, water, bytes: lines } of goldens.maps) {
+    const replica = new Replica(welcome);
+    replica.receiveControl(decode(Control, bytes(lines)));
+    replica.receiveControl({ type: 'Rules', rulebook: welcome.rulebook });
+    assert.deepEqual(replica.rulebook.lands[land], { ...welcome.rulebook.lands[land], walls, water });
+  }
+});
+
+test('a control of a later host is passed over', () => {
+  assert.deepEqual(decode(Control, Uint8Array.of(9, 1, 2)), { type: 'Unknown' });
+});
+
 test('stream messages come out whole however they are cut', () => {
   const hello = bytes(goldens.hellos[0].bytes);
   assert.deepEqual(prefixed(hello).subarray(0, 4), bytes(goldens.hellos[0].prefix));

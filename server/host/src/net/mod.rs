@@ -14,6 +14,7 @@ mod config;
 mod connection;
 mod endpoint;
 mod event_loop;
+mod interest;
 #[cfg(feature = "online")]
 mod iroh;
 pub mod limits;

@@ -9,9 +9,11 @@ use bytes::Bytes;
 use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
 use tidehost_protocol::limits::MAX_ACK_AGE_TICKS;
 use tidehost_protocol::{
-    CloseReason, Control, InputPacket, Message, Name, Pace, PlayerId, Probe, Tick, Welcome,
+    CloseReason, Control, InputPacket, Interest, Message, Name, Pace, PlayerId, Probe, Tick,
+    Welcome,
 };
 
+use super::interest::{Focus, Lands};
 use super::limits::{
     CONTROL_QUEUE_DEPTH, MAX_INPUT_BURST, MAX_INPUTS_PER_S, RELAY_BYTES_PER_S,
     RELAY_OVERHEAD_BYTES, WELCOME_TIMEOUT,
@@ -22,6 +24,9 @@ use crate::session::{ConnectionId, Notice, Request, SessionOutput};
 /// The connections of one session.
 pub struct Replicator {
     broadcast: Broadcast,
+    /// From the first welcome on.
+    lands: Option<Lands>,
+    interest_radius: f64,
     peers: BTreeMap<ConnectionId, Peer>,
     /// Players' messages that wait their turn, one from each at most. Every client receives them
     /// all, so their pace is the session's and does not grow with the number of senders.
@@ -39,6 +44,7 @@ struct Member {
     name: Name,
     /// None for a watcher.
     player: Option<PlayerId>,
+    focus: Focus,
     frames: FrameSender,
     /// The last tick on which the welcome was still leaving, so that no frame could be acknowledged.
     welcomed_tick: Tick,
@@ -46,9 +52,9 @@ struct Member {
 
 impl Default for Replicator {
     fn default() -> Self {
-        let (broadcast, peers, relays) = Default::default();
+        let (broadcast, lands, interest_radius, peers, relays) = Default::default();
         let relay_pace = Pace::new(RELAY_BYTES_PER_S, RELAY_BYTES_PER_S / 2);
-        Self { broadcast, peers, relays, relay_pace }
+        Self { broadcast, lands, interest_radius, peers, relays, relay_pace }
     }
 }
 
@@ -74,9 +80,12 @@ impl Replicator {
     ) -> Result<Option<Request>, CloseReason> {
         let Some(peer) = self.peers.get_mut(&connection) else { return Ok(None) };
         let mut packet = peer.input.read(datagram, now)?;
-        let Some(Member { frames, .. }) = &mut peer.member else { return Ok(None) };
+        let Some(Member { player, focus, frames, .. }) = &mut peer.member else { return Ok(None) };
         packet.ack = packet.ack.min(self.broadcast.view().tick);
         frames.acknowledge(&packet);
+        if let (None, Some(lands)) = (player, &self.lands) {
+            *focus = lands.gaze(packet.pose).unwrap_or(*focus);
+        }
         Ok(Some(Request::Play { connection, packet }))
     }
 
@@ -87,16 +96,19 @@ impl Replicator {
         tick_at: Instant,
         to: &mut impl Transports,
     ) -> u64 {
-        let SessionOutput { view, events, notices, urgent, is_frame } = output;
+        let SessionOutput { view, events, notices, urgent, is_frame, interest_radius } = output;
+        self.interest_radius = interest_radius;
         let tick = view.tick;
         self.broadcast.advance(view, events);
         for notice in notices {
             match notice {
                 Notice::Admitted { connection, name, player, welcome } => {
-                    self.admit(connection, name, player, &welcome, to);
+                    self.admit(connection, name, player, *welcome, to);
                 }
                 Notice::Dismissed { connection, reason } => self.dismiss(connection, reason, to),
-                Notice::Rules(rulebook) => self.tell(None, &Control::Rules(rulebook), to),
+                Notice::Rules(rulebook) => {
+                    self.tell(None, &Control::Rules(rulebook.without_obstacles().into()), to);
+                }
                 Notice::Told { connection, control } => self.tell(connection, &control, to),
             }
         }
@@ -203,6 +215,11 @@ impl Replicator {
             frames.note_congestion(tick);
             return Ok(true);
         }
+        if let Some(lands) = &self.lands {
+            let view = self.broadcast.view();
+            frames.interest =
+                lands.follow(frames.interest, member.focus, view, self.interest_radius);
+        }
         let send = |datagram| transport.send_datagram(datagram);
         if !is_frame {
             frames.send_receipt(&self.broadcast, input.receipt(tick_at), send);
@@ -217,7 +234,7 @@ impl Replicator {
         connection: ConnectionId,
         name: Name,
         player: Option<PlayerId>,
-        welcome: &Welcome,
+        mut welcome: Welcome,
         to: &mut impl Transports,
     ) {
         if let Some(player) = player {
@@ -225,9 +242,17 @@ impl Replicator {
             self.tell(None, &Control::Named { player, name: name.clone() }, to);
         }
         if let Some((peer, transport)) = self.peers.get_mut(&connection).zip(to.get(connection)) {
+            let lands = self.lands.get_or_insert_with(|| Lands::new(welcome.rulebook.clone()));
+            let focus = lands.first_focus(player, &welcome.view);
+            let interest =
+                lands.follow(Interest::EVERYTHING, focus, &welcome.view, self.interest_radius);
+            let maps = lands.trim(&mut welcome, focus, interest);
             transport.send_on_stream(welcome.encode_prefixed().into());
-            let frames = FrameSender::new(welcome.view.clone());
-            peer.member = Some(Member { name, player, frames, welcomed_tick: welcome.view.tick });
+            maps.iter().for_each(|map| transport.send_on_stream(map.encode_prefixed().into()));
+            let mut frames = FrameSender::new(welcome.view.clone());
+            frames.interest = interest;
+            peer.member =
+                Some(Member { name, player, focus, frames, welcomed_tick: welcome.view.tick });
         }
     }
 

@@ -84,6 +84,7 @@ impl Session {
                 you: player.zip(placement),
                 names: view.players.iter().filter_map(|body| self.roster.named(body.id)).collect(),
                 rulebook: self.rulebook.clone(),
+                maps: Vec::new(),
                 view: Arc::new(view.clone()),
             });
             self.notices.push(Notice::Admitted { connection, name, player, welcome });

@@ -94,4 +94,6 @@ pub struct SessionOutput {
     pub urgent: Vec<(ConnectionId, TimedEvent)>,
     /// Whether everyone gets a frame now, as on every third tick.
     pub is_frame: bool,
+    /// How far around it a client is sent a large land, in units.
+    pub interest_radius: f64,
 }

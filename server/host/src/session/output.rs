@@ -10,6 +10,8 @@ use crate::session::limits::MAX_UNREPORTED_EVENTS;
 
 /// 33 frames a second.
 const FRAME_INTERVAL_TICKS: Tick = 3;
+/// A wide screen that shows `view_radius` above and below shows almost this many times it sideways.
+const VIEWS_IN_INTEREST: f64 = 3.0;
 
 impl Session {
     /// What the network loop should know and send now; none if that is nothing.
@@ -23,7 +25,7 @@ impl Session {
     }
 
     fn output(&mut self, is_frame: bool) -> Option<SessionOutput> {
-        let view = self.world.view();
+        let (view, rules) = (self.world.view(), &self.world.rules().session);
         if is_frame {
             self.next_frame = view.tick + FRAME_INTERVAL_TICKS;
         }
@@ -33,6 +35,7 @@ impl Session {
             notices: std::mem::take(&mut self.notices),
             urgent: std::mem::take(&mut self.urgent),
             is_frame,
+            interest_radius: rules.interest_radius.max(VIEWS_IN_INTEREST * rules.view_radius),
         })
     }
 

@@ -94,8 +94,13 @@ struct Stream {
 impl Stream {
     fn begin(part: &Part, seen: Seen) -> Result<Self, DecodeError> {
         let (names, rulebook) = (part.names.clone(), part.rulebook.clone());
-        let welcome =
-            Welcome { you: None, names, rulebook, view: seen.view.unwrap_or_default().into() };
+        let welcome = Welcome {
+            you: None,
+            names,
+            rulebook,
+            maps: Vec::new(),
+            view: seen.view.unwrap_or_default().into(),
+        };
         welcome.check()?;
         let (bytes, sender) = (welcome.encode_prefixed(), FrameSender::new(welcome.view.clone()));
         Ok(Self { bytes, ticks: 0, welcome, broadcast: Broadcast::default(), sender })

@@ -6,6 +6,6 @@ mod counters;
 mod log;
 mod names;
 mod panics;
-mod raw;
+pub mod raw;
 mod strangers;
 mod suspend;

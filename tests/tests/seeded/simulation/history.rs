@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tidehost_host::session::SessionHooks;
-use tidehost_protocol::{EpochCause, Event, Tick, TimedEvent, View};
+use tidehost_protocol::{EpochCause, Event, PlayerId, Tick, TimedEvent, View};
 use tidehost_sim::{Rules, World};
 use tidehost_tests::{Auditor, Verdict};
 
@@ -33,6 +33,26 @@ impl History {
 
     pub fn events_through(&self, tick: Tick) -> usize {
         self.events.partition_point(|timed| timed.tick <= tick)
+    }
+
+    /// Whether `me` must have heard of this by `tick`. A blow can go untold if it fell on another
+    /// land, or if the two have parted since.
+    pub fn concerns(&self, timed: TimedEvent, me: PlayerId, tick: Tick) -> bool {
+        self.views[timed.tick as usize..=tick as usize].iter().all(|view| {
+            let land_of = |player| view.player(player).map(|body| body.status.land);
+            let land = match timed.event {
+                Event::Telegraph { target: player, .. }
+                | Event::EnemyHit { by: player, .. }
+                | Event::PlayerHit { player, .. }
+                | Event::Knockback { player, .. }
+                | Event::LateDashHit { player } => land_of(player),
+                Event::Staggered { enemy } | Event::EnemyDied { enemy } => {
+                    view.enemy(enemy).map(|body| body.status.land)
+                }
+                _ => None,
+            };
+            land.is_none() || land == land_of(me)
+        })
     }
 
     pub fn count_into(&self, census: &mut Census) {

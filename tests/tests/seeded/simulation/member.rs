@@ -8,7 +8,7 @@ use tidehost_client::{Client, Confirmed, Connection, ConnectionError, Profile, S
 use tidehost_protocol::{
     CloseReason, EpochCause, Event, Invite, PlayerId, PlayerState, Tick, TimedEvent, Vec2,
 };
-use tidehost_tests::{Verdict, demand};
+use tidehost_tests::{Verdict, demand, is_sight_of};
 use tidehost_tools::link::{Link, SimulatedLink};
 use tokio::sync::oneshot::{self, Receiver};
 use tokio::task::JoinSet;
@@ -40,7 +40,7 @@ pub struct Member {
     dial: Option<(JoinSet<()>, Receiver<Dialled>)>,
     /// How many of the host's events came before the next that it should hear.
     heard: usize,
-    /// The later ones that it has heard all the same, since they were urgent.
+    /// The later ones that it has heard all the same.
     heard_early: BTreeSet<usize>,
 }
 
@@ -77,7 +77,9 @@ impl Member {
         let (mut client, mut news) = (connection.client(), Vec::new());
         let tick = client.view().tick;
         let view = history.views.get(tick as usize);
-        demand!(view == Some(client.view()), "sees {:?}\nbut the host had {view:?}", client.view());
+        let is_right =
+            view.is_some_and(|truth| is_sight_of(client.view(), truth, Some(client.id())));
+        demand!(is_right, "sees {:?}\nbut the host had {view:?}", client.view());
         if let Some(deadlines) = &self.deadlines {
             history.notes.push("views held to a deadline");
             deadlines.check_view(tick, history.newest().tick)?;
@@ -90,25 +92,32 @@ impl Member {
             news.extend(std::iter::from_fn(|| client.poll_event()));
             client.walk(Vec2::ZERO);
         }
+        let (me, newest) = (client.id(), tick);
         for Confirmed { event, tick, .. } in news {
             if is_rejoin(event, client.id()) {
                 history.notes.push("rejoins after a drop");
                 (self.heard, self.heard_early) = (history.events_through(tick), BTreeSet::new());
                 continue;
             }
-            let (heard, due) = (TimedEvent { tick, event }, history.events.get(self.heard));
-            let mut unheard =
+            let heard = TimedEvent { tick, event };
+            let unheard =
                 (self.heard..history.events.len()).filter(|at| !self.heard_early.contains(at));
-            let at = unheard.find(|&at| history.events[at] == heard);
-            let at = at.filter(|&at| at == self.heard || may_be_urgent(event, client.id()));
-            self.heard_early
-                .insert(at.ok_or_else(|| format!("heard {heard:?} in place of {due:?}"))?);
-            while self.heard_early.remove(&self.heard) {
-                self.heard += 1;
-            }
+            let at = unheard.clone().find(|&at| history.events[at] == heard);
+            let at = at.ok_or_else(|| format!("heard {heard:?}, which did not happen then"))?;
+            let mut earlier = unheard.take_while(|&other| other < at).map(|at| history.events[at]);
+            let due = earlier.find(|&timed| history.concerns(timed, me, newest.max(tick)));
+            demand!(
+                due.is_none() || may_be_urgent(event, me),
+                "heard {heard:?} in place of {due:?}"
+            );
+            self.heard_early.insert(at);
         }
-        let due = history.events_through(tick);
-        demand!(self.heard >= due, "missed {:?}", &history.events[self.heard..due]);
+        for at in self.heard..history.events_through(newest) {
+            let timed = history.events[at];
+            let is_missed = !self.heard_early.remove(&at) && history.concerns(timed, me, newest);
+            demand!(!is_missed, "missed {timed:?}");
+            self.heard = at + 1;
+        }
         Ok(())
     }
 

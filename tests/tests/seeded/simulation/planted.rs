@@ -19,11 +19,11 @@ fn assert_caught(sabotage: Sabotage, complaint: &str) {
 }
 
 #[test]
-fn a_view_that_is_off_by_one_charge() {
+fn a_view_that_is_off_by_one_hp() {
     let forge_frame = |client: &mut Client| {
         let (mut view, mut broadcast) = ((**client.view()).clone(), Broadcast::default());
         view.tick += 1;
-        view.nodes[0].charges += 1;
+        view.players[0].status.hp += 1;
         broadcast.advance(view.into(), []);
         let (mut sender, mut datagrams) = (FrameSender::new(Arc::default()), Vec::new());
         sender.send_frame(&mut broadcast, Receipt::default(), |d| datagrams.push(d)).unwrap();
