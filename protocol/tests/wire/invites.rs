@@ -134,7 +134,7 @@ fn a_token_that_is_cut_short_lengthened_or_mistyped_is_refused() {
 
 #[test]
 fn a_token_of_another_version_is_told_apart() {
-    let text = invite("host:7420").to_string().replace("/Af", "/Av");
+    let text = invite("host:7420").to_string().replace("/Af", "/Bf");
     assert_eq!(parse(&text), Err(InviteError::Version));
     assert_eq!(parse(&format!("{text}AA")), Err(InviteError::Version));
 }
