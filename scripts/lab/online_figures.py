@@ -87,7 +87,9 @@ def measure(path: str, round_trip_ms: int) -> str:
 def measure_in_lab(case: tuple[int, str]) -> str:
     round_trip_ms, path = case
     lab = [str(HERE / "homes.sh"), "cone", FRIENDS_ROUTER[path]]
-    return subprocess.check_output([*lab, sys.executable, __file__, path, str(round_trip_ms)], text=True)
+    return subprocess.check_output(
+        [*lab, sys.executable, __file__, path, str(round_trip_ms)], text=True
+    )
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from lab import HERE, wait_until
+from lab import HERE, on, wait_until
 
 PROGRAM = os.environ.get("IROH_RELAY", HERE / "../../target/relay/bin/iroh-relay")
 ADDRESS = "11.0.0.1"
@@ -40,7 +40,8 @@ class Relay:
         self.start()
 
     def start(self) -> None:
-        self.process = subprocess.Popen([PROGRAM, "--config-path", "relay.toml"], cwd=self.folder)
+        command = on("net", str(PROGRAM), "--config-path", "relay.toml")
+        self.process = subprocess.Popen(command, cwd=self.folder)
         wait_until(self._answers)
 
     def stop(self) -> None:

@@ -12,10 +12,9 @@ import tty
 import unittest
 from pathlib import Path
 
+from lab import HERE, LINUX, PATIENCE_S, Host, Program, address, on, run, wait_until
 from miniupnpd import Router, mappings
 from relay import ONLINE, Relay
-
-from lab import HERE, LINUX, PATIENCE_S, Host, Program, address, on, run, wait_until
 
 BUILD = Path(os.environ["WINDOWS_BUILD"])
 WINDOWS = ("wine", str(BUILD / "tidehost.exe"))
@@ -101,11 +100,11 @@ class Windows(unittest.TestCase):
 
     def test_a_game_hosts_and_plays_through_the_c_library(self) -> None:
         command = ["wine", str(BUILD / "listen_host.exe"), tempfile.mkdtemp()]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as game:
-            assert game.stdout
-            # The bots say that the host ended the session, as it does on seeing them.
-            run("a-router", "bot", game.stdout.readline().strip(), *BOTS)
-            self.assertEqual(game.wait(PATIENCE_S), 0)
+        game = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        assert game.stdout
+        # The bots say that the host ended the session, as it does on seeing them.
+        run("a-router", "bot", game.stdout.readline().strip(), *BOTS)
+        self.assertEqual(game.wait(PATIENCE_S), 0)
 
     def test_a_shutdown_stops_the_host_cleanly(self) -> None:
         with Router("pcp"):

@@ -3,9 +3,8 @@
 import time
 import unittest
 
-from miniupnpd import Router, mappings
-
 from lab import Host, address, in_lab, run, shell, slow, wait_until
+from miniupnpd import Router, mappings
 
 PUBLIC = "11.0.0.11:7420"
 
