@@ -13,7 +13,7 @@ const CELL: f64 = 32.0;
 /// is dropped. So neither flickers at an edge.
 const MARGIN: f64 = 8.0;
 /// How often the place of an ally outside the area is brought up to date.
-const FAR_ALLY_TICKS: Tick = 50;
+const FAR_ALLY_TICKS: Tick = 100;
 
 /// A land, or an area of one. A client is sent all that is in it, and of the rest only its allies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -59,7 +59,7 @@ fn neither_a_client_nor_an_enemy_that_paces_at_an_edge_makes_anything_flicker() 
 }
 
 #[test]
-fn a_far_ally_has_its_health_at_once_and_its_place_twice_a_second() {
+fn a_far_ally_has_its_health_at_once_and_its_place_once_a_second() {
     let interest = following(Interest::EVERYTHING, 1024.0, Vec2::ZERO);
     let (mut held, mut places) = (Arc::<View>::default(), Vec::new());
     for tick in (0..300).step_by(3) {
@@ -72,5 +72,5 @@ fn a_far_ally_has_its_health_at_once_and_its_place_twice_a_second() {
         places.push(held.players[0].pos);
     }
     places.dedup();
-    assert_eq!(places.len(), 6);
+    assert_eq!(places.len(), 3);
 }
