@@ -7,6 +7,8 @@ const SAMPLES = 64;
 const SETTLED_PROBE_MS = 120;
 /** A clock this far ahead slows by a half. Nearer, by a tenth, which a player cannot feel. */
 const FAR_AHEAD_MS = 50;
+/** A sample this much slower than the quickest has waited for a busy page, on which most of them do. */
+const MAX_SPREAD_MS = 50;
 const PROBE_STEPS_PER_MS = 4;
 
 /** It may slow down or jump forward, and steps back only in `restart`. */
@@ -77,7 +79,8 @@ export class Clock {
     // A slow round trip was held up on one side, which would tilt the estimate.
     const sorted = this.#samples.toSorted((a, b) => a.roundTrip - b.roundTrip);
     const quick = sorted.slice(0, Math.ceil(sorted.length / 2));
-    this.#offset = quick.reduce((sum, sample) => sum + sample.offset, 0) / quick.length;
+    const prompt = quick.filter((sample) => sample.roundTrip <= quick[0].roundTrip + MAX_SPREAD_MS);
+    this.#offset = prompt.reduce((sum, sample) => sum + sample.offset, 0) / prompt.length;
     this.roundTrip = quick[quick.length - 1].roundTrip;
   }
 

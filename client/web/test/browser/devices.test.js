@@ -11,7 +11,7 @@ const hits = (page, count = 1) => until(page, ({ client }, least) => client.tota
 const walking = (page) => until(page, ({ client }) => client.pilot.avatar.walking);
 const faces = (page, radians) => until(page, ({ me }, way) => Math.abs(me.facing - way) < 0.05, radians);
 
-test('a page that is throttled 20 times loses no swing', async () => {
+test('a page that is throttled 20 times still lands its swings', async () => {
   const page = await lab.guest(await lab.host(), { name: 'Slow' }, null, { viewport: { width: 1366, height: 657 } });
   await page.mouse.move(683, 100);
   await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: 20 });
