@@ -9,6 +9,8 @@ const SETTLED_PROBE_MS = 120;
 const FAR_AHEAD_MS = 50;
 /** A sample this much slower than the quickest has waited for a busy page, on which most of them do. */
 const MAX_SPREAD_MS = 50;
+/** A sample this much slower than usual is passed over, unless it proves the clock wrong. */
+const BACKLOG_MS = 400;
 const PROBE_STEPS_PER_MS = 4;
 
 /** It may slow down or jump forward, and steps back only in `restart`. */
@@ -74,6 +76,9 @@ export class Clock {
 
   /** @param {number} tick @param {number} roundTrip */
   #sample(tick, roundTrip) {
+    // A page that is behind in its reading would otherwise replace every good sample with a late one.
+    const isBacklog = this.#samples.length > 0 && roundTrip > this.roundTrip + BACKLOG_MS;
+    if (isBacklog && Math.abs(this.#offsetOf(tick, roundTrip) - this.#offset) <= roundTrip / 2) return;
     this.#samples.push({ roundTrip, offset: this.#offsetOf(tick, roundTrip) });
     if (this.#samples.length > SAMPLES) this.#samples.shift();
     // A slow round trip was held up on one side, which would tilt the estimate.

@@ -16,3 +16,15 @@ test('the clock keeps time on a page that reads most frames late', () => {
     }
   }
 });
+
+test('the clock keeps time on a page that falls further and further behind in its reading', () => {
+  const clock = new Clock(0, 0);
+  for (let sample = 0, now = 0; sample < 200; sample++, now += 4000) {
+    clock.update(now);
+    const probe = clock.probe();
+    clock.update(now + 20 + (sample === 0 ? 0 : 500 + 10 * sample));
+    clock.observe((now + 10) / 10, probe);
+    clock.update(now + 3990);
+    assert.equal(clock.ticks, (now + 3990) / 10, `after ${sample} samples`);
+  }
+});
