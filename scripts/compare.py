@@ -15,7 +15,7 @@ from pathlib import Path
 
 from measure import process
 from measure.process import ROOT, Line, MeasureError, Process, note, whole
-from measure.results import GOALS, TITLES, Results, plot, table
+from measure.results import GOALS, LINKS, TITLES, Results, plot, table
 from measure.tape import write_tape
 from measure.trial import Trial
 
@@ -31,6 +31,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--workloads", nargs="+", choices=GOALS, default=list(GOALS))
     add("--contenders", nargs="+", choices=TITLES, default=list(TITLES))
+    add("--links", nargs="+", choices=LINKS, default=list(LINKS), help="for Tidehost's bots")
     add("--rounds", type=whole(1), default=5, help="[default: 5]")
     add("--duration", type=whole(1), default=5, help="seconds measured in a trial [default: 5]")
     add("--warm-up", type=whole(1), default=2, help="seconds before those [default: 2]")
@@ -94,8 +95,9 @@ def trial(options: argparse.Namespace, name: str, workload: str, fight: Line, ta
         "steps_per_swing": round(30 / swings_per_s),
     }
     clients, warm_up = None, options.warm_up
-    if name == "tidehost":
-        server = [*bench(options, workload, options.duration + SPARE_FIGHT_S), "--no-proof"]
+    if name in LINKS:
+        server = bench(options, workload, options.duration + SPARE_FIGHT_S)
+        server += ["--no-proof", *LINKS[name]]
     elif name == "colyseus":
         server = ["node", str(COLYSEUS / "server.js"), json.dumps(job)]
         clients, warm_up = ["node", str(COLYSEUS / "clients.js")], options.jit_warm_up
@@ -112,6 +114,8 @@ def main() -> int:
     results: Results = {workload: {} for workload in options.workloads}
     trials: dict[str, dict[str, Trial]] = {}
     faults: list[str] = []
+    peers = [name for name in options.contenders if name != "tidehost"]
+    links = options.links if "tidehost" in options.contenders else []
     with tempfile.TemporaryDirectory() as folder:
         for workload in results:
             note(f"recording {workload}")
@@ -120,7 +124,7 @@ def main() -> int:
             faults += [f"the recording of {workload}: {fault}" for fault in fight["unmet"]]
             trials[workload] = {
                 name: trial(options, name, workload, fight, tape)
-                for name in options.contenders
+                for name in links + peers
                 if name != "replicon" or fight["sessions"] == 1  # It has no rooms.
             }
 
@@ -141,7 +145,7 @@ def main() -> int:
     print(table(results))
     if options.raw:
         options.raw.write_text(json.dumps(results, default=asdict, indent=1), encoding="utf-8")
-    plot(results, options.plot)
+    plot(results, "mixed" if "mixed" in links else options.links[0], options.plot)
     for fault in faults:
         note(f"unsound: {fault}")
     return 1 if faults else 0

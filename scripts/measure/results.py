@@ -1,5 +1,6 @@
 """The figures of all rounds, and their ratios as a table and as a plot."""
 
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -11,6 +12,13 @@ TITLES = {
     "colyseus": "Colyseus",
     "quinn": "bare quinn",
 }
+# The flags of each link that Tidehost is measured on. The peers always have a perfect one.
+LINKS = {
+    "clean": [],
+    "far": ["--rtt=260ms"],
+    "mixed": ["--rtt=20ms,80ms,140ms,250ms", "--jitter=10ms", "--loss=1%"],
+    "bad": ["--rtt=140ms", "--jitter=20ms", "--loss=5%"],
+}
 PEERS = ("replicon", "colyseus")
 # The title of each figure, and how it is written.
 METRICS = {
@@ -20,50 +28,73 @@ METRICS = {
     "cpu_percent": ("% of a core, whole", ".2f"),
     "rss_mib": ("MiB", ".1f"),
 }
-GOALS = {
-    "party": {"down_bytes_per_s": 0.5, "cpu_less_sim_percent": 1, "rss_mib": 1},
-    "horde": {"down_bytes_per_s": 0.2, "cpu_less_sim_percent": 0.5, "rss_mib": 0.5},
-    "fleet": {"cpu_less_sim_percent": 0.5, "rss_mib": 0.25},
+# For the clean, mixed and bad links, as far as each has one. The far link is a clean one.
+GOALS: dict[str, dict[str, tuple[float, ...]]] = {
+    "party": {
+        "down_bytes_per_s": (0.4, 0.45, 0.55),
+        "up_bytes_per_s": (1, 1),
+        "cpu_less_sim_percent": (1, 1),
+        "rss_mib": (1,),
+    },
+    "horde": {
+        "down_bytes_per_s": (0.15, 0.2, 0.3),
+        "up_bytes_per_s": (1, 1),
+        "cpu_less_sim_percent": (0.4, 0.5),
+        "rss_mib": (0.45,),
+    },
+    "fleet": {"up_bytes_per_s": (1, 1), "cpu_less_sim_percent": (0.5, 0.5), "rss_mib": (0.15,)},
 }
 
-# By contender, then by round.
+# By peer, or by link for Tidehost, and then by round.
 Rounds = dict[str, list[Figures]]
 # By workload.
 Results = dict[str, Rounds]
 
 
-def ratios(rounds: Rounds, metric: str) -> list[float]:
+def goal(workload: str, metric: str, link: str) -> float | None:
+    goals = dict(zip(("clean", "mixed", "bad"), GOALS[workload].get(metric, ()), strict=False))
+    return goals.get("clean" if link == "far" else link)
+
+
+def ratios(rounds: Rounds, metric: str, link: str = "clean") -> list[float]:
     """Tidehost against the best peer of the same round. Empty if either side did not run."""
     peers = [rounds[peer] for peer in PEERS if peer in rounds]
-    if "tidehost" not in rounds or not peers:
+    if link not in rounds or not peers:
         return []
     return [
         getattr(ours, metric) / min(getattr(figures, metric) for figures in theirs)
-        for ours, *theirs in zip(rounds["tidehost"], *peers, strict=True)
+        for ours, *theirs in zip(rounds[link], *peers, strict=True)
     ]
 
 
 def table(results: Results) -> str:
-    names = [name for name in TITLES if any(name in rounds for rounds in results.values())]
+    """A row for each figure on each link that has a goal for it, and on the clean and mixed ones."""
+    peers = [name for name in TITLES if any(name in rounds for rounds in results.values())]
+    titles = [TITLES[name] for name in ["tidehost", *peers]]
     rows = [
-        ["workload", "figure", *(TITLES[name] for name in names), "ratio", "range", "goal"],
-        ["---", "---", *["---:"] * (len(names) + 3)],
+        ["workload", "figure", "link", *titles, "ratio", "range", "goal"],
+        ["---"] * 3 + ["---:"] * (len(titles) + 3),
     ]
-    for workload, rounds in results.items():
-        for metric, (title, style) in METRICS.items():
-            row = [f"`{workload}`", title]
-            for name in names:
-                values = [getattr(figures, metric) for figures in rounds.get(name, [])]
-                row.append(format(median(values), style) if values else "")
-            if found := ratios(rounds, metric):
-                row += [f"**{median(found):.2f}**", f"{min(found):.2f} to {max(found):.2f}"]
-            else:
-                row += ["", ""]
-            rows.append([*row, str(GOALS[workload].get(metric, ""))])
+    for (workload, rounds), (metric, (title, style)), link in product(
+        results.items(), METRICS.items(), LINKS
+    ):
+        target = goal(workload, metric, link)
+        if link not in rounds or (target is None and link not in ("clean", "mixed")):
+            continue
+        row = [f"`{workload}`", title, link]
+        for name in [link, *peers]:
+            values = [getattr(figures, metric) for figures in rounds.get(name, [])]
+            row.append(format(median(values), style) if values else "")
+        if found := ratios(rounds, metric, link):
+            row += [f"**{median(found):.2f}**", f"{min(found):.2f} to {max(found):.2f}"]
+        else:
+            row += ["", ""]
+        is_missed = bool(found and target and round(median(found), 2) > target)
+        rows.append([*row, f"{target or ''}{', missed' * is_missed}"])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def plot(results: Results, path: Path) -> None:
+def plot(results: Results, link: str, path: Path) -> None:
     """A bar for each median ratio, with its range and its goal. The suffix picks the format."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -72,20 +103,20 @@ def plot(results: Results, path: Path) -> None:
     panels = figure.subplots(1, len(results), sharex=True, sharey=True, squeeze=False)[0]
     for panel, (workload, rounds) in zip(panels, results.items(), strict=True):
         for row, metric in enumerate(METRICS):
-            if found := ratios(rounds, metric):
+            if found := ratios(rounds, metric, link):
                 middle = median(found)
                 reach = [[middle - min(found)], [max(found) - middle]]
                 bar = panel.barh(row, middle, 0.6, xerr=reach, color="#5b9bc8", capsize=3)
                 panel.bar_label(bar, fmt="%.2f", padding=4, bbox={"color": "white", "pad": 0.5})
-            if goal := GOALS[workload].get(metric):
-                panel.plot(goal, row - 0.42, "v", color="#d9622b", markersize=5)
+            if target := goal(workload, metric, link):
+                panel.plot(target, row - 0.42, "v", color="#d9622b", markersize=5)
         panel.axvline(1, color="grey", linestyle="--", linewidth=1)
         panel.set_title(workload)
         panel.margins(x=0.2)
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_yticks(range(len(METRICS)), [title for title, _ in METRICS.values()])
     panels[0].invert_yaxis()
-    caption = "Tidehost ÷ the best peer, median and range; lower is better. ▼ marks a goal."
+    caption = f"Tidehost on the {link} link ÷ the best peer; lower is better. ▼ marks a goal."
     figure.supxlabel(caption, fontsize="medium")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "tidehost"}):
         figure.savefig(path, dpi=130)

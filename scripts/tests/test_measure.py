@@ -74,7 +74,7 @@ class Tape(unittest.TestCase):
 
 class Ratios(unittest.TestCase):
     def setUp(self):
-        values = {"tidehost": [1, 2, 9], "replicon": [2, 8, 9], "colyseus": [4, 5, 10]}
+        values = {"clean": [1, 2, 9], "replicon": [2, 8, 9], "colyseus": [4, 5, 10]}
         self.rounds = {name: list(map(figures, each)) for name, each in values.items()}
         self.rounds["quinn"] = [figures(0.1)] * 3
 
@@ -83,12 +83,12 @@ class Ratios(unittest.TestCase):
 
     def test_the_table_has_medians_the_range_and_the_goal(self):
         self.assertIn(
-            "| `horde` | MiB | 2.0 | 8.0 | 5.0 | 0.1 | **0.50** | 0.40 to 1.00 | 0.5 |",
+            "| `horde` | MiB | clean | 2.0 | 8.0 | 5.0 | 0.1 | **0.50** | 0.40 to 1.00 | 0.45, missed |",
             table({"horde": self.rounds}),
         )
 
     def test_with_no_peer_there_is_no_ratio(self):
-        self.assertNotIn("**", table({"fleet": {"tidehost": [figures(1)]}}))
+        self.assertNotIn("**", table({"fleet": {"clean": [figures(1)]}}))
 
     def test_a_peer_that_sends_too_little_is_caught(self):
         first = {"seconds": 1, "updates": [30, 30], "bodies": 29}

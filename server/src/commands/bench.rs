@@ -80,6 +80,8 @@ enum Workload {
     Horde,
     /// 50 sessions, each of 4 clients and 24 enemies
     Fleet,
+    /// One large land, with 16 separate groups of 4 clients and 24 enemies, and 7,000 enemies elsewhere
+    World,
 }
 
 impl Bench {
@@ -109,6 +111,7 @@ impl Bench {
             Workload::Party => (1, 5, 24),
             Workload::Horde => (1, 64, 512),
             Workload::Fleet => (50, 4, 24),
+            Workload::World => (1, 64, 16 * 24),
         };
         let sessions = self.sessions.unwrap_or(sessions);
         let clients = self.clients.unwrap_or(clients);
@@ -116,7 +119,8 @@ impl Bench {
             let rule = format!("{sessions} sessions of {clients} is over {MAX_BENCH_BOTS} clients");
             return Err(Failure::input(rule));
         }
-        Ok(Size { sessions, clients, enemies: self.enemies.unwrap_or(enemies) })
+        let enemies_elsewhere = if let Workload::World = self.workload { 7000 } else { 0 };
+        Ok(Size { sessions, clients, enemies: self.enemies.unwrap_or(enemies), enemies_elsewhere })
     }
 
     fn map(&self) -> Result<Option<LandMap>, Failure> {
@@ -160,7 +164,7 @@ impl Bench {
             seed: self.seed,
             ..BotPool::of(size.sessions * size.clients, duration)
         };
-        let mut bots = Bots::start(&pool, &invites.map_err(Failure::run)?);
+        let mut bots = Bots::start(&pool, size, &invites.map_err(Failure::run)?);
         let lost = |error| Failure::run(format!("a bot was refused or lost its session: {error}"));
 
         let mut bar = ProgressBar::new(output, warm_up + duration);

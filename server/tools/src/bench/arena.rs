@@ -13,12 +13,16 @@ const ENEMIES_PER_CAMP: usize = 32;
 /// The open ground around a camp's centre.
 const CAMP_CLEARING: f64 = 1.5;
 const TRIES_PER_CAMP: usize = 10_000;
+/// The side of a land for separate groups, and how far from each group all other enemies stand.
+const SPREAD_SIDE: u32 = 1024;
+const ELSEWHERE: f64 = 100.0;
 const KINDS: [&str; 8] =
     ["rusher", "spacer", "rusher", "crawler", "bulwark", "rusher", "shooter", "crawler"];
 
 pub struct Arena {
     map: LandMap,
     camps: Vec<Vec2>,
+    camps_elsewhere: Vec<Vec2>,
     size: Size,
 }
 
@@ -26,19 +30,43 @@ impl Arena {
     /// Camps on `map`, or else on a generated land. None if there is no open ground for them.
     pub fn new(size: Size, seed: u64, map: Option<LandMap>) -> Option<Self> {
         let mut rng = Rng::with_seed(seed);
-        // A camp with no player in it would stand still.
-        let count = size.enemies.div_ceil(ENEMIES_PER_CAMP).min(size.clients);
-        let map =
-            map.unwrap_or_else(|| generate(size.enemies.div_ceil(ENEMIES_PER_CAMP), &mut rng));
-        let terrain = Terrain::new(&map);
-        let mut inland = |side: f64| side * (0.1 + 0.8 * rng.f64());
-        let mut find_camp = || {
-            let tries =
-                (0..TRIES_PER_CAMP).map(|_| Vec2::new(inland(map.size.x), inland(map.size.y)));
-            tries.into_iter().find(|&pos| terrain.fits(pos, CAMP_CLEARING))
+        let camps = size.enemies.div_ceil(ENEMIES_PER_CAMP);
+        // A plot for each camp, and a ring of plots around those.
+        let plots = if size.is_spread() {
+            SPREAD_SIDE / PLOT
+        } else {
+            (camps as f64).sqrt().ceil() as u32 + 2
         };
-        let camps = (0..count).map(|_| find_camp()).collect::<Option<_>>()?;
-        Some(Self { map, camps, size })
+        let map = map.unwrap_or_else(|| generate(plots, &mut rng));
+        let terrain = Terrain::new(&map);
+        // It looks in a square of the land, whose corner and side are shares of the land's.
+        let mut find_camp = |corner: Vec2, side: f64, far_from: &[Vec2]| {
+            let mut share = |from: f64| from + side * rng.f64();
+            let tries = (0..TRIES_PER_CAMP)
+                .map(|_| Vec2::new(map.size.x * share(corner.x), map.size.y * share(corner.y)));
+            let is_far = |pos: Vec2, other: &Vec2| {
+                (pos.x - other.x).abs().max((pos.y - other.y).abs()) > ELSEWHERE
+            };
+            tries.into_iter().find(|&pos| {
+                far_from.iter().all(|other| is_far(pos, other)) && terrain.fits(pos, CAMP_CLEARING)
+            })
+        };
+
+        let camps: Option<Vec<_>> = if size.is_spread() {
+            let across = (size.groups() as f64).sqrt().ceil();
+            let middle = |cell: f64| {
+                Vec2::new(cell % across + 0.5, (cell / across).floor() + 0.5) * (1.0 / across)
+            };
+            (0..size.groups()).map(|group| find_camp(middle(group as f64), 0.01, &[])).collect()
+        } else {
+            // A camp with no player in it would stand still.
+            (0..camps.min(size.clients)).map(|_| find_camp(Vec2::new(0.1, 0.1), 0.8, &[])).collect()
+        };
+        let (camps, elsewhere) = (camps?, 0..size.enemies_elsewhere.div_ceil(ENEMIES_PER_CAMP));
+        let camps_elsewhere = elsewhere
+            .map(|_| find_camp(Vec2::new(0.01, 0.01), 0.98, &camps))
+            .collect::<Option<_>>()?;
+        Some(Self { map, camps, camps_elsewhere, size })
     }
 
     /// The default tuning, but that nobody goes down, no chase ends, and the fallen are replaced.
@@ -47,7 +75,7 @@ impl Arena {
         let rects = |rects: &[Rect]| -> Vec<_> {
             rects.iter().map(|r| [r.min.x, r.min.y, r.max.x, r.max.y]).collect()
         };
-        let Size { sessions, clients, enemies } = self.size;
+        let Size { sessions, clients, enemies, enemies_elsewhere } = self.size;
         let mut config = format!(
             "host.sessions = {sessions}\nsession.max_players = {clients}\nplayer.max_hp = {MAX_HP}\n"
         );
@@ -64,21 +92,21 @@ impl Arena {
             rects(&self.map.walls),
             rects(&self.map.water),
         );
-        for (camp, &pos) in self.camps.iter().enumerate() {
-            let heads = (camp..enemies).step_by(self.camps.len()).count();
-            let kinds: Vec<_> = KINDS.iter().cycle().take(heads).collect();
-            config += &format!(
-                "[[lands.arena.camps]]\npos = {:?}\nkinds = {kinds:?}\nrefill_ms = 0\n",
-                pair(pos)
-            );
+        let fights = (&self.camps, enemies, "refill_ms = 0\n");
+        for (camps, enemies, refill) in [fights, (&self.camps_elsewhere, enemies_elsewhere, "")] {
+            for (camp, &pos) in camps.iter().enumerate() {
+                let count = (camp..enemies).step_by(camps.len()).count();
+                let (pos, kinds) = (pair(pos), Vec::from_iter(KINDS.iter().cycle().take(count)));
+                config +=
+                    &format!("[[lands.arena.camps]]\npos = {pos:?}\nkinds = {kinds:?}\n{refill}");
+            }
         }
         config
     }
 }
 
-/// A square land with a plot for each camp, and a ring of plots around those.
-fn generate(camps: usize, rng: &mut Rng) -> LandMap {
-    let plots = (camps as f64).sqrt().ceil() as u32 + 2;
+/// A square land of this many plots each way.
+fn generate(plots: u32, rng: &mut Rng) -> LandMap {
     let (mut walls, mut water) = (Vec::new(), Vec::new());
     for (column, row) in (0..plots * plots).map(|plot| (plot % plots, plot / plots)) {
         let [across, down, pond] = [3..=7, 3..=7, 2..=4].map(|lengths| rng.u32(lengths));
@@ -115,7 +143,12 @@ mod tests {
     fn any_size_and_seed_loads_with_the_head_count_asked_for() {
         let sizes = [(1, 1), (5, 24), (3, 100), (64, 512), (MAX_PLAYERS, MAX_ENEMIES)];
         for (seed, (clients, enemies)) in (0..15).zip(sizes.into_iter().cycle()) {
-            let arena = Arena::new(Size { sessions: 2, clients, enemies }, seed, None).unwrap();
+            let arena = Arena::new(
+                Size { sessions: 2, clients, enemies, enemies_elsewhere: 0 },
+                seed,
+                None,
+            )
+            .unwrap();
             let config = Config::from_toml(&arena.config(), "fight.toml".as_ref()).unwrap();
             let [_, land] = &config.rules.lands[..] else { panic!("there are two lands") };
             assert_eq!(land.camps.iter().map(|camp| camp.kinds.len()).sum::<usize>(), enemies);
@@ -125,7 +158,7 @@ mod tests {
 
     #[test]
     fn the_seed_decides_the_land() {
-        let size = Size { sessions: 1, clients: 5, enemies: 24 };
+        let size = Size { sessions: 1, clients: 5, enemies: 24, enemies_elsewhere: 0 };
         let config = |seed| Arena::new(size, seed, None).unwrap().config();
         assert_eq!(config(1), config(1));
         assert_ne!(config(1), config(2));

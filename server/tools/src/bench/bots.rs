@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use tidehost_client::bot::{Behavior, Bot};
 use tidehost_client::{Connection, ConnectionError};
-use tidehost_protocol::{Invite, PlayerState, TICK, Tick, Vec2};
+use tidehost_protocol::{Invite, PlayerId, PlayerState, TICK, Tick, Vec2};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
 
 use super::conditions::EnemyActivity;
-use super::{proof, wall_clock_us};
+use super::{Size, proof, wall_clock_us};
 use crate::bots::{BotPool, Outcome};
 
 /// Real clients do not send in step, and a host that could count on it would look too cheap.
@@ -36,6 +36,8 @@ pub(super) struct ViewSample {
 #[derive(Default)]
 pub struct BotResults {
     pub(super) session: usize,
+    /// Its player, if it is sent only what is near that.
+    pub(super) focus: Option<PlayerId>,
     pub(super) outcome: Outcome,
     pub(super) views: u64,
     pub(super) view_samples: Vec<ViewSample>,
@@ -51,13 +53,13 @@ pub struct Bots {
 
 impl Bots {
     /// Deals `pool` out among `invites`. It plays until it is told to stop, whatever its duration.
-    pub fn start(pool: &BotPool, invites: &[Invite]) -> Self {
+    pub fn start(pool: &BotPool, size: Size, invites: &[Invite]) -> Self {
         let (phase, mut playing) = (watch::Sender::new(Phase::WarmingUp), JoinSet::new());
         let mut rng = fastrand::Rng::with_seed(pool.seed);
         for number in 0..pool.behaviors.len() {
             let session = number % invites.len();
             let activity = (number == session).then(EnemyActivity::default);
-            let record = BotResults { session, activity, ..BotResults::default() };
+            let mut record = BotResults { session, activity, ..BotResults::default() };
             let link = pool.link(number, invites.len());
             let (network, profile) = (pool.network(link, rng.u64(..)), pool.profile(number));
             let (invite, phase, seed) = (invites[session].clone(), phase.subscribe(), rng.u64(..));
@@ -66,6 +68,7 @@ impl Bots {
                 let dialled = Instant::now();
                 let connection = Connection::open_on(network, &invite, profile).await?;
                 let first_view = Some(dialled.elapsed());
+                record.focus = size.is_spread().then(|| connection.client().id());
                 play(&connection, seed, Phase::WarmingUp, &phase, BotResults::default()).await?;
                 let mut record = play(&connection, seed, Phase::Measuring, &phase, record).await?;
                 record.outcome.first_view = first_view;
@@ -113,7 +116,7 @@ async fn play(
 
         let view = client.view();
         if record.view_samples.last().is_none_or(|last| last.tick != view.tick) {
-            let (tick, digest) = (view.tick, proof::digest(view));
+            let (tick, digest) = (view.tick, proof::digest(view, record.focus));
             record.view_samples.push(ViewSample { tick, digest, at_us: wall_clock_us() });
             record.activity.iter_mut().for_each(|activity| activity.sample(view));
         }

@@ -46,10 +46,11 @@ impl Fight {
             let rates = records.iter().map(|r| count(r) as f64 / r.outcome.played.as_secs_f64());
             rates.fold(f64::INFINITY, f64::min)
         };
+        let in_sight = size.enemies as f64 / size.groups() as f64;
         let living = total(|activity| activity.living);
         // Rounded down, so that a figure that falls short never reads as enough.
         let [living_share, moving_share, least_swings_per_s, least_views_per_s] = [
-            living / (total(|activity| activity.samples) * size.enemies as f64).max(1.0),
+            living / (total(|activity| activity.samples) * in_sight).max(1.0),
             total(|activity| activity.moving) / living.max(1.0),
             least_per_s(|record| record.outcome.tally.strikes),
             least_per_s(|record| record.views),
@@ -65,7 +66,10 @@ impl Proof {
         let truths = results.truths.as_ref()?;
         let verdicts = records.iter().flat_map(|record| {
             let truth = &truths[record.session];
-            record.view_samples.iter().filter_map(|seen| truth.confirms(seen.tick, seen.digest))
+            record
+                .view_samples
+                .iter()
+                .filter_map(|seen| truth.confirms(seen.tick, record.focus, seen.digest))
         });
         Some(Self {
             views_checked: verdicts.clone().count(),

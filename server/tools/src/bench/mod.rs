@@ -35,6 +35,22 @@ pub struct Size {
     pub sessions: usize,
     pub clients: usize,
     pub enemies: usize,
+    /// Enemies that stand far from every fight. With any, the clients fight in separate groups.
+    pub enemies_elsewhere: usize,
+}
+
+impl Size {
+    const CLIENTS_PER_GROUP: usize = 4;
+
+    /// Whether each client is sent only the part of a large land that is near it.
+    fn is_spread(self) -> bool {
+        self.enemies_elsewhere > 0
+    }
+
+    /// How many fights there are, out of each other's sight.
+    fn groups(self) -> usize {
+        if self.is_spread() { self.clients.div_ceil(Self::CLIENTS_PER_GROUP) } else { 1 }
+    }
 }
 
 /// The one clock that two processes share.

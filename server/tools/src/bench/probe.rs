@@ -151,9 +151,10 @@ fn thread_time() -> Duration {
 }
 
 /// Ids are given in the order of joining, so each player can be dealt to a camp beforehand.
+/// The camps that are refilled are those of the fights.
 fn place_players(world: &mut World) {
     let rules = world.rules().clone();
-    let camps = rules.land(ARENA).camps.iter().cycle();
+    let camps = rules.land(ARENA).camps.iter().filter(|camp| camp.refill_ticks.is_some()).cycle();
     for (id, camp) in (0..rules.session.max_players as u32).map(PlayerId).zip(camps) {
         world.stage().add_player(id, ARENA, camp.pos, rules.starting_gear);
     }
