@@ -90,7 +90,7 @@ pub(crate) fn decode_whole<M: Message>(mut bytes: &[u8]) -> Result<M, DecodeErro
     Ok(message)
 }
 
-/// Adds one value to the end of `bytes`.
+/// Adds one value to the end of `bytes`. Recordings hold these bytes too, so they cannot change.
 pub fn append(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
     bincode::serde::encode_into_std_write(value, bytes, standard())
         .expect("plain data always encodes into a Vec");

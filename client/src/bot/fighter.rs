@@ -1,11 +1,11 @@
-//! A fighter's hands: dodge first, and otherwise carry out the errand.
+//! A fighter's hands: dodge first, and otherwise carry out the goal.
 
 use fastrand::Rng;
 use tidehost_protocol::{LandId, PlayerState, Tick, Vec2};
 use tidehost_sim::shape;
 
 use super::Tally;
-use super::errand::{self, Errand, Taste};
+use super::goal::{self, Goal, Taste};
 use super::navigator::{Navigator, is_by_a_gate};
 use super::threats::{Escape, Threats};
 use crate::{Client, Me};
@@ -58,11 +58,11 @@ impl Fighter {
             }
         }
 
-        let errand = errand::choose(client, &me, self.taste, shunned);
-        let way = match errand {
-            Errand::Rest => None,
-            Errand::Travel(gate) => self.approach(client, gate),
-            Errand::Revive(ally, pos)
+        let goal = goal::choose(client, &me, self.taste, shunned);
+        let way = match goal {
+            Goal::Rest => None,
+            Goal::Travel(gate) => self.approach(client, gate),
+            Goal::Revive(ally, pos)
                 if me.pos.distance(pos) < client.rulebook().player.revive_range * 0.7 =>
             {
                 if self.asked_to_revive.abs_diff(client.tick()) > ASK_AGAIN_TICKS
@@ -72,11 +72,11 @@ impl Fighter {
                 }
                 None
             }
-            Errand::Revive(_, pos) => self.approach(client, pos),
-            Errand::Harvest(node) => self
+            Goal::Revive(_, pos) => self.approach(client, pos),
+            Goal::Harvest(node) => self
                 .engage(client, &me, node, 0.0, tally)
                 .filter(|way| way.dot(node - me.pos) > 0.1),
-            Errand::Fight(enemy) => self
+            Goal::Fight(enemy) => self
                 .engage(client, &me, enemy, WINDUP_STRIDE, tally)
                 .map(|way| apart_from_allies(client, &me, way)),
         };
@@ -84,7 +84,7 @@ impl Fighter {
             let ahead = me.pos + *way * LOOK_AHEAD;
             let strays = is_by_a_gate(client, ahead) && !is_by_a_gate(client, me.pos);
             self.threats.as_ref().is_none_or(|threats| threats.is_safe(client, ahead))
-                && (!strays || matches!(errand, Errand::Travel(_)))
+                && (!strays || matches!(goal, Goal::Travel(_)))
         };
         client.walk(way.filter(is_wise).unwrap_or_default());
     }

@@ -1,8 +1,8 @@
 //! Players that play themselves, through the same [`Client`] calls as a game.
 
 mod counts;
-mod errand;
 mod fighter;
+mod goal;
 mod navigator;
 mod tactician;
 mod tally;

@@ -96,7 +96,7 @@ impl EmbeddedHost {
     /// What a command calls the player with this id. Unlike a name, nobody else can take it.
     pub fn who(&self, player: PlayerId) -> Result<Who, Refusal> {
         let (answer, key) = oneshot::channel();
-        // If the host has stopped, `answer` is dropped with the errand.
+        // If the host has stopped, `answer` is dropped with the task.
         let _ = self.sim_tasks.blocking_send(Box::new(move |sessions| {
             let _ = answer.send(sessions.open.get(&SESSION).and_then(|s| s.key_of(player)));
         }));

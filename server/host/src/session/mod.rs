@@ -27,7 +27,7 @@ use roster::Roster;
 pub(crate) use sessions::{Disconnects, Sessions};
 pub(crate) use sim_thread::{SimLoop, SimTask, TickOutput};
 
-use crate::storage::recording::{Recorder, Tap};
+use crate::storage::recording::{Recorder, SessionRecorder};
 use crate::storage::save::PlayerKey;
 
 /// One game. It is a value: a process can hold thousands.
@@ -38,7 +38,7 @@ pub struct Session {
     pub(crate) ledger: Ledger,
     kicked_until: BTreeMap<PlayerKey, Tick>,
     hooks: Option<Box<dyn SessionHooks>>,
-    tap: Option<Tap>,
+    recorder: Option<SessionRecorder>,
     /// For the next tick.
     inputs: Vec<(PlayerId, Input)>,
     /// Since the last report.
@@ -71,7 +71,7 @@ impl Session {
             ledger,
             kicked_until,
             hooks,
-            tap: None,
+            recorder: None,
             inputs,
             events,
             notices,
@@ -95,7 +95,7 @@ impl Session {
 
     /// Has the session recorded from its next tick on, under this number.
     pub fn record_to(&mut self, recorder: &Recorder, number: usize) {
-        self.tap = Some(Tap::new(recorder, number));
+        self.recorder = Some(SessionRecorder::new(recorder, number));
     }
 
     /// Gives the next player id to someone who will join later.
@@ -141,15 +141,15 @@ impl Session {
         if let Some(hooks) = &mut self.hooks {
             hooks.before_tick(&mut self.world);
         }
-        if let Some(tap) = &mut self.tap {
-            tap.before_step(&self.world, &self.inputs);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.before_step(&self.world, &self.inputs);
         }
         self.world.step(self.inputs.drain(..));
         if let Some(hooks) = &mut self.hooks {
             hooks.after_tick(&self.world);
         }
-        if let Some(tap) = &mut self.tap {
-            tap.after_step(&self.world, &self.rulebook, |player| self.roster.named(player));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.after_step(&self.world, &self.rulebook, |player| self.roster.named(player));
         }
         self.note_events();
         self.queue_events();

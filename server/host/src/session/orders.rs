@@ -14,8 +14,8 @@ impl Session {
     /// The one way in which a world changes other than by its inputs. It acts before the next tick.
     pub fn order(&mut self, order: Order) {
         self.hooks.iter_mut().for_each(|hooks| hooks.on_order(&order));
-        if let Some(tap) = &mut self.tap {
-            tap.note_order(&order);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_order(&order);
         }
         self.world.apply(&order);
         self.rulebook = match order {
@@ -25,8 +25,8 @@ impl Session {
             }
             _ => Arc::new(self.world.rules().rulebook()),
         };
-        if let Some(tap) = &mut self.tap {
-            tap.note_rules(&self.rulebook);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_rules(&self.rulebook);
         }
         self.notices.push(Notice::Rules(self.rulebook.clone()));
     }
@@ -93,8 +93,10 @@ impl Session {
     pub(crate) fn put_out(&mut self, goes: impl Fn(PlayerKey) -> bool, reason: CloseReason) {
         let seats = self.roster.seats().filter(|(_, seat)| goes(seat.key));
         for connection in seats.map(|(connection, _)| connection).collect::<Vec<_>>() {
-            if let Some((tap, player)) = self.tap.as_mut().zip(self.roster.player_on(connection)) {
-                tap.note_put_out(player, reason);
+            if let Some((recorder, player)) =
+                self.recorder.as_mut().zip(self.roster.player_on(connection))
+            {
+                recorder.note_put_out(player, reason);
             }
             self.notices.push(Notice::Dismissed { connection, reason });
             self.leave(connection);

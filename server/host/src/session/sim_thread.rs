@@ -33,7 +33,7 @@ pub(crate) struct TickOutput {
 }
 
 pub(crate) struct SimLoop {
-    /// It is dropped first, so the last changes are in the save once `errands` has closed.
+    /// It is dropped first, so the last changes are in the save once `sim_tasks` has closed.
     sessions: Sessions,
     sim_tasks: Receiver<SimTask>,
     requests: Receiver<Requests>,

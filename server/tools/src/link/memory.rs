@@ -29,7 +29,7 @@ struct Plugs {
     made: u32,
 }
 
-/// An address on the wires, and what is sent to it.
+/// An address on the network, and what is sent to it.
 pub(super) struct Plug {
     pub addr: SocketAddr,
     pub inbox: UnboundedReceiver<Packet>,
@@ -63,7 +63,7 @@ impl MemoryNetwork {
     }
 
     fn plugs(&self) -> MutexGuard<'_, Plugs> {
-        self.0.lock().expect("nothing panics while it holds the wires")
+        self.0.lock().expect("nothing panics while it holds the network")
     }
 }
 

@@ -1,7 +1,7 @@
 //! A bad link under real QUIC: delay, jitter, loss and stalls, from a seed.
 //!
 //! A [`SimulatedLink`] sits between one client and either real UDP or in-memory [`MemoryNetwork`]. On
-//! wires it runs under Tokio's paused clock, so an hour takes seconds and repeats exactly.
+//! that it runs under Tokio's paused clock, so an hour takes seconds and repeats exactly.
 
 mod lane;
 mod list;
@@ -88,7 +88,7 @@ struct State {
 }
 
 impl SimulatedLink {
-    /// A link onto `wires`, or onto real UDP if there are none.
+    /// A link onto `network`, or else onto real UDP.
     pub fn new(network: Option<&MemoryNetwork>, link: Link, seed: u64) -> Self {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (up, down) = (Lane::new(rng.fork()), Lane::new(rng.fork()));

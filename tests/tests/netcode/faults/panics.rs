@@ -96,7 +96,7 @@ impl Scene {
         self.assert_recording_is_kept();
         assert_plays_on(&self.rig, &self.ana).await;
 
-        // That takes the locks of the console, the save, the doors and the audiences.
+        // That takes the locks of the console, the save and the join tokens.
         self.run("open --session 1").await.unwrap();
         let bo =
             self.rig.dial(&self.rig.host.invites()[1], &self.bo.profile, STEADY).await.unwrap();

@@ -29,4 +29,4 @@ pub use format::{FORMAT_VERSION, Header, Kind};
 pub use reader::{ReadError, Reader};
 pub use recorder::Recorder;
 pub use schema::Schema;
-pub(crate) use session::SessionRecorder as Tap;
+pub(crate) use session::SessionRecorder;

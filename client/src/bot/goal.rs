@@ -16,7 +16,7 @@ const SPARE_S: f64 = 1.5;
 /// A land about to close is not worth the crossing.
 const SHORTEST_VISIT_S: f64 = 6.0;
 
-pub(super) enum Errand {
+pub(super) enum Goal {
     Rest,
     Travel(Vec2),
     Revive(PlayerId, Vec2),
@@ -37,9 +37,9 @@ impl Taste {
     }
 }
 
-pub(super) fn choose(client: &Client, me: &Me, taste: Taste, shunned: &[LandId]) -> Errand {
+pub(super) fn choose(client: &Client, me: &Me, taste: Taste, shunned: &[LandId]) -> Goal {
     if let Some(gate) = gate_to_take(client, me, shunned) {
-        return Errand::Travel(gate.area.grown(-0.5).nearest(me.pos));
+        return Goal::Travel(gate.area.grown(-0.5).nearest(me.pos));
     }
     let view = client.view();
     let living = view
@@ -53,14 +53,14 @@ pub(super) fn choose(client: &Client, me: &Me, taste: Taste, shunned: &[LandId])
 
     let can_revive = me.state == PlayerState::Reviving || enemy_distance > TOO_NEAR_TO_REVIVE;
     if let Some((ally, pos)) = ally_to_revive(client, me).filter(|_| can_revive) {
-        return Errand::Revive(ally, pos);
+        return Goal::Revive(ally, pos);
     }
     let nodes = view.nodes.iter().filter(|node| node.land == me.land && node.charges > 0);
     let node = taste.pick(me.pos, nodes.map(|node| (node.id.0, node.pos.to_vec2())));
     let node = node.filter(|&pos| {
         enemy_distance > TOO_NEAR_TO_HARVEST && me.pos.distance(pos) < enemy_distance + NODE_APPEAL
     });
-    node.map(Errand::Harvest).or(enemy.map(Errand::Fight)).unwrap_or(Errand::Rest)
+    node.map(Goal::Harvest).or(enemy.map(Goal::Fight)).unwrap_or(Goal::Rest)
 }
 
 fn gate_to_take(client: &Client, me: &Me, shunned: &[LandId]) -> Option<Gate> {
