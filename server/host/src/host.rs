@@ -25,6 +25,9 @@ use crate::storage::save::Save;
 
 /// How long a stopping host waits for a sim thread that is stuck.
 const SIM_STOP_TIMEOUT: Duration = Duration::from_secs(1);
+/// Each read of the socket makes a batch, and on Windows that can be one for each packet. A batch
+/// that finds no room misses its tick.
+const REQUEST_BATCHES: usize = if cfg!(windows) { 512 } else { 32 };
 
 /// What a host starts with. A list of sessions will do, for a host that keeps nothing.
 #[derive(Default)]
@@ -115,7 +118,7 @@ impl Host {
         let mut sessions = Sessions::new(sessions, save.clone());
         admin::resume(&mut sessions, &rules, &invites, &save, recorder.as_ref());
 
-        let (request_sender, requests) = mpsc::channel(REPORT_QUEUE_DEPTH);
+        let (request_sender, requests) = mpsc::channel(REQUEST_BATCHES);
         let (output_sender, outputs) = mpsc::channel(REPORT_QUEUE_DEPTH);
         let (sim_tasks, task_receiver) = mpsc::channel(1);
         let (started, metrics) = (now(), Arc::<Metrics>::default());

@@ -18,7 +18,7 @@ mod hosting;
 pub mod metrics;
 pub mod net;
 mod panic;
-pub mod pending;
+mod pending;
 pub mod secrets;
 pub mod services;
 pub mod session;

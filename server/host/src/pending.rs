@@ -6,15 +6,14 @@ use tokio::task::AbortHandle;
 
 /// A task for each connection. When it is full the oldest gives way, so those who only hold
 /// connections keep nobody out. Dropping it ends them all.
-pub struct PendingConnections {
+pub(crate) struct PendingConnections {
     room: usize,
     /// Oldest first.
     tasks: VecDeque<AbortHandle>,
 }
 
 impl PendingConnections {
-    /// For this many at once.
-    pub fn with_room_for(room: usize) -> Self {
+    pub(crate) fn with_room_for(room: usize) -> Self {
         Self { room, tasks: VecDeque::new() }
     }
 
@@ -23,8 +22,7 @@ impl PendingConnections {
         self.tasks.len()
     }
 
-    /// Runs `visit` as a task.
-    pub fn admit(&mut self, visit: impl Future<Output: Send + 'static> + Send + 'static) {
+    pub(crate) fn admit(&mut self, visit: impl Future<Output: Send + 'static> + Send + 'static) {
         if self.head_count() == self.room
             && let Some(oldest) = self.tasks.pop_front()
         {

@@ -14,7 +14,6 @@ use tidehost_client::{ConnectionError, Route};
 use tidehost_host::auth::{Certificates, Keys};
 use tidehost_host::net::limits::{CLOSE_TIMEOUT, HELLO_TIMEOUT};
 use tidehost_host::net::{tls_config, webtransport};
-use tidehost_host::pending::PendingConnections;
 use tidehost_protocol::{ALPN, CloseReason, Invite};
 use tidehost_quic::socket::ClientSocket;
 use tokio::task::JoinSet;
@@ -53,9 +52,15 @@ impl Bridge {
         let (addr, newest, mut task) = (endpoint.local_addr()?, Newest::default(), JoinSet::new());
         let shared = newest.clone();
         task.spawn(async move {
-            let mut pages = PendingConnections::with_room_for(MAX_PAGES);
+            // The oldest is the page that plays, so it is the newcomer that gives way.
+            let mut pages = JoinSet::new();
             while let Some(incoming) = endpoint.accept().await {
-                pages.admit(serve(incoming, invite.clone(), shared.clone()));
+                while pages.try_join_next().is_some() {}
+                if pages.len() < MAX_PAGES {
+                    pages.spawn(serve(incoming, invite.clone(), shared.clone()));
+                } else {
+                    incoming.refuse();
+                }
             }
         });
         Ok(Self { addr, certificates, newest, _task: task })

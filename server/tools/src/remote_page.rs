@@ -26,12 +26,14 @@ impl RemoteHost {
 
     /// A handshake that pins the invite's key tells which certificate to trust.
     async fn session(&self) -> Response {
+        // The bridge always answers, and so cannot tell the page why the host does not.
+        let preflight = match Preflight::reach(Arc::new(Udp), &self.invite).await {
+            Ok(preflight) => preflight,
+            Err(cause) => return error(StatusCode::BAD_GATEWAY, &cause.to_string()),
+        };
         let (addr, certificate) = match &self.bridge {
             Some(bridge) => (bridge.addr(), bridge.certificate()),
-            None => match Preflight::reach(Arc::new(Udp), &self.invite).await {
-                Ok(preflight) => preflight.host().certified_address().expect("it is plain QUIC"),
-                Err(cause) => return error(StatusCode::BAD_GATEWAY, &cause.to_string()),
-            },
+            None => preflight.host().certified_address().expect("it is plain QUIC"),
         };
         session_response(&addr.to_string(), &certificate, self.invite.pin)
     }

@@ -160,7 +160,11 @@ impl Clients {
             return drop(self.pending.remove(&id));
         };
         let admitted = match reader.read::<Hello>(connection) {
-            Ok(None) if reader.is_open => return,
+            Ok(None) if reader.is_open => {
+                // They mean nothing yet, and each would keep its whole packet in memory.
+                while connection.receive_datagram().is_some() {}
+                return;
+            }
             Ok(Some(mut hello)) => {
                 let access = self.tokens.opened_by(&mut hello);
                 access.map(|access| (access, hello)).ok_or(CloseReason::WrongSecret)

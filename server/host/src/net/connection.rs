@@ -62,6 +62,8 @@ impl QuicConnection {
             match event {
                 Event::Connected => self.settle_protocol(),
                 Event::Stream(_) => has_stream_news = true,
+                // A page gives its reason first, and its browser's close can be in the same read.
+                Event::ConnectionLost { .. } if matches!(self.state, State::Closed(_)) => {}
                 Event::ConnectionLost { reason: ConnectionError::ApplicationClosed(close) } => {
                     self.state = State::Closed(CloseReason::from_code(close.error_code.into()));
                 }

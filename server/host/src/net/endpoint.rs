@@ -12,7 +12,7 @@ use tidehost_quic::socket::{Batch, Packet};
 
 use super::config::{endpoint_config, server_config};
 use super::connection::QuicConnection;
-use super::limits::{MAX_PENDING_HANDSHAKES, MAX_STRANGERS};
+use super::limits::{CLOSED_LINGER, MAX_PENDING_HANDSHAKES, MAX_STRANGERS};
 use super::{Connection, Transport, Transports};
 use crate::auth::{Certificates, Keys};
 use crate::metrics::Metrics;
@@ -43,6 +43,8 @@ struct Slot {
     id: ConnectionId,
     is_touched: bool,
     is_readable: bool,
+    /// When a connection that has closed is forgotten, whatever QUIC would wait for.
+    forgotten_at: Option<Instant>,
     connection: QuicConnection,
 }
 
@@ -98,10 +100,15 @@ impl Endpoint {
     }
 
     pub(super) fn handle_timeouts(&mut self, now: Instant) {
-        self.pacing = None;
+        let was_pacing = self.pacing.take().is_some();
         for slot in 0..self.timeouts.len() {
             if self.timeouts[slot].is_some_and(|due| due <= now) {
                 self.drive(slot, |quic| quic.handle_timeout(now));
+            } else if was_pacing
+                && self.slots[slot].as_ref().is_some_and(|s| s.connection.is_sending_welcome())
+            {
+                // This read may not touch it, and only a flush would set its timer again.
+                self.pacing = self.pacing.into_iter().chain(self.timeouts[slot]).min();
             }
         }
     }
@@ -126,7 +133,7 @@ impl Endpoint {
         {
             let retry = self.quic.retry(incoming, &mut self.buffer);
             retry.map_err(|error| self.quic.ignore(error.into_incoming())).ok()
-        // A closed connection lingers for some round trips, whose length the other end decides.
+        // Closed connections count too, for as long as they linger.
         } else if self.quic.open_connections() >= joined + MAX_STRANGERS {
             self.metrics.note_refusal(None);
             Some(self.quic.refuse(incoming, &mut self.buffer))
@@ -185,8 +192,10 @@ impl Endpoint {
             self.timeouts.resize(slot + 1, None);
         }
         let connection = QuicConnection::new(quic);
-        self.slots[slot] =
-            Some(Slot { id, is_touched: false, is_readable: false, connection }.into());
+        self.slots[slot] = Some(
+            Slot { id, is_touched: false, is_readable: false, forgotten_at: None, connection }
+                .into(),
+        );
         self.handles.insert(id, slot);
         self.drive(slot, |_| {});
     }
@@ -226,7 +235,12 @@ impl Endpoint {
         while let Some(transmit) = connection.poll_transmit(now, &mut self.buffer) {
             queue(&transmit, &mut self.buffer, &mut self.outgoing, &self.metrics);
         }
-        self.timeouts[at] = connection.next_timeout();
+        if connection.quic.is_closed()
+            && *slot.forgotten_at.get_or_insert(now + CLOSED_LINGER) <= now
+        {
+            return self.discard(at);
+        }
+        self.timeouts[at] = connection.next_timeout().into_iter().chain(slot.forgotten_at).min();
         if connection.is_sending_welcome() {
             self.pacing = self.pacing.into_iter().chain(self.timeouts[at]).min();
         }

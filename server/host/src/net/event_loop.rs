@@ -201,7 +201,9 @@ impl EventLoop {
 
     fn read(&mut self, now: Instant) {
         let (mut packets, mut has_more) = (0, true);
-        while has_more && packets < LARGEST_READ {
+        // The packet that completes a TLS hello costs a whole handshake, wherever it is read.
+        let until = tidehost_quic::now() + TICK / 4;
+        while has_more && packets < LARGEST_READ && tidehost_quic::now() < until {
             packets += 1;
             has_more = self.socket.receive(&mut |packet| {
                 packets += 1;

@@ -37,9 +37,12 @@ pub(super) fn start_endpoint(
         .datagram_send_buffer_size(SEND_BUFFER_BYTES)
         // iroh cannot widen this for a welcome, so it has room for a fast link's round trip.
         .send_window(4 * SEND_WINDOW_BYTES);
-    let builder = online::endpoint(online::relays(&address)?, transport)
-        .secret_key(key)
-        .alpns(vec![ALPN.into(), KNOCK_ALPN.into()]);
+    let relays = online::relays(&address)?;
+    // This reads the system's roots, which would hold up frames on the loop's thread.
+    let builder = tokio::task::spawn_blocking(move || {
+        let alpns = vec![ALPN.into(), KNOCK_ALPN.into()];
+        online::endpoint(relays, transport).secret_key(key).alpns(alpns)
+    });
     let credential = keys.credential(&online::credential_message(address.endpoint()));
     let (reporter, status) = watch::channel(RelayStatus::default());
     let task = tokio::spawn(serve(builder, credential.into(), net, reporter));
@@ -47,21 +50,37 @@ pub(super) fn start_endpoint(
 }
 
 async fn serve(
-    builder: Builder,
+    builder: tokio::task::JoinHandle<Builder>,
     credential: Bytes,
     net: NetHandle,
     status: watch::Sender<RelayStatus>,
 ) {
+    let Ok(builder) = builder.await else { return };
     let endpoint = match builder.bind().await {
         Ok(endpoint) => endpoint,
         Err(error) => return tracing::error!("cannot go online: {error:#}"),
     };
     let accept = async {
         let mut pending = PendingConnections::with_room_for(MAX_PENDING_HANDSHAKES);
-        while let Some(incoming) = endpoint.accept().await {
-            pending.admit(timeout(HELLO_TIMEOUT, greet(incoming, credential.clone(), net.clone())));
-            // The loop shares this thread, and a flood of handshakes must leave it time.
-            sleep(2 * HANDSHAKE_BUDGET).await;
+        // iroh's own queue holds 65,536 first packets and cannot be shortened, so it is kept empty.
+        let (mut waiting, mut pause) = (VecDeque::new(), pin!(sleep(Duration::ZERO)));
+        loop {
+            tokio::select! {
+                biased;
+                () = &mut pause, if !waiting.is_empty() => if let Some(next) = waiting.pop_front() {
+                    let greeting = greet(next, credential.clone(), net.clone());
+                    pending.admit(timeout(HELLO_TIMEOUT, greeting));
+                    // The loop shares this thread, and a flood of handshakes must leave it time.
+                    pause.set(sleep(2 * HANDSHAKE_BUDGET));
+                },
+                incoming = endpoint.accept() => match incoming {
+                    Some(incoming) if waiting.len() < MAX_PENDING_HANDSHAKES => {
+                        waiting.push_back(incoming);
+                    }
+                    Some(incoming) => incoming.ignore(),
+                    None => break,
+                },
+            }
         }
     };
     tokio::select! {

@@ -26,6 +26,8 @@ pub const WELCOME_TIMEOUT: Duration = Duration::from_secs(120);
 pub const HANDSHAKE_BUDGET: Duration = Duration::from_millis(1);
 /// How long a browser gets to take in why its session is being closed.
 pub const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long a closed connection stays to repeat its close. Without this, the other end decides.
+pub const CLOSED_LINGER: Duration = Duration::from_secs(5);
 /// Control messages that can wait for a client that is slow to read them.
 pub const CONTROL_QUEUE_DEPTH: usize = 2 * MAX_PLAYERS;
 /// How long an online host can be without a relay before it says so.
