@@ -15,7 +15,7 @@ USER 65532:65532
 # The default data folder is then the volume, for `serve` and `admin` alike.
 ENV PATH=/usr/bin HOME=/var/lib/tidehost XDG_DATA_HOME=/var/lib
 ENV TIDEHOST_METRICS=127.0.0.1:7421
-# Whoever reads the log must not be able to join, whatever command replaces the one below.
+# Whoever reads the log must not be able to join, whatever flags `serve` is given below.
 ENV TIDEHOST_HIDE_INVITES=1
 VOLUME /var/lib/tidehost
 EXPOSE 7420/udp

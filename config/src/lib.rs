@@ -39,6 +39,8 @@ use std::path::Path;
 use tidehost_sim::Rules;
 use toml::Table;
 
+pub use playable::check_sessions;
+
 pub use balance::{
     AttackSummary, Balance, HitsToKill, Matchup, MistakesToFall, Stagger, StaggerReach,
 };

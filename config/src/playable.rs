@@ -29,6 +29,8 @@ pub(crate) fn findings(rules: &Rules, sessions: usize) -> Vec<Finding> {
     }
     let tolerance = rules.player.swing.tolerance;
     findings.extend(rules.weapons.iter().filter_map(|it| too_thin(&it.name, it.shape, tolerance)));
+    let view = rules.session.view_radius;
+    findings.extend(rules.weapons.iter().filter_map(|it| out_of_view(&it.name, it.shape, view)));
     for (id, land) in rules.lands_by_id() {
         findings.extend(cramped_camp(id, land, rules));
         let terms = land.reinforcements.as_ref().filter(|terms| terms.max_enemies > 0);
@@ -37,8 +39,8 @@ pub(crate) fn findings(rules: &Rules, sessions: usize) -> Vec<Finding> {
     findings
 }
 
-/// Every session holds its own enemies and nodes.
-pub(crate) fn check_sessions(rules: &Rules, sessions: usize) -> Result<(), String> {
+/// Whether one process can hold this many sessions, each with its own enemies and nodes.
+pub fn check_sessions(rules: &Rules, sessions: usize) -> Result<(), String> {
     let bodies = |land: &Land| land.most_enemies(rules.session.max_players) + land.nodes.len();
     let each: usize = rules.lands.iter().map(bodies).sum();
     match MAX_PROCESS_BODIES.checked_div(each) {
@@ -116,6 +118,19 @@ fn too_thin(weapon: &str, shape: Shape, tolerance: Tolerance) -> Option<Finding>
              {MIN_SWING_EXTENT} deep and wide, not {depth:.2} by {width:.2}"
         );
         (own.chain(shared).collect(), rule)
+    })
+}
+
+/// A sweep spares all that is nearer than `inner`.
+fn out_of_view(weapon: &str, shape: Shape, view_radius: f64) -> Option<Finding> {
+    let Shape::Sweep { inner, .. } = shape else { return None };
+    (inner >= view_radius).then(|| {
+        let keys = [&["weapons", weapon, "inner"][..], &["session", "view_radius"]].map(Key::of);
+        let rule = format!(
+            "the inner of {weapon:?} ({inner}) must be under session.view_radius ({view_radius}), \
+             or it hits nothing in view"
+        );
+        (keys.into(), rule)
     })
 }
 

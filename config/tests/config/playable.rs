@@ -33,6 +33,8 @@ fn no_value_makes_hits_impossible() {
         boundary(&format!("swing.{phase}_ms"), "5000", "5001", "at most 5000");
     }
     refuse("player.speed = 0\ndash.speed = 0", "player.speed", "cannot both be 0");
+    let ring = "weapons.sword = { shape = 'sweep', inner = 500, range = 501 }";
+    refuse(ring, "weapons.sword.inner", "hits nothing in view");
     for shape in [
         "range = 0",
         "arc_deg = 0",

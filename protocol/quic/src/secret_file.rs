@@ -29,7 +29,17 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     let mut folder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(path)
+    folder.recursive(true).create(path).map_err(|error| {
+        let mut missing = path.ancestors().filter(|part| !part.exists());
+        let cause = match missing.find_map(|part| Some((part, fs::read_link(part).ok()?))) {
+            Some((link, target)) => {
+                format!("{} is a link to {}, which is not there", link.display(), target.display())
+            }
+            None if path.is_file() => "it is a file, and a folder is needed".into(),
+            None => return error,
+        };
+        io::Error::new(error.kind(), cause)
+    })
 }
 
 /// Opens a file to read. If it is a link that leads nowhere, the error says so.
@@ -110,6 +120,19 @@ mod tests {
     use std::os::unix::fs::PermissionsExt;
 
     use super::*;
+
+    #[test]
+    fn a_folder_that_cannot_be_made_names_the_cause() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        fs::write(&file, "").unwrap();
+        std::os::unix::fs::symlink("unmounted", &link).unwrap();
+        let cause = |path: &Path| create_folder(path).unwrap_err().to_string();
+        assert!(cause(&file).contains("it is a file"));
+        for path in [link.join("data"), link] {
+            assert!(cause(&path).contains("a link to unmounted, which is not there"));
+        }
+    }
 
     #[test]
     fn a_mode_that_cannot_change_is_named_unless_the_folder_is_private() {

@@ -67,7 +67,7 @@ impl Finding {
         }
         let message = "the session is up, but does not answer at the address in its invite";
         let hairpin = "Many routers do not answer their public address from inside. A friend who \
-                       is outside can tell, with `tidehost doctor INVITE`.";
+                       is outside can tell, by pasting the invite into `tidehost doctor -`.";
         let address = "If that fails too, check the address and the router's forwarding.";
         Self::new(NO_ANSWER, message, [hairpin, address])
     }

@@ -45,7 +45,7 @@ use failure::Failure;
 use logging::LogFormat;
 use output::Output;
 
-/// Lets an image hide invites whatever command line its host is given.
+/// Lets an image hide invites whatever flags its `serve` is given.
 const HIDE_INVITES_VARIABLE: &str = "TIDEHOST_HIDE_INVITES";
 
 /// The authoritative host for co-op melee games.

@@ -75,8 +75,9 @@ impl Output {
 /// Blanks each invite's token and each link's secrets. Addresses stay.
 fn hide_invites(line: &str) -> String {
     let is_token = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
-    let markers = [("tidehost://", '/'), ("#secret", '='), ("&player", '=')];
-    markers.into_iter().fold(line.into(), |line, (marker, before_secret)| {
+    let fields = ["#key", "#secret", "&secret", "&player"].map(|field| (field, '='));
+    let markers = fields.into_iter().chain([("tidehost://", '/')]);
+    markers.fold(line.into(), |line, (marker, before_secret)| {
         let mut parts: Vec<_> = line.split(marker).map(String::from).collect();
         for part in &mut parts[1..] {
             if let Some((kept, rest)) = part.split_once(before_secret) {
@@ -85,4 +86,15 @@ fn hide_invites(line: &str) -> String {
         }
         parts.join(marker)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_owners_link_keeps_none_of_its_secrets() {
+        assert_eq!(
+            super::hide_invites("http://127.0.0.1:1/#key=0a&secret=1b&player=2c&name=Ana"),
+            "http://127.0.0.1:1/#key=HIDDEN&secret=HIDDEN&player=HIDDEN&name=Ana"
+        );
+    }
 }

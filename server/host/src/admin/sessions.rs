@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tidehost_config::{Config, HostSettings};
+use tidehost_config::{Config, HostSettings, check_sessions};
 use tidehost_protocol::limits::MAX_SESSIONS;
 use tidehost_protocol::{CloseReason, LandId, LandMap, TICK_MS, Tick};
 use tidehost_sim::{Rules, World};
@@ -61,6 +61,8 @@ impl CommandExecutor {
             if sessions.open.len() >= MAX_SESSIONS {
                 return Err(Reason::Conflict.because(format!("{MAX_SESSIONS} sessions are open")));
             }
+            check_sessions(session.world().rules(), sessions.open.len() + 1)
+                .map_err(|why| Reason::Conflict.because(why))?;
             sessions.insert(number, session, party);
             Ok(Reply::Opened { session: number, invite })
         })
@@ -87,7 +89,9 @@ impl CommandExecutor {
         let no_file = "there is no file to reload; start the host with --config FILE";
         let file = self.config.clone().ok_or_else(|| Reason::Conflict.because(no_file))?;
         let running = self.rules.clone();
-        let tuning = spawn_blocking(move || file.reread(&running)).await?;
+        let open = self.on_sim(|sessions| Ok(sessions.open.len())).await?;
+        let most_sessions = open.max(self.policy.room.unwrap_or(0));
+        let tuning = spawn_blocking(move || file.reread(&running, most_sessions)).await?;
         self.rules = tuning.rules.clone();
         self.recorder.iter_mut().for_each(|recorder| recorder.retune(&tuning));
         self.on_sim(move |sessions| {
@@ -99,7 +103,7 @@ impl CommandExecutor {
 }
 
 impl ConfigFile {
-    fn reread(&self, running: &Rules) -> Result<Tuning, Refusal> {
+    fn reread(&self, running: &Rules, sessions: usize) -> Result<Tuning, Refusal> {
         let refuse =
             |why| Reason::Invalid.because(format!("the old tuning is still running; {why}"));
         let config = Config::load(Some(&self.path))
@@ -111,6 +115,7 @@ impl ConfigFile {
             let fixed = fixed.join(", ");
             return Err(refuse(format!("only a restart can change {}", fixed.escape_debug())));
         }
+        config.check_sessions(sessions).map_err(refuse)?;
         let tuning = Tuning::from(config);
         // A first world builds the rules' roadmaps, which would otherwise fall to the sim thread.
         World::new(tuning.rules.clone());
