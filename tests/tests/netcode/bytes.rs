@@ -15,7 +15,9 @@ const PEER_UP: f64 = 2927.0;
 
 async fn party(links: Vec<Link>) -> Summary {
     let (clients, enemies, seconds) = (5, 24, 30);
-    let config = Arena::new(Size { sessions: 1, clients, enemies }, 3, None).unwrap().config();
+    let config = Arena::new(Size { sessions: 1, clients, enemies, enemies_elsewhere: 0 }, 3, None)
+        .unwrap()
+        .config();
     let rig = Rig::new(Config::from_toml(&config, "fight.toml".as_ref()).unwrap().rules);
     rig.with_world(move |world| {
         let (rules, land) = (world.rules().clone(), LandId(1));
