@@ -74,6 +74,7 @@ impl Message for Welcome {
     fn check(&self) -> Result<(), DecodeError> {
         require(self.names.len() <= MAX_PLAYERS, "too many names")?;
         require(self.maps.len() <= self.rulebook.lands.len(), "too many maps")?;
+        self.maps.iter().try_for_each(PackedMap::check)?;
         self.rulebook.check()?;
         if let Some((player, placement)) = self.you {
             require(self.view.player(player).is_some(), "the joiner is not in the view")?;

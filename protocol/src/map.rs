@@ -46,6 +46,12 @@ impl PackedMap {
         self.bytes.len() + size_of_val(&self.loose[..])
     }
 
+    /// The range of its numbers is checked as it is unpacked.
+    pub(crate) fn check(&self) -> Result<(), DecodeError> {
+        let mut corners = self.loose.iter().flat_map(|rect| [rect.min, rect.max]);
+        require(corners.all(|at| at.x.is_finite() && at.y.is_finite()), "a number is not finite")
+    }
+
     /// The walls, and the water.
     fn unpack(&self) -> Result<[Arc<[Rect]>; 2], DecodeError> {
         let (mut decoder, mut loose) = (Decoder::new(&self.bytes), self.loose.iter().copied());

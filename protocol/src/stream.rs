@@ -63,7 +63,8 @@ impl Message for Control {
 
     fn check(&self) -> Result<(), DecodeError> {
         match self {
-            Self::Named { .. } | Self::Map(_) | Self::Unknown => Ok(()),
+            Self::Named { .. } | Self::Unknown => Ok(()),
+            Self::Map(map) => map.check(),
             Self::Rules(rulebook) => rulebook.check(),
             Self::Relayed { payload, .. } => check_relay(payload),
             Self::Tactics(dispatch) => dispatch.check(),
