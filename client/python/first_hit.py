@@ -94,9 +94,9 @@ async def fight(link: Link, welcome: wire.Record) -> wire.Record:
 async def play(invite: str) -> None:
     url = urlsplit(invite)
     token = base64.urlsafe_b64decode(url.path[1:] + "==")
-    if not (url.hostname and url.port and len(token) == 49 and token[0] == 1):
+    if not (url.hostname and url.port and len(token) >= 49 and token[0] in (1, 2)):
         raise ValueError("this is not an invite")
-    pin, secret = token[1:33], token[33:]
+    pin, secret = token[1:33], token[33:49]
     settings = QuicConfiguration(
         alpn_protocols=["tidehost"], max_datagram_frame_size=65535, verify_mode=ssl.CERT_NONE
     )

@@ -68,7 +68,7 @@ def ratios(rounds: Rounds, metric: str, link: str = "clean") -> list[float]:
 
 
 def table(results: Results) -> str:
-    """A row for each figure on each link that has a goal for it, and on the clean and mixed ones."""
+    """A row for each figure on the clean and mixed links, and on any other with a goal for it."""
     peers = [name for name in TITLES if any(name in rounds for rounds in results.values())]
     titles = [TITLES[name] for name in ["tidehost", *peers]]
     rows = [

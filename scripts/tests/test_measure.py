@@ -83,7 +83,8 @@ class Ratios(unittest.TestCase):
 
     def test_the_table_has_medians_the_range_and_the_goal(self):
         self.assertIn(
-            "| `horde` | MiB | clean | 2.0 | 8.0 | 5.0 | 0.1 | **0.50** | 0.40 to 1.00 | 0.45, missed |",
+            "| `horde` | MiB | clean | 2.0 | 8.0 | 5.0 | 0.1 "
+            "| **0.50** | 0.40 to 1.00 | 0.45, missed |",
             table({"horde": self.rounds}),
         )
 
