@@ -138,6 +138,7 @@ PACKED_MAP = record(land=u8, loose=many(RECT), bytes=many(u8))
 RULEBOOK = record(
     player=PLAYER_RULES,
     view_radius=f64,
+    close_warning_ticks=maybe(uint),
     weapons=many(record(name=string, shape=SHAPE)),
     armor=many(string),
     kinds=many(record(name=string, radius=f64, active_ticks=maybe(uint))),

@@ -30,6 +30,7 @@ fn rulebook() -> Rulebook {
     Rulebook {
         player,
         view_radius: 12.0,
+        close_warning_ticks: None,
         weapons: vec![sword],
         armor: vec!["cloth".into()],
         kinds: vec![KindInfo { name: "dummy".into(), radius: 0.5, active_ticks: None }],

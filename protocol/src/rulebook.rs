@@ -13,6 +13,8 @@ pub struct Rulebook {
     pub player: PlayerRules,
     /// Nothing hurts a player from farther away, so a client should show this much.
     pub view_radius: f64,
+    /// How long before a land closes the host warns of it. A version 1 recording does not say.
+    pub close_warning_ticks: Option<Tick>,
     /// The weapons, by [`WeaponId`](crate::WeaponId).
     pub weapons: Vec<WeaponInfo>,
     /// The names of the armor, by [`ArmorId`](crate::ArmorId).

@@ -234,6 +234,7 @@ impl Rules {
         Rulebook {
             player: self.player,
             view_radius: self.session.view_radius,
+            close_warning_ticks: Some(self.session.close_warning_ticks),
             weapons: self.weapons.iter().map(weapon).collect(),
             armor: self.armor.iter().map(|armor| armor.name.clone()).collect(),
             kinds: self.kinds.iter().map(kind).collect(),

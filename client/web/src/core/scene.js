@@ -21,7 +21,7 @@ import { clamp } from './vec.js';
  * @typedef {ReturnType<typeof sceneOf>} Scene
  */
 
-/** The rulebook does not say when the host warns of a close, and a late joiner has missed it. */
+/** For a version 1 recording, whose rulebook does not say when the host warns of a close. */
 const USUAL_WARNING_TICKS = 3000;
 /** An event from further behind the picture, as after a frozen tab, is no longer worth a flash or a sound. */
 const FRESH_TICKS = 50;
@@ -43,7 +43,7 @@ export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
   const isHere = (body) => body.status.land === focus.land;
   const map = rulebook.lands[focus.land];
   const tide = tideAt(map, tick);
-  const warning = Math.min(USUAL_WARNING_TICKS, tide.whole);
+  const warning = clamp(rulebook.close_warning_ticks ?? USUAL_WARNING_TICKS, 1, tide.whole);
   const { events, controls } = replica.takeUnread();
   const cooldown = Math.max(rulebook.player.dash.cooldown_ticks, 1);
   return {

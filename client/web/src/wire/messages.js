@@ -57,6 +57,7 @@ const PackedMap = struct({ land: u8, loose: list(Rect), bytes: list(u8) });
 const Rulebook = struct({
   player: PlayerRules,
   view_radius: real,
+  close_warning_ticks: option(Tick),
   weapons: list(struct({ name: string, shape: Shape })),
   armor: list(string),
   kinds: list(struct({ name: string, radius: real, active_ticks: option(Tick) })),

@@ -77,7 +77,7 @@ test('the ground warns when the host does, and a run home stops short of the nex
   const page = await lab.guest(host, { name: 'Ana' });
   await walkTo(page, 'a', CRAG);
   const { flood, left } = await until(page, ({ flood, tick }) => flood > 0 && { flood, left: 4000 - tick });
-  assert.ok(Math.abs(flood - (1 - left / 3000)) < 1e-6, `the flood is at ${flood} with ${left} ticks left`);
+  assert.ok(Math.abs(flood - (1 - left / 2500)) < 1e-6, `the flood is at ${flood} with ${left} ticks left`);
 
   await page.keyboard.down('d');
   const { tick } = await until(page, ({ me, tick }) => me.status.land === 0 && { tick });

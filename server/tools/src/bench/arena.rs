@@ -15,7 +15,7 @@ const CAMP_CLEARING: f64 = 1.5;
 const TRIES_PER_CAMP: usize = 10_000;
 /// The side of a land for separate groups, and how far from each group all other enemies stand.
 const SPREAD_SIDE: u32 = 1024;
-const ELSEWHERE: f64 = 100.0;
+pub(super) const ELSEWHERE: f64 = 100.0;
 const KINDS: [&str; 8] =
     ["rusher", "spacer", "rusher", "crawler", "bulwark", "rusher", "shooter", "crawler"];
 

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use tidehost_protocol::{EnemyPhase, Tick, View};
+use tidehost_protocol::{EnemyPhase, PlayerId, Tick, View};
 use tidehost_sim::TICK_S;
 
 use super::Size;
+use super::arena::ELSEWHERE;
 use super::bots::BotResults;
 use super::meter::HostResults;
 use crate::link::{Link, Links};
@@ -124,13 +125,20 @@ pub(super) struct EnemyActivity {
 }
 
 impl EnemyActivity {
-    pub(super) fn sample(&mut self, view: &Arc<View>) {
+    /// With a `focus`, it counts that player's fight, and not the idle camps at the edge of its view.
+    pub(super) fn sample(&mut self, view: &Arc<View>, focus: Option<PlayerId>) {
         let earlier = self.earlier.get_or_insert_with(|| view.clone());
         if view.tick < earlier.tick + APART_TICKS {
             return;
         }
         let least_way = LEAST_SPEED * (view.tick - earlier.tick) as f64 * TICK_S;
-        for enemy in view.enemies.iter().filter(|enemy| enemy.status.phase != EnemyPhase::Dead) {
+        let centre = focus.and_then(|id| view.player(id)).map(|player| player.pos.to_vec2());
+        let fighting = view.enemies.iter().filter(|enemy| {
+            enemy.status.phase != EnemyPhase::Dead
+                && centre
+                    .is_none_or(|centre| centre.distance(enemy.pos.to_vec2()) < ELSEWHERE / 2.0)
+        });
+        for enemy in fighting {
             let way =
                 earlier.enemy(enemy.id).map(|e| e.pos.to_vec2().distance(enemy.pos.to_vec2()));
             self.living += 1;
@@ -190,12 +198,25 @@ mod tests {
                 status: EnemyStatus { phase, ..EnemyStatus::default() },
                 ..Body::default()
             });
-            activity.sample(&Arc::new(View {
-                tick,
-                enemies: enemies.collect(),
-                ..View::default()
-            }));
+            let view = View { tick, enemies: enemies.collect(), ..View::default() };
+            activity.sample(&Arc::new(view), None);
         }
         assert_eq!((activity.samples, activity.living, activity.moving), (10, 30, 10));
+    }
+
+    #[test]
+    fn a_camp_elsewhere_is_not_part_of_a_players_fight() {
+        let enemies = (0..).zip([20.0, ELSEWHERE - 20.0]).map(|(id, x)| Body {
+            id: EnemyId(id),
+            pos: Vec2::new(x, 0.0).into(),
+            ..Body::default()
+        });
+        let players = [Body::default()].into_iter().collect();
+        let view = View { players, enemies: enemies.collect(), ..View::default() };
+        let mut activity = EnemyActivity::default();
+        for tick in [0, APART_TICKS] {
+            activity.sample(&Arc::new(View { tick, ..view.clone() }), Some(PlayerId(0)));
+        }
+        assert_eq!((activity.samples, activity.living), (1, 1));
     }
 }
