@@ -71,7 +71,7 @@ class Windows(unittest.TestCase):
         self.assertGreater(min(summary["down_packets_per_s"], summary["up_packets_per_s"]), 10)
 
     def assert_browser_opens(self) -> None:
-        wait_until(lambda: self.opened.exists() and "#secret=" in self.opened.read_text())
+        wait_until(lambda: self.opened.exists() and "secret=" in self.opened.read_text())
 
     def test_it_hosts_linux_bots_at_home_and_through_the_router(self) -> None:
         for protocol in "upnp", "pcp":

@@ -14,6 +14,10 @@ use super::limits::CLOSE_TIMEOUT;
 use super::webtransport::{self, DATAGRAM_PREFIX, Ended, H3_NO_ERROR, WebSession};
 use super::{Connection, Transport};
 
+/// Of the congestion window, with the packet that quinn keeps room for. A stream that filled a
+/// small window would let only one frame out in a round trip.
+const KEPT_FOR_FRAMES_BYTES: u64 = 2800;
+
 pub(crate) struct QuicConnection {
     pub(super) quic: quinn_proto::Connection,
     web: Option<Box<WebSession>>,
@@ -129,6 +133,10 @@ impl QuicConnection {
 
     fn write_stream(&mut self) {
         let Some(stream) = self.stream.filter(|_| !self.unsent.is_empty()) else { return };
+        if !self.is_sending_welcome() {
+            let room = self.quic.congestion_state().window().saturating_sub(KEPT_FOR_FRAMES_BYTES);
+            self.quic.set_send_window(room.min(SEND_WINDOW_BYTES));
+        }
         if let Ok(written) =
             self.quic.send_stream(stream).write_chunks(self.unsent.make_contiguous())
         {

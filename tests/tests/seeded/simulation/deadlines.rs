@@ -14,16 +14,20 @@ const JOIN_MARGIN_TICKS: Tick = 5;
 pub struct Deadlines {
     /// The longest that the link has had.
     rtt: Duration,
+    latest_rtt: Duration,
+    /// How often the route has grown longer.
+    rises: u32,
     dialled: Option<Tick>,
 }
 
 impl Deadlines {
     pub fn new(rtt: Duration) -> Self {
-        Self { rtt, dialled: None }
+        Self { rtt, latest_rtt: rtt, rises: 0, dialled: None }
     }
 
     pub fn allow(&mut self, rtt: Duration) {
-        self.rtt = self.rtt.max(rtt);
+        self.rises += u32::from(rtt > self.latest_rtt);
+        (self.rtt, self.latest_rtt) = (self.rtt.max(rtt), rtt);
     }
 
     pub fn check_joining(&mut self, now: Tick) -> Verdict {
@@ -35,8 +39,10 @@ impl Deadlines {
 
     pub fn check_view(&self, seen: Tick, now: Tick) -> Verdict {
         let (rtt, age) = (self.rtt, now - seen);
+        // A second rise looks like a growing queue, and the sender holds back for a round to see.
+        let test = if self.rises > 1 { rtt } else { Duration::ZERO };
         demand!(
-            age <= ticks(rtt / 2) + VIEW_MARGIN_TICKS,
+            age <= ticks(rtt / 2 + test) + VIEW_MARGIN_TICKS,
             "has a view {age} ticks old, at {rtt:?}"
         );
         Ok(())

@@ -99,6 +99,14 @@ fn every_seed_keeps_the_rules_and_converges() {
     }
 }
 
+/// In these, the route lengthens twice under a full relay, so the window is cut to its least.
+#[test]
+fn relayed_messages_leave_room_for_frames_in_a_small_window() {
+    for seed in [1865, 2833, 5505] {
+        run(seed, None).unwrap();
+    }
+}
+
 #[test]
 fn a_seed_repeats_exactly() {
     for seed in 0..3 {
