@@ -11,12 +11,9 @@ python3 -m venv "$tools"
 
 "$tools/bin/ruff" check --no-cache
 git ls-files -z '*.py' | xargs -0 "$tools/bin/ruff" format --no-cache --check
-typecheck() {
-  git ls-files -z "$@" ':!:*/tests/*' |
-    xargs -0 "$tools/bin/mypy" --config-file scripts/mypy.ini --cache-dir target/mypy
-}
+mypy=("$tools/bin/mypy" --config-file scripts/mypy.ini --cache-dir target/mypy)
+git ls-files -z '*.py' ':!:*/tests/*' ':!:scripts/lab/*' | xargs -0 "${mypy[@]}"
 # Apart, because `lab` is a module to the lab's scripts and a folder to the others.
-typecheck '*.py' ':!:scripts/lab/*'
-typecheck 'scripts/lab/*.py'
+"${mypy[@]}" scripts/lab/*.py
 PYTHONPATH=scripts python3 -m unittest discover --start-directory scripts/tests
 python3 client/python/test_goldens.py
