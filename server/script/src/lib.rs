@@ -1,0 +1,1 @@
+//! A game's own logic, in sandboxed Luau.
