@@ -44,6 +44,8 @@ pub struct Setup {
     pub recorder: Option<Recorder>,
     /// How many parties it holds, and for how long.
     pub parties: PartyPolicy,
+    /// Whether only the invites that `admit` makes let anyone in.
+    pub accounts_only: bool,
 }
 
 impl From<Vec<Session>> for Setup {
@@ -99,7 +101,7 @@ impl Host {
         socket: Box<dyn Socket>,
         seed: Option<[u8; 32]>,
         keys: &Keys,
-        Setup { mut sessions, save, config, guest_certificate, recorder, parties }: Setup,
+        Setup { mut sessions, save, config, guest_certificate, recorder, parties, accounts_only }: Setup,
     ) -> io::Result<(Self, SimLoop)> {
         let (addr, certificates) = (socket.local_addr()?, Certificates::new(keys));
         let first = sessions.first().ok_or_else(|| io::Error::other("a host needs a session"))?;
@@ -107,7 +109,7 @@ impl Host {
         if parties.room.is_some() {
             sessions.clear();
         }
-        let (tokens, stop) = (JoinTokens::default(), Arc::<Notify>::default());
+        let (tokens, stop) = (JoinTokens::new(accounts_only), Arc::<Notify>::default());
         let invites = Invites::new(keys.clone(), tokens.clone(), local_address(addr));
         let open = |session| invites.open(Access { session, role: Role::Friend });
         let first_invites = (0..sessions.len()).map(open).collect();

@@ -38,6 +38,8 @@ pub struct HostingOptions {
     pub guest_certificate: Option<PemFiles>,
     /// How many parties it holds, and for how long.
     pub parties: PartyPolicy,
+    /// Whether only the invites that `admit` makes let anyone in.
+    pub accounts_only: bool,
 }
 
 /// Where sessions are recorded to.
@@ -118,6 +120,7 @@ impl Hosting {
             guest_certificate: options.guest_certificate,
             recorder: recorder.clone(),
             parties: options.parties,
+            accounts_only: options.accounts_only,
         };
         let host = match Host::bind(bind, &keys, setup) {
             Ok(host) => host,

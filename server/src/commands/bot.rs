@@ -16,6 +16,7 @@ use tidehost_tools::scenario::{Script, play_live};
 use super::invite_arg::InviteArg;
 use super::link_options::{LinkOptions, duration};
 use super::scenario::show;
+use super::thresholds::Thresholds;
 use super::{Failure, Output, runtime, signals};
 
 /// Each bot has a socket of its own.
@@ -40,6 +41,8 @@ pub(super) struct Bot {
     identity: Option<String>,
     #[command(flatten)]
     link: LinkOptions,
+    #[command(flatten)]
+    thresholds: Thresholds,
 }
 
 /// What `bot` and `demo` share.
@@ -96,7 +99,7 @@ impl Bot {
         let outcomes = runtime()?.block_on(async {
             Ok::<_, Failure>(pool.play(&[invite], signals::stop_requested()?).await)
         })?;
-        print_summary(&outcomes, output)
+        print_summary(&outcomes, &self.thresholds, output)
     }
 
     fn play_script(
@@ -133,7 +136,7 @@ impl Bot {
             let result = verdict.clone().into();
             show(&Case { file, about, seed: None, result, took: Duration::ZERO }, output);
         }
-        print_summary(&outcomes, output)?;
+        print_summary(&outcomes, &self.thresholds, output)?;
         match (misses, script.expectations.len() * verdicts.len()) {
             (0, _) => Ok(()),
             (_, all) => Err(Failure::run(format!("{misses} of {all} expectations failed"))),
@@ -141,8 +144,12 @@ impl Bot {
     }
 }
 
-/// Prints the summary, and fails if any bot was refused or lost its session.
-pub(super) fn print_summary(outcomes: &[Outcome], output: Output) -> Result<(), Failure> {
+/// Prints the summary, and fails if any bot was refused or lost its session, or a threshold is unmet.
+pub(super) fn print_summary(
+    outcomes: &[Outcome],
+    thresholds: &Thresholds,
+    output: Output,
+) -> Result<(), Failure> {
     let mut reasons = BTreeMap::<String, usize>::new();
     for error in outcomes.iter().filter_map(|outcome| outcome.error.as_ref()) {
         *reasons.entry(error.to_string()).or_default() += 1;
@@ -151,12 +158,16 @@ pub(super) fn print_summary(outcomes: &[Outcome], output: Output) -> Result<(), 
         output.data("error", &json!({ "message": reason, "bots": bots }));
     }
     let summary = Summary::of(outcomes);
+    let unmet = thresholds.unmet(&summary);
+    for message in &unmet {
+        output.data("unmet", &json!({ "message": message }));
+    }
     output.data("summary", &summary);
     if summary.joined > 0 {
         output.words(&summary);
     }
 
     let of_all = |(reason, bots)| format!("{reason} ({bots} of {} bots)", outcomes.len());
-    let reasons: Vec<_> = reasons.into_iter().map(of_all).collect();
+    let reasons: Vec<_> = reasons.into_iter().map(of_all).chain(unmet).collect();
     if reasons.is_empty() { Ok(()) } else { Err(Failure::Run(reasons.join("; "))) }
 }

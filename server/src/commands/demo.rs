@@ -20,6 +20,7 @@ use tidehost_tools::link::{MemoryNetwork, virtual_runtime};
 
 use super::bot::{PoolOptions, print_summary};
 use super::link_options::LinkOptions;
+use super::thresholds::Thresholds;
 use super::{Failure, Output, runtime, signals};
 
 /// Watch bots fight in a real session on loopback, then see hits, latency and bytes
@@ -47,6 +48,8 @@ pub(super) struct Demo {
     quiet: bool,
     #[command(flatten)]
     link: LinkOptions,
+    #[command(flatten)]
+    thresholds: Thresholds,
 }
 
 impl Demo {
@@ -82,7 +85,7 @@ impl Demo {
             if !self.quiet {
                 output.words("");
             }
-            print_summary(&outcomes, output)
+            print_summary(&outcomes, &self.thresholds, output)
         })
     }
 }

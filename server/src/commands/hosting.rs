@@ -58,6 +58,8 @@ pub(super) struct HostOptions {
     no_record: bool,
     #[arg(skip)]
     pub parties: PartyPolicy,
+    #[arg(skip)]
+    pub accounts_only: bool,
 }
 
 /// A host that accepts players, and has not said so yet.
@@ -98,6 +100,7 @@ impl HostOptions {
             },
             guest_certificate: self.reach.guest_certificate(),
             parties: self.parties,
+            accounts_only: self.accounts_only,
         };
         let signal = Box::pin(signals::stop_requested()?);
         let hosting = Hosting::start(options, prepare).map_err(start_failure)?;
@@ -118,15 +121,17 @@ impl Started {
     pub(super) fn announce(&self, more: impl IntoIterator<Item = (&'static str, Value)>) {
         let invite =
             |session| self.host().live_invites().to(Access { session, role: Role::Friend });
-        let invites: Vec<_> =
-            (0..self.host().invites().len()).map(|n| invite(n).to_string()).collect();
+        let accounts_only = self.host().live_invites().are_for_accounts_only();
+        let shared = if accounts_only { 0 } else { self.host().invites().len() };
+        let invites: Vec<_> = (0..shared).map(|n| invite(n).to_string()).collect();
         let addr = self.host().addr();
         let mut data = json!({ "addr": addr, "invite": invites.first(), "invites": invites });
         for (field, value) in more {
             data[field] = value;
         }
         let share = match invites.len() {
-            0 => "`open --party NAME` opens a session",
+            _ if self.host().invites().is_empty() => "`open --party NAME` opens a session",
+            0 => "`admit ACCOUNT NAME` makes a player's invite",
             _ if self.output.hides_invites => "`tidehost admin invite` shows an invite in full",
             1 => "Share this invite",
             _ => "Each session has its own invite",

@@ -30,6 +30,7 @@ mod scenario;
 mod serve;
 mod signals;
 mod terminal;
+mod thresholds;
 #[cfg(windows)]
 mod windows;
 mod write_queue;

@@ -32,6 +32,9 @@ pub(super) struct Serve {
     /// End a party's session once it has had no player for this long [default: 5m]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     party_absence: Option<Duration>,
+    /// Let in only those who have an invite of their own, from `admit`
+    #[arg(long, conflicts_with = "guest_link")]
+    accounts_only: bool,
     /// Hold parties as a GameServer of an Agones fleet
     #[arg(long, requires = "admin", conflicts_with_all = ["sessions", "guest_link", "parties", "open_port"])]
     agones: bool,
@@ -48,6 +51,7 @@ impl Serve {
     async fn serve(mut self, output: Output) -> Result<(), Failure> {
         let absence = self.party_absence.unwrap_or(PARTY_ABSENCE);
         self.options.parties = PartyPolicy { room: self.parties, absence };
+        self.options.accounts_only = self.accounts_only;
         let ports = self.operating.bind()?;
         let sidecar = self.agones.then(sidecar).transpose()?;
         if let Some(sidecar) = sidecar {

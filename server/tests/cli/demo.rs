@@ -57,3 +57,19 @@ fn a_seed_repeats_on_the_virtual_clock() {
     assert_eq!(demo("7"), demo("7"));
     assert_ne!(demo("7"), demo("8"));
 }
+
+#[test]
+fn a_threshold_that_is_not_met_fails_the_run() {
+    let demo = |flags: &str| {
+        let line = format!("demo --virtual-clock --quiet --duration 8s {flags}");
+        run(&line.split(' ').collect::<Vec<_>>())
+    };
+    let met = demo("--min hits=1,joined=4 --max corrections=0 --max confirm_ms.p99=50");
+    assert_eq!(met.last()["joined"], 4);
+    assert_eq!(demo("--behavior idle").last()["strikes"], 0);
+    demo("--behavior idle --min strikes=1").assert_failed(1, "strikes is 0, under 1");
+    demo("--behavior idle --max confirm_ms.p99=50").assert_failed(1, "has no samples");
+    demo("--rtt 300ms --max confirm_ms.p50=20").assert_failed(1, ", over 20");
+    demo("--min strike=1").assert_failed(2, "no figure \"strike\"");
+    demo("--min strikes").assert_failed(2, "such as hits=10");
+}

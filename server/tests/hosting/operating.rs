@@ -146,3 +146,19 @@ fn completions_name_the_commands_for_each_shell() {
         assert!(text(&printed.last()["script"]).contains("new-invite"), "{shell}");
     }
 }
+
+#[test]
+fn a_host_of_accounts_lets_nobody_in_by_the_shared_invite() {
+    let data = tempfile::tempdir().unwrap();
+    let mut host = Process::start(&mut serve_command(data.path(), &["--accounts-only"]));
+    let ready = host.next("ready");
+    let backend = Backend::of(&ready);
+    assert_eq!(ready["invites"], json!([]));
+    let bot = |reply: Value| run(&["bot", text(&reply["invite"]), "--duration", "100ms"]);
+    bot(backend.call(json!({ "command": "invite" }))).assert_failed(1, "does not accept");
+    assert_eq!(backend.try_call(json!({ "command": "guest-link" })).0, 409);
+
+    let admit = json!({ "command": "admit", "account": "user-1", "name": "Ana" });
+    assert_eq!(bot(backend.call(admit)).last()["joined"], 1);
+    assert_eq!(backend.call(json!({ "command": "materials", "player": 0 }))["account"], "user-1");
+}

@@ -150,3 +150,18 @@ async fn a_watcher_is_kicked_or_banned_on_every_connection_and_stays_out() {
         assert_eq!(ana.status(), Status::Playing);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_player_is_listed_and_found_by_the_number_that_clients_see() {
+    let rig = Rig::new(arena(""));
+    let (_ana, bo) = (rig.join("Ana", PERFECT).await, rig.join("Bo", PERFECT).await);
+    let number = bo.connection.client().id().0;
+    assert_eq!(rig.line("players").await["players"][1]["player_id"], number);
+    assert_eq!(rig.line(&format!("materials {number}")).await["player"]["name"], "Bo");
+    assert_eq!(rig.refusal("kick 7").await, Reason::Unknown);
+
+    let _mimic = rig.join("0", PERFECT).await;
+    assert_eq!(rig.refusal("ban 0").await, Reason::Ambiguous);
+    rig.line(&format!("kick {number}")).await;
+    assert_eq!(bo.ended().await, CloseReason::Kicked.into());
+}

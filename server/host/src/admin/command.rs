@@ -4,7 +4,7 @@
 use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use tidehost_protocol::Name;
 
@@ -168,11 +168,20 @@ impl Within {
 
 #[derive(Clone, Debug, PartialEq, Eq, Args, Serialize, Deserialize)]
 pub struct Who {
-    /// A name, in quotes if it has spaces, or an id from `players`
+    /// A name, in quotes if it has spaces, or an id or a number from `players`
+    #[serde(deserialize_with = "text_or_number")]
     pub player: String,
     #[command(flatten)]
     #[serde(flatten)]
     pub within: Within,
+}
+
+fn text_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(text) => Ok(text),
+        Value::Number(number) => Ok(number.to_string()),
+        _ => Err(serde::de::Error::custom("a player is a string or a number")),
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Args, Serialize, Deserialize)]

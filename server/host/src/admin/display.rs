@@ -30,7 +30,7 @@ impl Display for Reply {
                 f.write_str("No players.")
             }
             Self::Players { players, watchers } => {
-                f.write_str("id        session     ping  route     hp  land        name")?;
+                f.write_str("id        session  number     ping  route     hp  land        name")?;
                 players.iter().try_for_each(|player| write!(f, "\n{player}"))?;
                 watchers.iter().try_for_each(|watcher| write!(f, "\n{watcher}"))
             }
@@ -157,7 +157,9 @@ impl Display for PlayerStatus {
             None => ["   away", "", ""].map(String::from),
         };
         let Person { id, name } = &self.player;
-        write!(f, "{}  {:7}  {ping:16}  {hp:>3}  {land:10}  {name}", id.short(), self.session)
+        let number = self.player_id.map(|number| number.0.to_string()).unwrap_or_default();
+        write!(f, "{}  {:7}  {number:>6}  ", id.short(), self.session)?;
+        write!(f, "{ping:16}  {hp:>3}  {land:10}  {name}")
     }
 }
 
@@ -165,7 +167,8 @@ impl Display for PlayerStatus {
 impl Display for WatcherStatus {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (Person { id, name }, ping) = (&self.watcher, path(self.ping_ms, self.route));
-        write!(f, "{}  {:7}  {ping:16}  {:15}  {name}", id.short(), self.session, "(watching)")
+        write!(f, "{}  {:7}  {:6}  ", id.short(), self.session, "")?;
+        write!(f, "{ping:16}  {:15}  {name}", "(watching)")
     }
 }
 

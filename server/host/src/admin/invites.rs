@@ -53,6 +53,9 @@ impl CommandExecutor {
         if renew && revoke {
             return Err(Reason::Invalid.because("renew the link or revoke it, and not both"));
         }
+        if !revoke && self.invites.are_for_accounts_only() {
+            return Err(Reason::Conflict.because("this host admits accounts only; use `admit`"));
+        }
         let session = self.on_sim(move |sessions| within.one(sessions)).await?;
         let guests = self.guests.clone();
         let change = move || match (renew, revoke) {

@@ -1,6 +1,6 @@
 //! From what was typed to the one session, player or thing that it means.
 
-use tidehost_protocol::Name;
+use tidehost_protocol::{Name, PlayerId};
 
 use super::{Person, Reason, Refusal, Who, Within};
 use crate::session::{Session, Sessions};
@@ -51,11 +51,24 @@ impl Within {
 }
 
 impl Who {
+    /// The one that it means of those whom `listed` gives for each session.
+    pub(super) fn among<'a, I: Iterator<Item = (PlayerKey, &'a Name)>>(
+        &self,
+        sessions: &'a Sessions,
+        listed: impl Fn(&'a Session) -> I,
+        described: &str,
+    ) -> Result<Person, Refusal> {
+        let all = self.within.each(sessions)?.flat_map(|(_, session)| {
+            listed(session).map(|(key, name)| (key, name, session.id_of(key)))
+        });
+        person(&self.player, all, described)
+    }
+
     /// The player, present or away, and each session that knows them.
     pub(super) fn find(&self, sessions: &Sessions) -> Result<(Person, Vec<usize>), Refusal> {
+        let described = "known to an open session; see `players --all`";
+        let found = self.among(sessions, Session::known, described)?;
         let within = self.within.each(sessions)?;
-        let known = within.clone().flat_map(|(_, session)| session.known());
-        let found = person(&self.player, known, "known to an open session; see `players --all`")?;
         let knowing = within.filter(|(_, session)| session.record(found.id).is_some());
         let numbers = knowing.map(|(number, _)| number).collect();
         Ok((found, numbers))
@@ -72,14 +85,20 @@ impl Who {
     }
 }
 
-/// A name that is also the start of another's id means both, so nobody can deflect a ban by a name.
+/// A name that is also another's number, or the start of their id, means both, so nobody can
+/// deflect a ban by a name.
 pub(super) fn person<'a>(
     typed: &str,
-    among: impl Iterator<Item = (PlayerKey, &'a Name)>,
+    among: impl Iterator<Item = (PlayerKey, &'a Name, Option<PlayerId>)>,
     described: &str,
 ) -> Result<Person, Refusal> {
-    let meant = among.filter(|(id, name)| id.starts_with(typed) || is_alike(name.as_str(), typed));
-    let mut found: Vec<_> = meant.map(|(id, name)| Person { id, name: name.clone() }).collect();
+    let typed_number = typed.parse().ok().map(PlayerId);
+    let meant = among.filter(|&(id, name, number)| {
+        id.starts_with(typed)
+            || is_alike(name.as_str(), typed)
+            || number.is_some() && number == typed_number
+    });
+    let mut found: Vec<_> = meant.map(|(id, name, _)| Person { id, name: name.clone() }).collect();
     found.sort_by_key(|person| person.id);
     found.dedup_by_key(|person| person.id);
     if found.len() > 1 {

@@ -9,7 +9,7 @@ use super::executor::CommandExecutor;
 use super::lookup::person;
 use super::{Person, PlayerStatus, Presence, Reason, Refusal, Reply, WatcherStatus, Who, Within};
 use crate::admin::limits::MAX_BANS;
-use crate::session::{ConnectionId, Sessions};
+use crate::session::{ConnectionId, Session, Sessions};
 
 impl CommandExecutor {
     pub(super) async fn players(&self, all: bool, within: Within) -> Result<Reply, Refusal> {
@@ -53,7 +53,8 @@ impl CommandExecutor {
 
     pub(super) async fn unban(&self, typed: &str) -> Result<Reply, Refusal> {
         let player = self.save.read(|contents| {
-            person(typed, contents.bans.iter().map(|(&id, name)| (id, name)), "banned; see `bans`")
+            let banned = contents.bans.iter().map(|(&id, name)| (id, name, None));
+            person(typed, banned, "banned; see `bans`")
         })?;
         let id = player.id;
         self.on_sim(move |sessions| Ok(sessions.banned.remove(&id))).await?;
@@ -89,7 +90,8 @@ fn list(
             (all || presence.is_some()).then(|| {
                 let player = Person { id, name: name.clone() };
                 let account = session.ledger.records().get(&id).and_then(|r| r.account.clone());
-                (PlayerStatus { player, account, session: number, presence }, connection)
+                let player_id = session.id_of(id);
+                (PlayerStatus { player, player_id, account, session: number, presence }, connection)
             })
         })
     });
@@ -99,8 +101,7 @@ fn list(
 /// Only those who are connected count, so a namesake who is away causes no doubt.
 pub(super) fn kick(who: &Who, sessions: &mut Sessions) -> Result<Reply, Refusal> {
     let within = who.within.each(sessions)?;
-    let connected = within.clone().flat_map(|(_, session)| session.connected());
-    let player = person(&who.player, connected, "playing or watching; see `players`")?;
+    let player = who.among(sessions, Session::connected, "playing or watching; see `players`")?;
     let seated = within.filter(|(_, session)| session.connected().any(|(id, _)| id == player.id));
     for number in seated.map(|(number, _)| number).collect::<Vec<_>>() {
         sessions.numbered(number).kick(player.id);
@@ -109,9 +110,9 @@ pub(super) fn kick(who: &Who, sessions: &mut Sessions) -> Result<Reply, Refusal>
 }
 
 fn ban(who: &Who, sessions: &mut Sessions) -> Result<Person, Refusal> {
-    let among = who.within.each(sessions)?;
-    let among = among.flat_map(|(_, session)| session.known().chain(session.connected()));
-    let player = person(&who.player, among, "known to an open session; see `players --all`")?;
+    let described = "known to an open session; see `players --all`";
+    let player =
+        who.among(sessions, |session| session.known().chain(session.connected()), described)?;
     if sessions.banned.len() >= MAX_BANS {
         return Err(Reason::Conflict.because(format!("there are {MAX_BANS} bans; lift one first")));
     }

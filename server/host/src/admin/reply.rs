@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::Name;
+use tidehost_protocol::{Name, PlayerId};
 use tidehost_quic::Route;
 
 use crate::net::RelayStatus;
@@ -144,6 +144,9 @@ pub struct SaveStatus {
 pub struct PlayerStatus {
     #[serde(flatten)]
     pub player: Person,
+    /// What clients and scripts know the player by. None until they join this session.
+    #[serde(default)]
+    pub player_id: Option<PlayerId>,
     pub account: Option<Tag>,
     pub session: usize,
     /// None for a player who is away.

@@ -71,6 +71,11 @@ impl Invites {
         self.keys.renew(access)
     }
 
+    /// Whether only a personal invite lets anyone in.
+    pub fn are_for_accounts_only(&self) -> bool {
+        self.tokens.is_for_accounts_only()
+    }
+
     pub(crate) fn identity(&self, account: &Tag) -> Identity {
         self.keys.identity(account)
     }

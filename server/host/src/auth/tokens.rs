@@ -41,9 +41,19 @@ pub struct JoinTokens {
     /// By session.
     owners: Arc<Mutex<BTreeSet<(usize, PlayerKey)>>>,
     owner: Owner,
+    accounts_only: bool,
 }
 
 impl JoinTokens {
+    /// An empty table. With `accounts_only`, a secret that several can share will open nothing.
+    pub(crate) fn new(accounts_only: bool) -> Self {
+        Self { accounts_only, ..Self::default() }
+    }
+
+    pub(crate) fn is_for_accounts_only(&self) -> bool {
+        self.accounts_only
+    }
+
     /// Lets `secret` open `access`. Any earlier secret for it stops working; those inside stay.
     pub fn open(&self, access: Access, secret: JoinSecret) {
         self.shut(access);
@@ -97,8 +107,10 @@ impl JoinTokens {
     /// owner's secret is the owner from then on.
     pub(crate) fn opened_by(&self, hello: &mut Hello) -> Option<Access> {
         let (access, holder) = self.table().get(&hashed(hello.secret))?.clone();
-        if let Some(holder) = holder {
-            (hello.identity, hello.name) = holder;
+        match holder {
+            Some(holder) => (hello.identity, hello.name) = holder,
+            None if self.accounts_only && access.role != Role::Owner => return None,
+            None => {}
         }
         if access.role == Role::Owner {
             self.add_owner(access.session, hello.identity);

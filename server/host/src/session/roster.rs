@@ -153,6 +153,11 @@ impl Roster {
 }
 
 impl Session {
+    /// What clients know this player by, once they have joined.
+    pub(crate) fn id_of(&self, key: PlayerKey) -> Option<PlayerId> {
+        self.roster.id(key)
+    }
+
     /// Those who are connected and only watch. A session forgets a watcher who has left.
     pub(crate) fn watchers(&self) -> impl Iterator<Item = (ConnectionId, PlayerKey, &Name)> {
         let watching = self.roster.seats().filter(|(_, seat)| seat.player.is_none());
