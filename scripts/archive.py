@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # The image's files are left out, since it is built from the source.
 CARRIED = [
+    "CHANGELOG.md",
     "README.md",
     "config/defaults",
     "config/examples",

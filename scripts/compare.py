@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures Tidehost beside bevy_replicon, Colyseus and bare quinn, and prints a table of ratios.
 
-It needs Linux, nftables, iproute2, Node and matplotlib. docs/bench.md gives the method.
+It needs Linux, nftables, iproute2, Node and matplotlib. docs/performance.md gives the method.
 """
 
 import argparse

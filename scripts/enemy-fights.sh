@@ -1,5 +1,5 @@
 #!/bin/sh
-# Checks every tick of seeded bot fights on generated maps. docs/enemies.md lists the checks.
+# Checks every tick of seeded bot fights on generated maps. docs/testing.md has the result.
 # FIGHT_SEEDS says how many fights, and FIGHT_FIRST_SEED where to start.
 set -eu
 cd "$(dirname "$0")/.."

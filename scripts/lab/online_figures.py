@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the table of docs/online.md: a party's fight on a plain, a punched and a relayed path."""
+"""Prints a table of docs/performance.md: a fight on a plain, a punched and a relayed path."""
 
 import fcntl
 import json

@@ -1,1 +1,1 @@
-"""What compare.py, capacity.py and timings.py share. docs/bench.md says what each measures."""
+"""What compare.py, capacity.py and timings.py share. docs/performance.md has their figures."""

@@ -1,4 +1,4 @@
-//! The figures of a run of bots, as JSON and as a table. `docs/fairness.md` defines each.
+//! The figures of a run of bots, as JSON and as a table. `docs/bench.md` defines each.
 
 use std::fmt;
 use std::ops::Deref;

@@ -93,7 +93,7 @@ fn lines_of<'a>(lines: &'a [Value], event: &'a str) -> impl Iterator<Item = &'a 
     lines.iter().filter(move |line| line["event"] == event)
 }
 
-/// Each block, and where it ends, read as `docs/recordings.md` says and not by the reader.
+/// Each block, and where it ends, read as `docs/storage.md` says and not by the reader.
 fn unpack(recording: &[u8]) -> Vec<(Vec<u8>, usize)> {
     let (mut blocks, mut at) = (Vec::new(), FRONT_BYTES);
     while let Some((length, rest)) = recording[at..].split_first_chunk() {

@@ -6,7 +6,7 @@
 //! ```
 //!
 //! Nothing here uses the wire's messages or its frames, so they can change freely.
-//! `docs/recordings.md` has the format.
+//! `docs/storage.md` has the format.
 
 mod arithmetic;
 mod decoder;

@@ -1,4 +1,4 @@
-//! The save as bytes. `docs/console.md` describes them.
+//! The save as bytes. `docs/storage.md` describes them.
 
 use imbl::{OrdMap, Vector};
 use serde::{Deserialize, Serialize};
