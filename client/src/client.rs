@@ -7,13 +7,14 @@ use std::time::Instant;
 use tidehost_protocol::frame::{FrameReceiver, News};
 use tidehost_protocol::limits::MAX_KNOWN_PLAYERS;
 use tidehost_protocol::{
-    Control, DecodeError, EpochCause, Event, FinePoint, InputPacket, Name, PlayerId, Rulebook,
-    Tick, TimedEvent, Welcome,
+    Control, DecodeError, EpochCause, Event, FinePoint, Fixtures, InputPacket, Name, PlayerId,
+    Rulebook, Tick, TimedEvent, Welcome,
 };
 use tidehost_sim::{Push, Terrain};
 
 use crate::avatar::Avatar;
 use crate::clock::Clock;
+use crate::game::{Hazard, follow_hazards};
 use crate::messages::{Messages, Relayed};
 use crate::outbox::Outbox;
 use crate::playback::Playback;
@@ -44,6 +45,8 @@ pub struct Client {
     pub(crate) rulebook: Arc<Rulebook>,
     pub(crate) terrains: Vec<Terrain>,
     pub(crate) names: BTreeMap<PlayerId, Name>,
+    pub(crate) fixtures: Fixtures,
+    pub(crate) hazards: Vec<Hazard>,
     pub(crate) playback: Playback,
     pub(crate) views_received: u64,
     pub(crate) clock: Clock,
@@ -59,11 +62,13 @@ impl Client {
     /// `sent`, best taken as half a round trip before the welcome's first byte came. With a later
     /// time, such as the present, it is behind until the host has answered the first input.
     pub fn new(welcome: Welcome, sent: Instant) -> Result<Self, DecodeError> {
-        let Welcome { you, names, mut rulebook, maps, view } = welcome;
+        let Welcome { you, names, mut rulebook, maps, view, ongoing, changes } = welcome;
         maps.iter().try_for_each(|map| Arc::make_mut(&mut rulebook).add_map(map))?;
         let (id, placement) = you.ok_or(DecodeError::Invalid("the welcome has no player"))?;
-        Ok(Self {
+        let mut client = Self {
             id,
+            fixtures: Fixtures::default(),
+            hazards: Vec::new(),
             terrains: rulebook.lands.iter().map(Terrain::new).collect(),
             rulebook,
             names: names.into_iter().collect(),
@@ -77,7 +82,10 @@ impl Client {
             messages: Messages::new(),
             encounters: Encounters::default(),
             next_swing_id: 0,
-        })
+        };
+        client.receive_control(Control::Changes(changes))?;
+        ongoing.into_iter().for_each(|timed| client.apply(timed));
+        Ok(client)
     }
 
     /// Starts again on a new connection. Unread events and mail are kept, and a `Placed` is added.
@@ -130,6 +138,8 @@ impl Client {
                 let land = map.land.index();
                 self.terrains[land] = Terrain::new(&self.rulebook.lands[land]);
             }
+            Control::Changes(changes) => self.fixtures.receive(changes, self.terrains.len())?,
+            Control::Game(message) => self.messages.from_game.push(message),
             Control::Unknown => {}
             Control::Relayed { from, payload } => self.messages.receive(Relayed { from, payload }),
             Control::Tactics(dispatch) => self.encounters.receive(dispatch),
@@ -171,7 +181,7 @@ impl Client {
         }
         for timed in events {
             self.rulebook.check_event(&timed.event)?;
-            self.apply(timed.event);
+            self.apply(timed);
             self.queue(timed);
         }
         if let Some(view) = view {
@@ -193,9 +203,10 @@ impl Client {
             if player == self.id && placement.cause == EpochCause::Stall)
     }
 
-    /// Carries out what the host says of this player's body.
-    fn apply(&mut self, event: Event) {
-        match event {
+    /// Carries out what the host says of this player's body and surroundings.
+    fn apply(&mut self, timed: TimedEvent) {
+        follow_hazards(&mut self.hazards, timed);
+        match timed.event {
             Event::Placed { player, placement } if player == self.id => {
                 self.avatar.place(placement, self.clock.tick());
             }

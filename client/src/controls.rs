@@ -56,7 +56,7 @@ impl Client {
         self.avatar.timeline = timeline;
         self.avatar.dash_direction = self.direction_or_facing(direction);
         self.face(direction);
-        self.send(Action::Dash);
+        self.send_action(Action::Dash);
         true
     }
 
@@ -73,7 +73,7 @@ impl Client {
     pub fn revive(&mut self, ally: PlayerId) -> bool {
         let is_free = self.can_act() && self.me().state == PlayerState::Idle;
         if is_free {
-            self.send(Action::Revive(ally));
+            self.send_action(Action::Revive(ally));
         }
         is_free
     }
@@ -115,18 +115,18 @@ impl Client {
     pub(crate) fn send_strike(&mut self, aim: Vec2, target: Target) -> StrikeIntent {
         let intent = StrikeIntent { swing_id: self.next_swing_id, aim: Angle::of(aim), target };
         self.next_swing_id = self.next_swing_id.wrapping_add(1);
-        self.send(Action::Strike(intent));
+        self.send_action(Action::Strike(intent));
         intent
     }
 
-    pub(crate) fn send(&mut self, action: Action) {
+    pub(crate) fn send_action(&mut self, action: Action) {
         if !self.outbox.is_full() {
             self.outbox.push(StampedAction { pose: self.avatar.pose(), action }, self.clock.now());
         }
     }
 
     /// An action that cannot be sent must not be shown either.
-    fn can_act(&self) -> bool {
+    pub(crate) fn can_act(&self) -> bool {
         !self.avatar.downed && !self.outbox.is_full()
     }
 

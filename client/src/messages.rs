@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use tidehost_protocol::limits::{
     MAX_CLIENT_MESSAGE_BURST, MAX_CLIENT_MESSAGES_PER_S, MAX_UNREAD_RELAYS,
 };
-use tidehost_protocol::{ClientMessage, DecodeError, Message, Pace, PlayerId};
+use tidehost_protocol::{ClientMessage, DecodeError, GameMessage, Message, Pace, PlayerId};
 
 use crate::Client;
 use crate::recent::Recent;
@@ -31,6 +31,7 @@ pub enum SendError {
 
 pub(crate) struct Messages {
     pub has_posted: bool,
+    pub from_game: Recent<GameMessage, MAX_UNREAD_RELAYS>,
     pace: Pace,
     unsent: VecDeque<Vec<u8>>,
     unread: Recent<Relayed, MAX_UNREAD_RELAYS>,
@@ -38,8 +39,8 @@ pub(crate) struct Messages {
 
 impl Messages {
     pub(crate) fn new() -> Self {
-        let (has_posted, unsent, unread) = Default::default();
-        Self { has_posted, pace: Pace::of_client_messages(), unsent, unread }
+        let (has_posted, from_game, unsent, unread) = Default::default();
+        Self { has_posted, from_game, pace: Pace::of_client_messages(), unsent, unread }
     }
 
     pub(crate) fn receive(&mut self, relayed: Relayed) {

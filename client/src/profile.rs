@@ -35,6 +35,7 @@ impl Profile {
             identity,
             name: self.name.clone(),
             watch: false,
+            game: None,
         }
     }
 }

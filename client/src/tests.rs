@@ -25,17 +25,28 @@ fn rulebook() -> Rulebook {
         dash: DashRules { speed: 20.0, duration_ticks: 10, cooldown_ticks: 45 },
         swing: SwingRules { windup_ticks, active_ticks, recovery_ticks, tolerance },
     };
-    let sword =
-        WeaponInfo { name: "sword".into(), shape: Shape::Arc { range: 2.0, arc_deg: 90.0 } };
+    let sword = WeaponInfo {
+        name: "sword".into(),
+        shape: Shape::Arc { range: 2.0, arc_deg: 90.0 },
+        swing: None,
+    };
     Rulebook {
         player,
         view_radius: 12.0,
         close_warning_ticks: None,
         weapons: vec![sword],
         armor: vec!["cloth".into()],
-        kinds: vec![KindInfo { name: "dummy".into(), radius: 0.5, active_ticks: None }],
+        kinds: vec![KindInfo {
+            name: "dummy".into(),
+            radius: 0.5,
+            active_ticks: None,
+            attacks: vec![],
+            max_hp: None,
+        }],
         materials: vec!["reed".into()],
         lands: vec![LandMap { size: Vec2::new(10.0, 10.0), ..LandMap::default() }],
+        game: Default::default(),
+        meta: String::new(),
     }
 }
 
@@ -63,6 +74,8 @@ impl Pair {
             rulebook: rulebook().into(),
             maps: vec![],
             view: first.clone(),
+            ongoing: vec![],
+            changes: vec![],
         };
         Self {
             client: Client::new(welcome, now).unwrap(),

@@ -31,13 +31,13 @@ impl Unchecked<'_> {
     /// Dashes.
     pub fn dash(self, direction: Vec2) {
         if !self.0.dash(direction) {
-            self.0.send(Action::Dash);
+            self.0.send_action(Action::Dash);
         }
     }
 
     /// Asks to revive `ally`.
     pub fn revive(self, ally: PlayerId) {
-        self.0.send(Action::Revive(ally));
+        self.0.send_action(Action::Revive(ally));
     }
 
     /// Jumps to `pos`, earned or not.

@@ -22,6 +22,7 @@ mod key;
 mod keys;
 mod layers;
 pub mod limits;
+pub mod order;
 mod playable;
 mod print;
 mod reach;

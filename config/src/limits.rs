@@ -59,3 +59,10 @@ pub const MAX_XML_ATTRIBUTES: usize = 64;
 pub const MAX_SCENARIO_TICKS: Tick = 3600 * TICKS_PER_S;
 /// The steps of one script, or the expectations of one file.
 pub const MAX_SCRIPT_ITEMS: usize = 65_536;
+
+// Orders
+
+/// Enemies that orders have spawned and that are still in one session.
+pub const MAX_SPAWNED_ENEMIES: usize = 512;
+/// The least time between two orders that place one player, so that the player keeps control.
+pub const PLACE_INTERVAL_TICKS: u64 = 100;

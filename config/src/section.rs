@@ -173,6 +173,11 @@ impl<'a> Section<'a> {
         names.iter().map(entry).collect()
     }
 
+    /// Leaves the other keys unjudged, when there is no telling which belong.
+    pub(crate) fn skip_rest(&mut self) {
+        self.table.clear();
+    }
+
     /// Refuses this section's key `name`, and spares it any further fault.
     pub(crate) fn reject(&self, name: &str, rule: impl Into<String>) {
         self.validator.reject(&self.key(name), rule.into());

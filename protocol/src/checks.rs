@@ -2,7 +2,8 @@
 
 use crate::codec::{DecodeError, require};
 use crate::limits::{
-    MAX_DISTANCE, MAX_DURATION_TICKS, MAX_LANDS, MAX_NAMED_THINGS, MAX_OBSTACLES, MAX_SPEED,
+    MAX_ATTACKS, MAX_DISTANCE, MAX_DOORS, MAX_DURATION_TICKS, MAX_LANDS, MAX_META_BYTES,
+    MAX_NAMED_THINGS, MAX_OBSTACLES, MAX_SPEED,
 };
 use crate::{
     Event, KindId, LandId, LandMap, MaterialId, Placement, PlayerRules, Rulebook, Shape, Tick, View,
@@ -19,11 +20,18 @@ impl Rulebook {
 
         within(MAX_SPEED, [speed, crawl_speed, dash.speed])?;
         within(MAX_DISTANCE, [self.view_radius, radius, revive_range])?;
-        within(MAX_DISTANCE, [swing.tolerance.range, swing.tolerance.arc_deg])?;
         within(MAX_DISTANCE, self.kinds.iter().map(|kind| kind.radius))?;
         durations([dash.duration_ticks, dash.cooldown_ticks])?;
-        durations([swing.windup_ticks, swing.active_ticks, swing.recovery_ticks])?;
+        for swing in self.weapons.iter().filter_map(|weapon| weapon.swing).chain([swing]) {
+            within(MAX_DISTANCE, [swing.tolerance.range, swing.tolerance.arc_deg])?;
+            durations([swing.windup_ticks, swing.active_ticks, swing.recovery_ticks])?;
+        }
         durations(self.kinds.iter().filter_map(|kind| kind.active_ticks))?;
+        for kind in &self.kinds {
+            require(kind.attacks.len() <= MAX_ATTACKS, "too many attacks")?;
+            durations(kind.attacks.iter().map(|attack| attack.active_ticks))?;
+        }
+        require(self.meta.len() <= MAX_META_BYTES, "the meta tables are too large")?;
         for weapon in &self.weapons {
             let numbers = match weapon.shape {
                 Shape::Arc { range, arc_deg: other }
@@ -37,7 +45,9 @@ impl Rulebook {
     }
 
     fn check_land(&self, land: &LandMap) -> Result<(), DecodeError> {
-        let gates = land.gates.iter().map(|gate| &gate.area);
+        require(land.doors.len() <= MAX_DOORS, "too many doors")?;
+        let doors = land.doors.iter().map(|door| &door.area);
+        let gates = land.gates.iter().map(|gate| &gate.area).chain(doors);
         let corners =
             land.walls.iter().chain(land.water.iter()).chain(gates).flat_map(|r| [r.min, r.max]);
         within(MAX_DISTANCE, corners.chain([land.spawn]).flat_map(|p| [p.x.abs(), p.y.abs()]))?;
@@ -83,7 +93,10 @@ impl Rulebook {
             Event::Placed { placement: Placement { land, .. }, .. }
             | Event::Docked { land }
             | Event::Closing { land, .. }
-            | Event::Closed { land } => self.has_land(land),
+            | Event::Closed { land }
+            | Event::Hazard { land, .. } => self.has_land(land),
+            // A new map's doors can come on the stream after the events that shut them.
+            Event::Door { land, door, .. } => self.has_land(land) && door.index() < MAX_DOORS,
             Event::Harvested { material, .. } => material.index() < self.materials.len(),
             _ => true,
         };

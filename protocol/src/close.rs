@@ -32,6 +32,7 @@ close_reasons! {
     Banned = 12, "the host has banned this player";
     SessionEnded = 13, "this session has ended";
     SessionFailed = 14, "this session has ended because of a bug in the host";
+    WrongGame = 15, "the host runs another game, or another version of this one";
 }
 
 impl CloseReason {

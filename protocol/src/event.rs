@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Angle, Area, EnemyId, FinePoint, LandId, MaterialId, NodeId, PlayerId, Tick};
+use crate::{Angle, Area, DoorId, EnemyId, FinePoint, LandId, MaterialId, NodeId, PlayerId, Tick};
 
 /// The stamps that a player's state and cooldown run from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub enum EpochCause {
     Downed,
     /// The host stalled and let ticks go, so clocks must step back.
     Stall,
+    /// The game put the player somewhere else.
+    Moved,
 }
 
 /// Where the host has put a player. The owner takes all of it in place of its own prediction.
@@ -65,7 +67,7 @@ pub enum Event {
     },
     /// A player's swing hit an enemy.
     EnemyHit { enemy: EnemyId, by: PlayerId, swing_id: u16, damage: u32 },
-    /// An enemy's attack hit a player.
+    /// An enemy's attack or a hazard hit a player.
     PlayerHit { player: PlayerId, by: EnemyId, damage: u32 },
     /// The owner must move its body `distance` thousandths of a unit over `ticks`.
     Knockback { player: PlayerId, direction: Angle, distance: u32, ticks: Tick },
@@ -93,10 +95,14 @@ pub enum Event {
     Closing { land: LandId, in_ticks: Tick },
     /// A land closed.
     Closed { land: LandId },
+    /// The game announced damage on `area`, which falls `warning_ticks` after the event.
+    Hazard { id: EnemyId, land: LandId, area: Area, warning_ticks: Tick },
+    /// A door shut or opened.
+    Door { land: LandId, door: DoorId, is_shut: bool },
 }
 
 /// An event and the tick on which it happened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs)]
 pub struct TimedEvent {
     pub tick: Tick,

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{self, DecodeError, Message, require};
 use crate::limits::{MAX_HELLO_BYTES, MAX_PLAYERS, MAX_STREAM_MESSAGE_BYTES};
-use crate::{Event, JoinSecret, Name, PackedMap, Placement, PlayerId, Rulebook, View};
+use crate::{
+    Change, Event, Game, JoinSecret, Name, PackedMap, Placement, PlayerId, Rulebook, TimedEvent,
+    View,
+};
 
 /// The TLS application protocol. It names no version, so that a mismatch can be told in words.
 pub const ALPN: &[u8] = b"tidehost";
@@ -39,6 +42,8 @@ pub struct Hello {
     pub name: Name,
     /// To see the session without a body in it.
     pub watch: bool,
+    /// The game that the client is made for. With none, it joins any.
+    pub game: Option<Game>,
 }
 
 impl Message for Hello {
@@ -66,6 +71,10 @@ pub struct Welcome {
     pub maps: Vec<PackedMap>,
     /// The first view, against which the first frame is coded.
     pub view: Arc<View>,
+    /// The earlier events that still hold: shut doors, and hazards that have yet to fall.
+    pub ongoing: Vec<TimedEvent>,
+    /// The objects and properties, as changes to none.
+    pub changes: Vec<Change>,
 }
 
 impl Message for Welcome {
@@ -80,6 +89,8 @@ impl Message for Welcome {
             require(self.view.player(player).is_some(), "the joiner is not in the view")?;
             self.rulebook.check_event(&Event::Placed { player, placement })?;
         }
+        self.ongoing.iter().try_for_each(|timed| self.rulebook.check_event(&timed.event))?;
+        self.changes.iter().try_for_each(Change::check)?;
         self.view.check()?;
         self.rulebook.check_view(&self.view)
     }

@@ -21,12 +21,16 @@ macro_rules! ids {
 ids! {
     /// A player, numbered in the order of first joining and the same after a rejoin.
     PlayerId(u32);
-    /// An enemy. Ids count up and wrap, passing over those in use.
+    /// An enemy or a hazard. Ids count up and wrap, passing over those in use.
     EnemyId(u32);
     /// A bolt in flight, numbered in the same way.
     BoltId(u32);
     /// A harvest node.
     NodeId(u32);
+    /// An object, numbered as an enemy is.
+    ObjectId(u32);
+    /// An index into one land's [`LandMap::doors`](crate::LandMap::doors).
+    DoorId(u8);
     /// An index into [`Rulebook::lands`](crate::Rulebook::lands).
     LandId(u8);
     /// An index into [`Rulebook::kinds`](crate::Rulebook::kinds).

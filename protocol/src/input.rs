@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{DecodeError, Message, require, within_limit};
 use crate::limits::{MAX_DATAGRAM_BYTES, MAX_NACKED_PARTS, MAX_UNACKED_ACTIONS};
-use crate::{Angle, FinePoint, Heading, NodeId, PlayerId, Tick};
+use crate::{Angle, FinePoint, Heading, NodeId, ObjectId, PlayerId, Tick};
 
 /// Where a player says that it was, and when. A watcher's is where it looks, with the land's id in
 /// place of an epoch.
@@ -51,6 +51,8 @@ pub enum Action {
     Dash,
     /// Starts to revive this ally.
     Revive(PlayerId),
+    /// Uses this object.
+    Interact(ObjectId),
 }
 
 /// An action with the pose in which it was made.
@@ -214,6 +216,7 @@ impl Writer {
             Action::Strike(StrikeIntent { target: Target::Node(node), .. }) => (1, Some(node.0)),
             Action::Dash => (2, None),
             Action::Revive(player) => (3, Some(player.0)),
+            Action::Interact(object) => (4, Some(object.0)),
         };
         self.0.push(kind);
         if let Action::Strike(intent) = action {
@@ -271,6 +274,7 @@ impl Reader<'_> {
             }),
             [2] => Action::Dash,
             [3] => Action::Revive(PlayerId(self.unsigned()?)),
+            [4] => Action::Interact(ObjectId(self.unsigned()?)),
             _ => return Err(malformed("an unknown action")),
         };
         Ok(StampedAction { pose, action })

@@ -19,6 +19,7 @@ mod checks;
 mod close;
 mod codec;
 mod event;
+mod fixtures;
 pub mod frame;
 mod geometry;
 mod handshake;
@@ -40,9 +41,13 @@ mod view;
 pub use close::CloseReason;
 pub use codec::{DecodeError, LENGTH_PREFIX_BYTES, Message, prefixed_length};
 pub use event::{EpochCause, Event, Placement, TimedEvent, Timeline};
+pub use fixtures::{Change, Fixtures, GameMessage, Holder, Object, Value};
 pub use geometry::{Angle, FinePoint, Heading, Point, Rect, Vec2};
 pub use handshake::{ALPN, Hello, Identity, KNOCK_ALPN, VERSION, Welcome};
-pub use ids::{ArmorId, BoltId, EnemyId, KindId, LandId, MaterialId, NodeId, PlayerId, WeaponId};
+pub use ids::{
+    ArmorId, BoltId, DoorId, EnemyId, KindId, LandId, MaterialId, NodeId, ObjectId, PlayerId,
+    WeaponId,
+};
 pub use input::{Action, InputPacket, Nack, Pose, Probe, StampedAction, StrikeIntent, Target};
 pub use interest::Interest;
 pub use invite::{Invite, InviteError, JoinSecret, KeyPin, OnlineAddress};
@@ -50,8 +55,8 @@ pub use map::PackedMap;
 pub use name::{Name, NameError};
 pub use pace::Pace;
 pub use rulebook::{
-    DashRules, Gate, KindInfo, LandMap, PlayerRules, Rulebook, Shape, SwingRules, Tide, Tolerance,
-    WeaponInfo,
+    AttackInfo, DashRules, Door, Game, Gate, KindInfo, LandMap, PlayerRules, Rulebook, Shape,
+    SwingRules, Tide, Tolerance, WeaponInfo,
 };
 pub use stream::{ClientMessage, Control};
 pub use time::{Span, TICK, TICK_MS, TICKS_PER_S, Tick};

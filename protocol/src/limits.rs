@@ -16,6 +16,14 @@ pub const MAX_ENEMIES: usize = 8192;
 pub const MAX_BOLTS: usize = 8192;
 /// Harvest nodes in one session.
 pub const MAX_NODES: usize = 4096;
+/// Objects in one session.
+pub const MAX_OBJECTS: usize = 1024;
+/// Properties of one session, its enemies and its objects together.
+pub const MAX_PROPERTIES: usize = 4096;
+/// Properties of one player.
+pub const MAX_PLAYER_PROPERTIES: usize = 32;
+/// Hazards in one session that have yet to fall.
+pub const MAX_HAZARDS: usize = 256;
 /// Sessions in one process.
 pub const MAX_SESSIONS: usize = 4096;
 
@@ -25,6 +33,12 @@ pub const MAX_SESSIONS: usize = 4096;
 pub const MAX_LANDS: usize = 64;
 /// Entries in each of the lists of weapons, armor, enemy kinds and materials.
 pub const MAX_NAMED_THINGS: usize = 64;
+/// Attacks of one kind of enemy.
+pub const MAX_ATTACKS: usize = 8;
+/// Doors on one land.
+pub const MAX_DOORS: usize = 32;
+/// All the `meta` tables of a config together, as JSON.
+pub const MAX_META_BYTES: usize = 64 << 10;
 /// The longer side of a land, and any other distance in a config, in units.
 pub const MAX_DISTANCE: f64 = 1024.0;
 /// Any speed in a config, in units a second.
@@ -51,15 +65,17 @@ pub const MAX_UNREAD_DISPATCHES: usize = 256;
 
 // The wire
 
-/// A player's name, in bytes of UTF-8.
+/// A player's name, any name in a config, a property's key or a message's name, in bytes of UTF-8.
 pub const MAX_NAME_BYTES: usize = 32;
+/// The text of a property, of an object's label or of a game's message, in bytes of UTF-8.
+pub const MAX_TEXT_BYTES: usize = 256;
 /// A hello.
 pub const MAX_HELLO_BYTES: usize = 256;
 /// A message that a client writes after its hello.
 pub const MAX_CLIENT_MESSAGE_BYTES: usize = 1024;
 /// What a player can have the host relay in one message.
 pub const MAX_RELAY_BYTES: usize = 256;
-/// Relayed messages that a client keeps for a game that does not read them. It loses the oldest.
+/// Relays, and likewise a script's messages, that a client keeps unread. It loses the oldest.
 pub const MAX_UNREAD_RELAYS: usize = 1024;
 /// A welcome or a control message.
 pub const MAX_STREAM_MESSAGE_BYTES: usize = 4 << 20;

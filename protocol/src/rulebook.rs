@@ -25,9 +25,21 @@ pub struct Rulebook {
     pub materials: Vec<String>,
     /// The lands, by [`LandId`]. The first is home.
     pub lands: Vec<LandMap>,
+    /// The game that these rules are of.
+    pub game: Game,
+    /// The config's `meta` tables as one JSON object, or empty if it has none.
+    pub meta: String,
 }
 
-/// What all players share. No gear changes any of it.
+/// A game's name and version, as its config gives them. Either can be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct Game {
+    pub name: String,
+    pub version: String,
+}
+
+/// What all players share. A weapon can have a swing of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs)]
 pub struct PlayerRules {
@@ -91,6 +103,8 @@ pub enum Shape {
 pub struct WeaponInfo {
     pub name: String,
     pub shape: Shape,
+    /// Its own swing, in place of [`PlayerRules::swing`].
+    pub swing: Option<SwingRules>,
 }
 
 /// A kind of enemy, as far as a client needs it to draw one and time its attack.
@@ -99,8 +113,29 @@ pub struct WeaponInfo {
 pub struct KindInfo {
     pub name: String,
     pub radius: f64,
-    /// The length of its attack's `active`; none if it never attacks.
+    /// The length of its first attack's `active`; none if it never attacks.
     pub active_ticks: Option<Tick>,
+    /// Its attacks, by [`EnemyStatus::attack`](crate::EnemyStatus::attack). A version 1 recording
+    /// does not say.
+    pub attacks: Vec<AttackInfo>,
+    /// Its full HP, if it shows its HP.
+    pub max_hp: Option<u32>,
+}
+
+impl KindInfo {
+    /// The length of this attack's `active`.
+    pub fn active_ticks_of(&self, attack: u8) -> Tick {
+        let listed = self.attacks.get(usize::from(attack)).map(|attack| attack.active_ticks);
+        listed.or(self.active_ticks).unwrap_or(0)
+    }
+}
+
+/// An enemy's attack, as far as a client needs it to animate and time it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct AttackInfo {
+    pub name: String,
+    pub active_ticks: Tick,
 }
 
 /// A land: its own plane from (0, 0) to `size`. A clone shares the walls and the water.
@@ -119,6 +154,16 @@ pub struct LandMap {
     pub gates: Vec<Gate>,
     /// When it is docked; always, if none.
     pub tide: Option<Tide>,
+    /// The walls that can open, by [`DoorId`](crate::DoorId). Each is open until an event shuts it.
+    pub doors: Vec<Door>,
+}
+
+/// A named wall that the game can open and shut.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct Door {
+    pub name: String,
+    pub area: Rect,
 }
 
 impl LandMap {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::codec::{self, DecodeError, Message, require};
 use crate::limits::{MAX_CLIENT_MESSAGE_BYTES, MAX_RELAY_BYTES, MAX_STREAM_MESSAGE_BYTES};
 use crate::tactics::{Ask, Dispatch};
-use crate::{Name, PackedMap, PlayerId, Rulebook};
+use crate::{Change, GameMessage, Name, PackedMap, PlayerId, Rulebook};
 
 /// What a client writes to the stream after its hello. Each arrives once, and in order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub enum ClientMessage {
     Relay(Vec<u8>),
     /// A declaration or a question, in a turn-based encounter.
     Tactics(Ask),
+    /// A message to the game's script.
+    Game(GameMessage),
 }
 
 impl Message for ClientMessage {
@@ -26,6 +28,7 @@ impl Message for ClientMessage {
         match self {
             Self::Relay(payload) => check_relay(payload),
             Self::Tactics(_) => Ok(()),
+            Self::Game(message) => message.check(),
         }
     }
 }
@@ -46,6 +49,10 @@ pub enum Control {
     Tactics(Dispatch),
     /// A land's obstacles.
     Map(PackedMap),
+    /// What has become of objects and properties since the welcome or the last of these.
+    Changes(Vec<Change>),
+    /// A message from the game's script.
+    Game(GameMessage),
     /// A message that a later host has and this version does not. A client passes over it.
     Unknown,
 }
@@ -65,6 +72,8 @@ impl Message for Control {
         match self {
             Self::Named { .. } | Self::Unknown => Ok(()),
             Self::Map(map) => map.check(),
+            Self::Changes(changes) => changes.iter().try_for_each(Change::check),
+            Self::Game(message) => message.check(),
             Self::Rules(rulebook) => rulebook.check(),
             Self::Relayed { payload, .. } => check_relay(payload),
             Self::Tactics(dispatch) => dispatch.check(),

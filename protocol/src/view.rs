@@ -1,4 +1,4 @@
-//! What can be seen of one tick. Enemy HP and stagger meters are not in it.
+//! What can be seen of one tick. Stagger meters are not in it, nor most enemies' HP.
 
 use serde::{Deserialize, Serialize};
 
@@ -125,6 +125,10 @@ pub struct EnemyStatus {
     pub land: LandId,
     /// The kind.
     pub kind: KindId,
+    /// Which of its kind's attacks it is making, or made last.
+    pub attack: u8,
+    /// Its HP, if its kind shows it.
+    pub hp: Option<u32>,
 }
 
 /// The ground that an attack threatens. It is fixed when the telegraph begins.

@@ -8,7 +8,7 @@ use tidehost_protocol::{EnemyId, NodeId, PlayerId, StrikeIntent, Target, Tick, V
 
 use crate::player::{PendingSwing, Player};
 use crate::world::{State, TickContext};
-use crate::{Armor, Knockback, Weapon, enemy, harvest, player, shape};
+use crate::{Armor, Knockback, Weapon, enemy, harvest, hazard, player, shape};
 
 /// What the attacks of one tick would do.
 #[derive(Default)]
@@ -49,6 +49,7 @@ pub(crate) fn propose(state: &State, ctx: &TickContext, hits: &mut Hits) {
     hits.on_enemies.clear();
     hits.on_nodes.clear();
     enemy::propose_attacks(&state.enemies, &state.players, ctx, &mut hits.on_players);
+    hazard::propose(state, ctx, &mut hits.on_players);
     propose_swings(state, ctx, hits);
 }
 

@@ -15,6 +15,8 @@ pub struct PlayerFacts {
     pub status: PlayerStatus,
     /// By [`MaterialId`](tidehost_protocol::MaterialId).
     pub materials: Vec<u32>,
+    /// When an order last put the player somewhere.
+    pub moved: Option<Tick>,
 }
 
 /// The truth about an enemy, with what clients are never told.
@@ -48,6 +50,7 @@ impl World {
             pos: player.pos,
             status: player.status(&self.rules, self.view().tick),
             materials: player.materials.clone(),
+            moved: player.moved,
         })
     }
 
@@ -62,6 +65,21 @@ impl World {
                 land: swing.land,
             })
         })
+    }
+
+    /// How many of the enemies that orders have spawned are still there, the newly dead included.
+    pub fn spawned_enemies(&self) -> usize {
+        self.state.enemies.all.iter().filter(|enemy| enemy.is_by_order).count()
+    }
+
+    /// How many enemies there are, counting those spawned since the last tick.
+    pub fn enemy_count(&self) -> usize {
+        self.state.enemies.all.len()
+    }
+
+    /// How many hazards have yet to fall.
+    pub fn hazard_count(&self) -> usize {
+        self.state.hazards.len()
     }
 
     /// Exactly where each enemy was as the last tick's hits fell.

@@ -24,9 +24,12 @@ mod decimal;
 mod enemy;
 mod facts;
 mod harvest;
+mod hazard;
 pub mod limits;
+mod objects;
 mod order;
 mod player;
+mod properties;
 mod rules;
 pub mod shape;
 mod snapshot;
@@ -41,8 +44,10 @@ pub use combat::Push;
 pub use decimal::Decimal;
 pub use enemy::Meter;
 pub use facts::{EnemyFacts, PlayerFacts, SwingFacts};
-pub use order::Order;
+pub use hazard::Hazard;
+pub use order::{Order, Outcome};
 pub use player::Input;
+pub use properties::Property;
 pub use rules::{
     Armor, Attack, AttackStyle, Camp, DownedRules, EnemyKind, Gear, Knockback, Land, NodeSite,
     Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
@@ -50,7 +55,7 @@ pub use rules::{
 pub use snapshot::RULE_CODE;
 pub use stage::Stage;
 pub use terrain::Terrain;
-pub use world::World;
+pub use world::{Trigger, World};
 
 /// The seconds in one tick, for turning a speed into a step.
 pub const TICK_S: f64 = 1.0 / tidehost_protocol::TICKS_PER_S as f64;

@@ -5,10 +5,14 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{ArmorId, LandId, PlayerId, Tide, WeaponId};
+use tidehost_protocol::{
+    ArmorId, EnemyId, EpochCause, Holder, KindId, LandId, Object, ObjectId, PlayerId, Tick, Tide,
+    Vec2, WeaponId,
+};
 
 use crate::tactics::{Battlefield, Seed};
-use crate::{EnemyKind, Gear, Land, Rules, World};
+use crate::world::{State, TickContext};
+use crate::{EnemyKind, Gear, Hazard, Land, Property, Rules, World, hazard};
 
 /// A change that the host makes between two ticks. The orders and the [`Input`](crate::Input)s of
 /// each tick are all that a replay needs.
@@ -27,11 +31,40 @@ pub enum Order<R = Arc<Rules>> {
     Retune(R),
     /// Sets what the encounters that begin from now on roll from.
     Seed(Seed),
+    /// Adds an enemy that belongs to no camp.
+    Spawn { kind: KindId, land: LandId, pos: Vec2 },
+    /// Takes an enemy away, with no death.
+    RemoveEnemy(EnemyId),
+    /// Changes an enemy's kind once no attack of its is under way. It keeps its share of HP.
+    Transform { enemy: EnemyId, kind: KindId },
+    /// Has an enemy walk at this `share` of its speed for a time.
+    Slow { enemy: EnemyId, share: f64, ticks: Tick },
+    /// Adds to the HP of a player who is not down.
+    Heal { player: PlayerId, hp: u32 },
+    /// Puts a player somewhere.
+    Place { player: PlayerId, land: LandId, pos: Vec2 },
+    /// Announces damage on an area.
+    Hazard(Hazard),
+    /// Adds an object, which lasts until its land closes.
+    AddObject(Object),
+    /// Takes an object away.
+    RemoveObject(ObjectId),
+    /// Sets a property, or with none removes it.
+    Set { holder: Holder, key: String, property: Option<Property> },
+}
+
+/// What an order has made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub enum Outcome {
+    Done,
+    Enemy(EnemyId),
+    Object(ObjectId),
 }
 
 impl World {
     /// Carries out an order before the next tick. Its ids are trusted, as the rules' are.
-    pub fn apply<R: Borrow<Arc<Rules>>>(&mut self, order: &Order<R>) {
+    pub fn apply<R: Borrow<Arc<Rules>>>(&mut self, order: &Order<R>) -> Outcome {
         match *order {
             Order::Outfit { player, weapon, armor, ref materials } => {
                 let player = self.state.players.get_or_insert(player, &self.rules);
@@ -44,7 +77,49 @@ impl World {
             }
             Order::Retune(ref rules) => self.retune(rules.borrow().clone()),
             Order::Seed(seed) => self.state.encounters.seed = seed,
+            Order::Spawn { kind, land, pos } => {
+                let id =
+                    self.early(|state, ctx| state.enemies.spawn_by_order(kind, (land, pos), ctx));
+                return Outcome::Enemy(id);
+            }
+            Order::RemoveEnemy(id) => self.early(|state, ctx| state.enemies.remove(id, ctx)),
+            Order::Transform { enemy, kind } => {
+                self.early(|state, ctx| state.enemies.transform(enemy, kind, ctx));
+            }
+            Order::Slow { enemy, share, ticks } => {
+                self.state.enemies.slow(enemy, share, self.next_tick + ticks);
+            }
+            Order::Heal { player, hp } => self.state.players[player].heal_by(hp, &self.rules),
+            Order::Place { player, land, pos } => self.early(|state, ctx| {
+                state.players[player].moved = Some(ctx.tick);
+                state.players[player].arrive_at((land, pos), EpochCause::Moved, ctx);
+            }),
+            Order::Hazard(hazard) => self.early(|state, ctx| hazard::announce(state, hazard, ctx)),
+            Order::AddObject(ref object) => {
+                return Outcome::Object(self.state.add_object(object.clone()));
+            }
+            Order::RemoveObject(id) => self.state.remove_object(id),
+            Order::Set { holder, ref key, ref property } => {
+                self.state.set_property(holder, key, property.clone());
+            }
         }
+        Outcome::Done
+    }
+
+    /// Makes a change as if the next tick had begun with it.
+    pub(crate) fn early<T>(&mut self, change: impl FnOnce(&mut State, &mut TickContext) -> T) -> T {
+        let Self { rules, state, next_tick, .. } = self;
+        let (mut events, mut triggers) = Default::default();
+        let ctx = &mut TickContext {
+            tick: *next_tick,
+            rules,
+            events: &mut events,
+            triggers: &mut triggers,
+        };
+        let made = change(state, ctx);
+        state.early_events.append(&mut events);
+        state.early_triggers.append(&mut triggers);
+        made
     }
 
     /// Makes the land dock next after `wait` ticks. A land with no tide stays as it is.
@@ -109,8 +184,8 @@ impl Rules {
 
 impl Land {
     fn is_laid_out_as(&self, other: &Self) -> bool {
-        (&self.map, &self.camps, &self.nodes, &self.reinforcements)
-            == (&other.map, &other.camps, &other.nodes, &other.reinforcements)
+        (&self.map, &self.camps, &self.nodes, &self.objects, &self.reinforcements)
+            == (&other.map, &other.camps, &other.nodes, &other.objects, &other.reinforcements)
             && self.battlefield.as_deref().map(Battlefield::layout)
                 == other.battlefield.as_deref().map(Battlefield::layout)
     }

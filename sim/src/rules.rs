@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
-    ArmorId, KindId, KindInfo, LandId, LandMap, MaterialId, PlayerRules, Rulebook, Shape, Tick,
-    Vec2, WeaponId, WeaponInfo,
+    ArmorId, AttackInfo, Game, KindId, KindInfo, LandId, LandMap, MaterialId, Object, PlayerRules,
+    Rulebook, Shape, Tick, Vec2, WeaponId, WeaponInfo,
 };
 
 use crate::tactics::Battlefield;
@@ -165,6 +165,8 @@ pub struct Land {
     pub terrain: Terrain,
     pub camps: Vec<Camp>,
     pub nodes: Vec<NodeSite>,
+    /// Those that are there whenever it docks.
+    pub objects: Vec<Object>,
     pub reinforcements: Option<Reinforcements>,
     /// With one, the land holds a turn-based encounter.
     pub battlefield: Option<Arc<Battlefield>>,
@@ -225,11 +227,16 @@ impl Rules {
 
     /// The part that clients are told.
     pub fn rulebook(&self) -> Rulebook {
-        let weapon = |w: &Weapon| WeaponInfo { name: w.name.clone(), shape: w.shape };
+        let weapon = |w: &Weapon| WeaponInfo { name: w.name.clone(), shape: w.shape, swing: None };
         let kind = |kind: &EnemyKind| KindInfo {
             name: kind.name.clone(),
             radius: kind.radius,
             active_ticks: kind.attack.map(|attack| attack.active_ticks),
+            attacks: Vec::from_iter(kind.attack.map(|attack| AttackInfo {
+                name: "attack".into(),
+                active_ticks: attack.active_ticks,
+            })),
+            max_hp: None,
         };
         Rulebook {
             player: self.player,
@@ -240,6 +247,8 @@ impl Rules {
             kinds: self.kinds.iter().map(kind).collect(),
             materials: self.materials.clone(),
             lands: self.lands.iter().map(|land| land.map.clone()).collect(),
+            game: Game::default(),
+            meta: String::new(),
         }
     }
 }

@@ -32,12 +32,17 @@ fn dock(state: &mut State, land: LandId, ctx: &mut TickContext) {
     ctx.events.push(Event::Docked { land });
     state.nodes.refill(land);
     state.enemies.dock(land);
+    for object in &ctx.rules.land(land).objects {
+        state.add_object(object.clone());
+    }
 }
 
 /// Those who are away are put down at home too, and find themselves there when they come back.
 fn close(state: &mut State, land: LandId, ctx: &mut TickContext) {
     ctx.events.push(Event::Closed { land });
     state.enemies.clear(land);
+    state.clear_objects(land);
+    state.hazards.retain(|pending| pending.hazard.land != land);
     for player in state.players.iter_mut() {
         player.swings.retain(|swing| swing.land != land);
         if player.land == land {

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
-    Body, Event, LandId, MaterialId, Node, NodeId, PlayerId, Stock, Tick, View,
+    Body, Event, Fixtures, LandId, MaterialId, Node, NodeId, ObjectId, PlayerId, Stock, Tick,
+    TimedEvent, View,
 };
 
 use crate::combat::{self, Hits};
 use crate::enemy::{self, Enemies};
 use crate::harvest::Nodes;
+use crate::hazard::PendingHazard;
+use crate::objects::{self, Objects};
 use crate::player::{self, Input, Players};
+use crate::properties::Properties;
 use crate::tactics::Encounters;
 use crate::{Rules, tide};
 
@@ -21,7 +25,22 @@ pub struct World {
     pub(crate) next_tick: Tick,
     hits: Hits,
     events: Vec<Event>,
+    triggers: Vec<Trigger>,
     view: View,
+}
+
+/// Something that happened which no rule acts on and no client is told of. It is for a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Trigger {
+    /// The last of a camp is gone. `camp` is an index into the land's camps.
+    CampCleared { land: LandId, camp: usize },
+    /// A player came into a region. `region` is an index into the land's regions.
+    Entered { player: PlayerId, land: LandId, region: usize },
+    /// A standing player began to touch an object.
+    Touched { player: PlayerId, object: ObjectId },
+    /// A player used an object.
+    Interacted { player: PlayerId, object: ObjectId },
 }
 
 /// All that one tick leaves for the next. A snapshot and a digest hold every field of it.
@@ -31,6 +50,13 @@ pub(crate) struct State {
     pub enemies: Enemies,
     pub nodes: Nodes,
     pub encounters: Encounters,
+    pub fixtures: Fixtures,
+    pub properties: Properties,
+    pub objects: Objects,
+    pub hazards: Vec<PendingHazard>,
+    /// What orders have caused since the last tick. It counts as the next tick's.
+    pub early_events: Vec<Event>,
+    pub early_triggers: Vec<Trigger>,
     /// Lands whose window an order has cut short. They close as the next tick begins.
     pub sent_away: Vec<LandId>,
 }
@@ -40,6 +66,7 @@ pub(crate) struct TickContext<'a> {
     pub tick: Tick,
     pub rules: &'a Rules,
     pub events: &'a mut Vec<Event>,
+    pub triggers: &'a mut Vec<Trigger>,
 }
 
 impl World {
@@ -50,10 +77,16 @@ impl World {
             enemies: Enemies::new(&rules),
             nodes: Nodes::new(&rules),
             encounters: Encounters::new(),
+            fixtures: Fixtures::default(),
+            properties: Properties::default(),
+            objects: Objects::default(),
+            hazards: Vec::new(),
+            early_events: Vec::new(),
+            early_triggers: Vec::new(),
             sent_away: Vec::new(),
         };
-        let (hits, events, view) = Default::default();
-        Self { rules, state, next_tick: 0, hits, events, view }
+        let (hits, events, triggers, view) = Default::default();
+        Self { rules, state, next_tick: 0, hits, events, triggers, view }
     }
 
     /// Runs one tick, and returns what happened in it.
@@ -61,10 +94,10 @@ impl World {
     /// Each player's inputs must come in the order made; the order among players does not matter.
     /// The caller keeps the number of present players within `max_players`.
     pub fn step(&mut self, inputs: impl IntoIterator<Item = (PlayerId, Input)>) -> &[Event] {
-        self.events.clear();
-        let ctx =
-            &mut TickContext { tick: self.next_tick, rules: &self.rules, events: &mut self.events };
-        let state = &mut self.state;
+        let Self { rules, state, events, triggers, .. } = self;
+        events.splice(.., state.early_events.drain(..));
+        triggers.splice(.., state.early_triggers.drain(..));
+        let ctx = &mut TickContext { tick: self.next_tick, rules, events, triggers };
 
         tide::update(state, ctx);
         player::take_inputs(&mut state.players, inputs, &mut state.encounters.declarations, ctx);
@@ -80,6 +113,16 @@ impl World {
     /// What happened in the last tick.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    /// What else happened in it.
+    pub fn triggers(&self) -> &[Trigger] {
+        &self.triggers
+    }
+
+    /// The earlier events that still hold, for someone who joins now.
+    pub fn ongoing(&self) -> Vec<TimedEvent> {
+        self.state.hazards.iter().map(PendingHazard::announcement).collect()
     }
 
     /// What clients see after the last tick.
@@ -107,7 +150,10 @@ fn advance(state: &mut State, ctx: &mut TickContext) {
 /// What this tick's choices lead to: the hits land, and then the rounds that are due are fought.
 fn apply(state: &mut State, hits: &Hits, ctx: &mut TickContext) {
     combat::apply(state, hits, ctx);
+    state.hazards.retain(|hazard| hazard.falls_on() > ctx.tick);
     state.encounters.run(&mut state.players, ctx);
+    objects::meet_players(state, ctx);
+    state.follow_holders(ctx.events);
 }
 
 /// The state as clients may know it, quantised once for all of them.

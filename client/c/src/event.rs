@@ -149,6 +149,7 @@ impl From<Confirmed> for TidehostEvent {
             Event::Closing { land, in_ticks } => {
                 (e.kind, e.land, e.due) = (Kind::Closing, land.0.into(), time + seconds(in_ticks));
             }
+            Event::Hazard { .. } | Event::Door { .. } => {}
             Event::Closed { land } => (e.kind, e.land) = (Kind::Closed, land.0.into()),
         }
         e
@@ -165,6 +166,7 @@ impl From<EpochCause> for TidehostCause {
             EpochCause::Respawn => Self::Respawn,
             EpochCause::Downed => Self::Downed,
             EpochCause::Stall => Self::Stall,
+            EpochCause::Moved => Self::Crossing,
         }
     }
 }

@@ -107,7 +107,9 @@ impl Tally {
                 EpochCause::Correction => self.counts.corrections += 1,
                 EpochCause::Crossing => self.counts.crossings += 1,
                 EpochCause::Deposit => self.counts.deposits += 1,
-                EpochCause::Joined | EpochCause::Stall => self.unconfirmed.clear(),
+                EpochCause::Joined | EpochCause::Stall | EpochCause::Moved => {
+                    self.unconfirmed.clear()
+                }
                 EpochCause::Respawn | EpochCause::Downed => {}
             },
             Event::EnemyDied { enemy } => {

@@ -42,7 +42,15 @@ pub(super) fn world(root: &mut Section, context: &LandContext) -> (Vec<Land>, Ve
         let reinforcements =
             section.optional_table("reinforcements", |at| reinforcements(at, &ground, context));
         let battlefield = battlefield(section, name == HOME, context.tactics);
-        Land { map: ground.map, terrain: ground.terrain, camps, nodes, reinforcements, battlefield }
+        Land {
+            map: ground.map,
+            terrain: ground.terrain,
+            camps,
+            nodes,
+            objects: Vec::new(),
+            reinforcements,
+            battlefield,
+        }
     });
 
     let total = |count: &dyn Fn(&Land) -> usize| lands.iter().map(count).sum::<usize>();

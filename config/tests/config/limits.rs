@@ -82,7 +82,18 @@ fn play(config: &Config) -> Result<Welcome, DecodeError> {
     };
     let (rulebook, view) = (Arc::new(rules.rulebook()), Arc::new(world.view().clone()));
     let you = Some((you, placement));
-    Welcome::decode(&Welcome { you, names: Vec::new(), rulebook, maps: Vec::new(), view }.encode())
+    Welcome::decode(
+        &Welcome {
+            you,
+            names: Vec::new(),
+            rulebook,
+            maps: Vec::new(),
+            view,
+            ongoing: Vec::new(),
+            changes: Vec::new(),
+        }
+        .encode(),
+    )
 }
 
 #[test]

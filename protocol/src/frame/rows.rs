@@ -151,7 +151,15 @@ impl Status for EnemyStatus {
         } else {
             self.area
         };
-        Self { phase, span, area, land, kind }
+        let rare = Self { phase, span, area, land, kind, ..*self };
+        if !f.flag((20, 0), (self.attack, self.hp) != (actual.attack, actual.hp)) {
+            return rare;
+        }
+        let attack = f.number((21, 0), 0, actual.attack);
+        let hp = f
+            .flag((22, 0), actual.hp.is_some())
+            .then(|| f.number((23, 0), self.hp.unwrap_or(0), actual.hp.unwrap_or(0)));
+        Self { attack, hp, ..rare }
     }
 }
 

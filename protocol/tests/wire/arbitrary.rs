@@ -46,8 +46,9 @@ fn probe() -> impl Strategy<Value = Option<Probe>> {
 }
 
 prop_compose! {
-    pub fn hello()(secret: [u8; 16], identity: [u8; 32], name in name(), watch: bool) -> Hello {
-        Hello { version: VERSION, secret: JoinSecret(secret), identity: Identity(identity), name, watch }
+    pub fn hello()(secret: [u8; 16], identity: [u8; 32], name in name(), watch: bool, game in of((name(), name()))) -> Hello {
+        let game = game.map(|(name, version)| Game { name: name.to_string(), version: version.to_string() });
+        Hello { version: VERSION, secret: JoinSecret(secret), identity: Identity(identity), name, watch, game }
     }
 }
 
@@ -70,12 +71,13 @@ prop_compose! {
 }
 
 prop_compose! {
-    fn action()(pose in pose(), kind in 0..4, id in word(), swing_id: u16, aim: u16) -> StampedAction {
+    fn action()(pose in pose(), kind in 0..5, id in word(), swing_id: u16, aim: u16) -> StampedAction {
         let strike = |target| Action::Strike(StrikeIntent { swing_id, aim: Angle(aim), target });
         let action = match kind {
             0 => strike(Target::Enemy),
             1 => strike(Target::Node(NodeId(id))),
             2 => Action::Dash,
+            3 => Action::Interact(ObjectId(id)),
             _ => Action::Revive(PlayerId(id)),
         };
         StampedAction { pose, action }
@@ -107,11 +109,11 @@ prop_compose! {
 
 prop_compose! {
     fn placement()(
-        epoch in word(), cause in 0..7_usize, land: u8, (x, y) in xy(), downed: bool,
+        epoch in word(), cause in 0..8_usize, land: u8, (x, y) in xy(), downed: bool,
         dash in of(long()), swing in of(long()),
     ) -> Placement {
         use EpochCause::*;
-        let cause = [Joined, Correction, Crossing, Deposit, Respawn, Downed, Stall][cause];
+        let cause = [Joined, Correction, Crossing, Deposit, Respawn, Downed, Stall, Moved][cause];
         let timeline = Timeline { dash, swing };
         Placement { epoch, cause, land: LandId(land), pos: FinePoint { x, y }, downed, timeline }
     }
@@ -119,7 +121,7 @@ prop_compose! {
 
 prop_compose! {
     pub fn event()(
-        kind in 0..16_usize, [a, b, amount] in [word(), word(), word()], small: u8, swing_id: u16,
+        kind in 0..18_usize, [a, b, amount] in [word(), word(), word()], small: u8, swing_id: u16,
         (ticks, active_ticks) in (long(), long()), area in area(), placement in placement(),
     ) -> Event {
         let (player, enemy, land, damage) = (PlayerId(a), EnemyId(b), LandId(small), amount);
@@ -140,6 +142,8 @@ prop_compose! {
             Event::Docked { land },
             Event::Closing { land, in_ticks: ticks },
             Event::Closed { land },
+            Event::Hazard { id: enemy, land, area, warning_ticks: ticks },
+            Event::Door { land, door: DoorId(small), is_shut: a < b },
         ][kind]
     }
 }
@@ -159,11 +163,12 @@ prop_compose! {
 
 prop_compose! {
     fn enemy_status()(
-        phase in 0..6_usize, span in span(), area in of(area()), land: u8, kind: u8,
+        phase in 0..6_usize, span in span(), area in of(area()), [land, kind, attack]: [u8; 3],
+        hp in of(word()),
     ) -> EnemyStatus {
         use EnemyPhase::*;
         let phase = [Idle, Telegraph, Active, Recovery, Staggered, Dead][phase];
-        EnemyStatus { phase, span, area, land: LandId(land), kind: KindId(kind) }
+        EnemyStatus { phase, span, area, land: LandId(land), kind: KindId(kind), attack, hp }
     }
 }
 
@@ -237,7 +242,7 @@ prop_compose! {
         let mut rulebook = Arc::unwrap_or_clone(crate::goldens::welcome().rulebook);
         (rulebook.player.speed, rulebook.lands[0].size) = (speed, Vec2 { x, y });
         let you = (tick % 4 > 0).then_some((view.players[0].id, Placement { land, ..placement }));
-        Welcome { you, names, rulebook: rulebook.into(), maps: Vec::new(), view: view.into() }
+        Welcome { you, names, rulebook: rulebook.into(), maps: Vec::new(), view: view.into(), ..crate::goldens::welcome() }
     }
 }
 

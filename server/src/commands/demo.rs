@@ -184,5 +184,6 @@ fn describe(client: &Client, event: Event) -> Option<(&'static str, String)> {
         }
         Event::Closed { land: id } => ("tide", format!("{} leaves with the tide", land(id))),
         Event::Knockback { .. } | Event::Left { .. } | Event::LateDashHit { .. } => return None,
+        Event::Hazard { .. } | Event::Door { .. } => return None,
     })
 }

@@ -10,6 +10,7 @@ use super::attack::Telegraph;
 use super::brain::{Brain, Orders};
 use super::camps::CampSlot;
 use super::crowd::{Crowd, DiscId};
+use super::orders::Slow;
 use crate::combat::PendingKnockback;
 use crate::world::TickContext;
 use crate::{EnemyKind, Meter, Push, Rules, TICK_S, Terrain};
@@ -35,6 +36,7 @@ pub(crate) struct Enemy {
     pub(super) corpse: Option<Span>,
     /// The step that it takes on each tick until it next thinks.
     pub(super) stride: Vec2,
+    pub(super) slow: Slow,
     /// None before its first thought.
     pub(super) next_thought: Option<Tick>,
     pub(super) recovery: Span,
@@ -47,6 +49,10 @@ pub(crate) struct Enemy {
     pub(super) telegraph: Option<Telegraph>,
 
     pub hp: u32,
+    /// Whether an order made it, and not a camp or reinforcements.
+    pub is_by_order: bool,
+    /// The kind that it becomes when its attack ends.
+    pub(super) next_kind: Option<KindId>,
     pub meter: Meter,
     /// The longest knockback that has not begun.
     #[serde(rename = "shove")]
@@ -83,6 +89,9 @@ impl Enemy {
             disc,
             camp_slot: None,
             stride: Vec2::ZERO,
+            slow: Slow::default(),
+            is_by_order: false,
+            next_kind: None,
             wanted_facing: facing,
             telegraph: None,
             recovery: Span::default(),
@@ -101,7 +110,7 @@ impl Enemy {
     pub(crate) fn status(&self, tick: Tick) -> EnemyStatus {
         let (phase, span) = self.phase(tick);
         let area = self.telegraph.as_ref().map(|telegraph| telegraph.area);
-        EnemyStatus { phase, span, area, land: self.land, kind: self.kind }
+        EnemyStatus { phase, span, area, land: self.land, kind: self.kind, attack: 0, hp: None }
     }
 
     /// A recovery keeps running during a stagger, and what is left of it follows.
@@ -156,8 +165,11 @@ impl Enemy {
             self.leap(crowd, ctx);
         } else if let Some(step) = self.push.next() {
             self.travel(step, self.has_brain, crowd, ctx);
-        } else if self.stride != Vec2::ZERO && !self.travel(self.stride, true, crowd, ctx) {
-            self.stride = Vec2::ZERO;
+        } else if self.stride != Vec2::ZERO {
+            let share = if ctx.tick < self.slow.until { self.slow.share } else { 1.0 };
+            if share > 0.0 && !self.travel(self.stride * share, true, crowd, ctx) {
+                self.stride = Vec2::ZERO;
+            }
         }
     }
 

@@ -82,6 +82,7 @@ pub(crate) fn settle(enemies: &mut Enemies, ctx: &mut TickContext) {
             enemy.die(shared, ctx);
         } else if resolves || enemy.telegraph.is_none() {
             enemy.start_recovery(ctx);
+            enemy.take_next_kind(shared, ctx);
             enemy.start_stagger_and_knockback(ctx);
         }
     }

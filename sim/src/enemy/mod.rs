@@ -12,6 +12,7 @@ mod damage;
 mod distance;
 mod idle;
 mod lunge;
+mod orders;
 mod party;
 mod pursuit;
 mod reinforcements;
@@ -48,6 +49,8 @@ pub(crate) struct Enemies {
     pub all: Vec<Enemy>,
     pub bolts: Bolts,
     pub next_id: EnemyId,
+    /// Whether any has been removed on this tick.
+    pub has_lost_any: bool,
     #[serde(rename = "commons")]
     shared: Shared,
     /// By land.
@@ -76,6 +79,7 @@ impl Enemies {
             all: Vec::new(),
             bolts: Bolts::default(),
             next_id: EnemyId(0),
+            has_lost_any: false,
             shared: Shared { party, crowd, tokens, router, camps: Camps::new(rules) },
             budgets: vec![Budget::default(); rules.lands.len()],
             resolving: Vec::new(),
@@ -119,6 +123,7 @@ impl Enemies {
         for enemy in self.all.extract_if(.., |enemy| enemy.land == land).filter(Enemy::is_alive) {
             self.shared.crowd.remove(enemy.disc);
         }
+        self.has_lost_any = true;
         self.shared.camps.reset(land, false);
         self.bolts.clear(land);
     }
@@ -166,7 +171,7 @@ pub(crate) fn act(enemies: &mut Enemies, players: &Players, ctx: &mut TickContex
     camps::populate(enemies, ctx);
     reinforcements::buy(enemies, ctx);
 
-    let Enemies { all, bolts, shared, resolving, .. } = enemies;
+    let Enemies { all, bolts, shared, resolving, has_lost_any, .. } = enemies;
     resolving.clear();
     let mut at = 0;
     all.retain_mut(|enemy| {
@@ -178,6 +183,7 @@ pub(crate) fn act(enemies: &mut Enemies, players: &Players, ctx: &mut TickContex
         resolving.extend(enemy.resolves_on(ctx.tick).then_some(at));
         let stays = enemy.corpse.is_none_or(|corpse| ctx.tick < corpse.end);
         at += usize::from(stays);
+        *has_lost_any |= !stays;
         stays
     });
     shared.router.serve(all, &shared.party, ctx);

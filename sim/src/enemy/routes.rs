@@ -168,6 +168,11 @@ impl Router {
         self.batch.reserve_exact(enemies.saturating_sub(self.batch.len()));
     }
 
+    pub(super) fn forget(&mut self, enemy: EnemyId) {
+        self.requests.retain(|request| request.enemy != enemy);
+        self.batch.retain(|request| request.enemy != enemy);
+    }
+
     /// Answers requests until this tick's effort is spent.
     pub(super) fn serve(&mut self, enemies: &mut [Enemy], party: &Party, ctx: &TickContext) {
         let mut effort = EFFORT + EFFORT_PER_ENEMY * enemies.len() as u32;

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use tidehost_protocol::{KindId, LandId, Vec2};
 
 use super::{Enemies, Shared};
-use crate::Rules;
 use crate::terrain::{Destination, Ends};
 use crate::world::TickContext;
+use crate::{Rules, World};
 
 /// Steps of this angle spread any number of spots evenly, as in a sunflower.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
@@ -34,6 +34,19 @@ pub(super) enum Crowded {
 /// How far outward the search for spots around a camp has come.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Spiral(u32);
+
+impl World {
+    /// The free spot for an enemy of this kind that is nearest to `pos`, if there is one near it.
+    pub fn free_spot(&self, kind: KindId, land: LandId, pos: Vec2) -> Option<Vec2> {
+        let (terrain, radius) = (&self.rules.land(land).terrain, self.rules.kind(kind).radius);
+        let spots = (0..SPOTS).map(|spot| camp_spot(pos, radius, spot).0);
+        std::iter::once(pos).chain(spots).find(|&spot| {
+            self.state.enemies.shared.crowd.has_room(land, spot, radius, None)
+                && terrain.fits(spot, radius)
+                && terrain.is_clear(pos, spot, 0.0)
+        })
+    }
+}
 
 impl Spiral {
     /// The next spot for a body of `radius` in a camp of this many `heads`.

@@ -64,6 +64,13 @@ impl Player {
         (self.hp, self.healing, self.downed) = (hp, 0, None);
     }
 
+    /// Only an ally gets the downed up.
+    pub(crate) fn heal_by(&mut self, hp: u32, rules: &Rules) {
+        if self.downed.is_none() {
+            self.hp = self.hp.saturating_add(hp).min(rules.player.max_hp);
+        }
+    }
+
     pub(crate) fn cap_hp(&mut self, max_hp: u32) {
         self.hp = self.hp.min(max_hp);
     }

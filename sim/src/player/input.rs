@@ -66,7 +66,8 @@ pub(crate) fn take_inputs(
         match (input, players.place(id)) {
             (Input::Join, _) => players.get_or_insert(id, ctx.rules).receive(input, ctx.tick),
             (Input::Forget, Ok(at)) if !players.all[at].is_present() => {
-                drop(players.all.remove(at))
+                players.all.remove(at);
+                players.has_lost_any = true;
             }
             (Input::Declare(declaration), _) => declarations.push((id, declaration)),
             (_, Ok(at)) => players.all[at].receive(input, ctx.tick),
@@ -112,6 +113,7 @@ fn take_action(players: &mut Players, at: usize, stamped: StampedAction, ctx: &m
             Action::Strike(intent) => player.strike(intent, pose.stamp, is_fresh, ctx),
             Action::Dash => player.dash(pose.stamp, is_fresh, ctx),
             Action::Revive(_) => player.is_idle(pose.stamp, ctx),
+            Action::Interact(_) => true,
         };
     if is_legal {
         player.last_action = pose.stamp;
@@ -120,6 +122,8 @@ fn take_action(players: &mut Players, at: usize, stamped: StampedAction, ctx: &m
         player.count_lost_action();
     } else if let Action::Revive(body) = action {
         revive::start(players, at, body, ctx);
+    } else if let Action::Interact(object) = action {
+        player.interaction = Some((object, player.pos));
     }
 }
 

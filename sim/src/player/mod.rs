@@ -11,7 +11,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
-    Heading, LandId, PlayerId, PlayerState, PlayerStatus, Span, Tick, Timeline, Vec2,
+    Heading, LandId, ObjectId, PlayerId, PlayerState, PlayerStatus, Span, Tick, Timeline, Vec2,
 };
 
 use allowance::Allowance;
@@ -39,6 +39,10 @@ pub(crate) struct Player {
     pub materials: Vec<u32>,
     /// Swings that have not resolved. A late one can still be here when the next arrives.
     pub swings: Vec<PendingSwing>,
+    /// What the player has asked to use on this tick, and from where.
+    pub interaction: Option<(ObjectId, Vec2)>,
+    /// When an order last put the player somewhere.
+    pub moved: Option<Tick>,
 
     /// None while the player is away and has no body.
     seat: Option<Seat>,
@@ -79,6 +83,8 @@ impl Player {
             gear: rules.starting_gear,
             materials: vec![0; rules.materials.len()],
             swings: Vec::with_capacity(2),
+            interaction: None,
+            moved: None,
             seat: None,
             arrived: 0,
             epoch: 0,
@@ -139,6 +145,8 @@ impl Player {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Players {
     all: Vec<Player>,
+    /// Whether any has been forgotten on this tick.
+    pub has_lost_any: bool,
     #[serde(skip)]
     search: RouteSearch,
 }

@@ -63,7 +63,17 @@ impl Player {
 
     /// Puts the player at the spawn of `land`. Nobody is down at home.
     pub(crate) fn arrive(&mut self, land: LandId, cause: EpochCause, ctx: &mut TickContext) {
-        (self.land, self.pos) = (land, ctx.rules.land(land).map.spawn);
+        self.arrive_at((land, ctx.rules.land(land).map.spawn), cause, ctx);
+    }
+
+    /// No attack that was announced before this can hit the player.
+    pub(crate) fn arrive_at(
+        &mut self,
+        (land, pos): (LandId, Vec2),
+        cause: EpochCause,
+        ctx: &mut TickContext,
+    ) {
+        (self.land, self.pos) = (land, pos);
         self.arrived = ctx.tick;
         self.channel = None;
         if land == LandId::HOME && self.downed.is_some() {

@@ -100,7 +100,7 @@ fn play_in(session: Session, bytes: &[u8]) -> bool {
             58..60 => harness.connect(client, input.byte()),
             60 => harness.disconnect(client),
             61 => harness.turn_tide(LandId(1 + client as u8 % 3)),
-            62 => harness.session.order(Order::Retune(TUNINGS[client % TUNINGS.len()].clone())),
+            62 => _ = harness.session.order(Order::Retune(TUNINGS[client % TUNINGS.len()].clone())),
             _ => harness.session.note_stall(),
         }
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use tidehost_protocol::Name;
 
+use super::OrderTable;
 use crate::storage::save::Tag;
 
 /// A console command.
@@ -131,6 +132,15 @@ pub enum Command {
     Dock(Where),
     /// Send a land away now, which puts everyone on it down at home
     Close(Where),
+    /// Give any order that a script could, such as `order spawn kind=rusher land=marsh pos=[9,9]`
+    Order {
+        #[command(flatten)]
+        #[serde(flatten)]
+        within: Within,
+        #[command(flatten)]
+        #[serde(flatten)]
+        table: OrderTable,
+    },
     /// Open a session; with --party, one with a new invite and nothing in it
     Open(Within),
     /// End a session; gear and materials are kept for its next opening, but a party's materials become parcels

@@ -34,6 +34,9 @@ impl Display for Reply {
                 players.iter().try_for_each(|player| write!(f, "\n{player}"))?;
                 watchers.iter().try_for_each(|watcher| write!(f, "\n{watcher}"))
             }
+            Self::Ordered { enemy: Some(id), .. } => write!(f, "Spawned enemy {id}."),
+            Self::Ordered { object: Some(id), .. } => write!(f, "Added object {id}."),
+            Self::Ordered { .. } => f.write_str("Done."),
             Self::Kicked { player } => write!(f, "Kicked {player}."),
             Self::Banned { player, guest_links } => {
                 write!(

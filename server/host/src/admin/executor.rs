@@ -118,6 +118,9 @@ impl CommandExecutor {
             Command::Settle { parcels } => self.settle(parcels),
             Command::Dock(land) => self.on_sim(move |all| move_tide(&land, true, all)).await,
             Command::Close(land) => self.on_sim(move |all| move_tide(&land, false, all)).await,
+            Command::Order { table, within } => {
+                self.on_sim(move |all| super::order::give(table, within, all)).await
+            }
             Command::Open(within) => self.open(within).await,
             Command::End(within) => self.end(within).await,
             Command::Parties => self.parties().await,
@@ -165,6 +168,7 @@ fn needs_disk(command: &Command) -> bool {
     use Command::*;
     matches!(command, Ban(_) | Unban { .. } | Open(_) | End(_) | Admit { .. })
         || matches!(command, Give { .. } | Spend { .. } | Grant { .. } | Forget(_))
+        || matches!(command, Order { table, .. } if table.changes_the_save())
         || matches!(command, Checkpoint(_) | Collect(_) | Parcels | Settle { .. })
 }
 

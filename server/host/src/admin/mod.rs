@@ -10,6 +10,7 @@ mod invites;
 pub mod limits;
 pub mod local;
 mod lookup;
+mod order;
 mod parcels;
 mod parties;
 mod players;
@@ -24,6 +25,7 @@ use crate::admin::limits::CONSOLE_QUEUE_DEPTH;
 pub use command::{Amount, Command, NotACommand, Where, Who, Within};
 pub(crate) use executor::CommandExecutor;
 pub(crate) use invites::GuestLinks;
+pub use order::OrderTable;
 pub use parties::PartyPolicy;
 pub(crate) use parties::resume;
 pub use reply::{

@@ -58,7 +58,7 @@ pub(crate) fn resume(
         sessions.open.entry(number).or_insert_with(|| {
             invites.open(friends(number));
             let mut session = Session::new(rules.clone());
-            session.restore(save.records(number));
+            session.restore(save, number);
             recorder.iter().for_each(|recorder| session.record_to(recorder, number));
             session
         });

@@ -84,6 +84,12 @@ pub enum Reply {
     Forgotten {
         player: Person,
     },
+    Ordered {
+        session: usize,
+        /// The id of what the order made, if it made anything.
+        enemy: Option<u32>,
+        object: Option<u32>,
+    },
     Tide {
         session: usize,
         land: LandStatus,

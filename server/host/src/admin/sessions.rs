@@ -55,7 +55,7 @@ impl CommandExecutor {
         let invite = self.invites.open(friends(number)).to_string();
         let (mut session, records) = (Session::new(self.rules.clone()), self.save.records(number));
         self.invites.open_all_personal(number, &records);
-        session.restore(records);
+        session.restore(&self.save, number);
         self.recorder.iter().for_each(|recorder| session.record_to(recorder, number));
         self.on_sim(move |sessions| {
             if sessions.open.len() >= MAX_SESSIONS {

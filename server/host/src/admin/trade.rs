@@ -147,28 +147,18 @@ fn find_gear(typed: &str, rules: &Rules) -> Result<(&'static str, String), Refus
 }
 
 fn spend(record: &mut Record, price: &Amount, rules: &Rules) -> Result<(), Refusal> {
-    let (material, stock) = stock(record, &price.material, rules)?;
-    let short = format!("nothing was spent: {} {material:?} needed, {stock} left", price.amount);
-    *stock = stock.checked_sub(price.amount).ok_or_else(|| Reason::NotEnough.because(short))?;
-    Ok(())
+    let material = find_material(record, &price.material, rules)?;
+    record.spend(&material, price.amount).map_err(|why| Reason::NotEnough.because(why))
 }
 
 fn grant(record: &mut Record, gift: &Amount, rules: &Rules) -> Result<(), Refusal> {
-    let (material, stock) = stock(record, &gift.material, rules)?;
-    let over =
-        || Reason::Conflict.because(format!("nobody can hold over {} {material:?}", u32::MAX));
-    *stock = stock.checked_add(gift.amount).ok_or_else(over)?;
-    Ok(())
+    let material = find_material(record, &gift.material, rules)?;
+    record.grant(&material, gift.amount).map_err(|why| Reason::Conflict.because(why))
 }
 
 /// A material that the config no longer names can still be traded by one who has it.
-fn stock<'a>(
-    record: &'a mut Record,
-    typed: &str,
-    rules: &Rules,
-) -> Result<(String, &'a mut u32), Refusal> {
+fn find_material(record: &Record, typed: &str, rules: &Rules) -> Result<String, Refusal> {
     let retired = record.materials.keys().filter(|name| !rules.materials.contains(name));
     let names: Vec<_> = rules.materials.iter().chain(retired).map(String::as_str).collect();
-    let name = names[position(typed, &names, "material")?].to_owned();
-    Ok((name.clone(), record.materials.entry(name).or_default()))
+    Ok(names[position(typed, &names, "material")?].to_owned())
 }

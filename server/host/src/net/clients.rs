@@ -227,6 +227,9 @@ impl Clients {
                     Some(ClientMessage::Tactics(ask)) if is_taken => {
                         request(Request::Tactics { connection: id, ask });
                     }
+                    Some(ClientMessage::Game(message)) if is_taken => {
+                        request(Request::Message { connection: id, message });
+                    }
                     held => {
                         self.throttled.extend((held.is_some() || !may_speak).then_some(id));
                         client.held = held;

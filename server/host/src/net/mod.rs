@@ -20,6 +20,7 @@ mod iroh;
 pub mod limits;
 mod online;
 mod replicator;
+mod slow_state;
 pub mod webtransport;
 
 use std::collections::BTreeMap;

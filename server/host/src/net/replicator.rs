@@ -18,6 +18,7 @@ use super::limits::{
     CONTROL_QUEUE_DEPTH, MAX_INPUT_BURST, MAX_INPUTS_PER_S, RELAY_BYTES_PER_S,
     RELAY_OVERHEAD_BYTES, WELCOME_TIMEOUT,
 };
+use super::slow_state::{Follower, SlowState, Update};
 use super::{Transport, Transports};
 use crate::session::{ConnectionId, Notice, Request, SessionOutput};
 
@@ -46,6 +47,7 @@ struct Member {
     player: Option<PlayerId>,
     focus: Focus,
     frames: FrameSender,
+    slow_state: Follower,
     /// The last tick on which the welcome was still leaving, so that no frame could be acknowledged.
     welcomed_tick: Tick,
 }
@@ -96,19 +98,36 @@ impl Replicator {
         tick_at: Instant,
         to: &mut impl Transports,
     ) -> u64 {
-        let SessionOutput { view, events, notices, urgent, is_frame, interest_radius } = output;
+        let SessionOutput {
+            view,
+            rulebook,
+            fixtures,
+            events,
+            notices,
+            urgent,
+            is_frame,
+            interest_radius,
+        } = output;
         self.interest_radius = interest_radius;
         let tick = view.tick;
         self.broadcast.advance(view, events);
+        // This comes first, so that a game's message finds the changes made before it.
+        let mut update = Update::to(SlowState { rulebook, fixtures });
+        for (&id, peer) in &mut self.peers {
+            let Some(Member { slow_state, .. }) = &mut peer.member else { continue };
+            if update.is_due(slow_state, tick)
+                && let Some(transport) = to.get(id)
+            {
+                update.send(slow_state, tick, transport);
+            }
+        }
         for notice in notices {
             match notice {
-                Notice::Admitted { connection, name, player, welcome } => {
-                    self.admit(connection, name, player, *welcome, to);
+                Notice::Admitted { connection, name, player, mut welcome } => {
+                    let slow_state = update.begin(&mut welcome);
+                    self.admit(connection, name, player, (*welcome, slow_state), to);
                 }
                 Notice::Dismissed { connection, reason } => self.dismiss(connection, reason, to),
-                Notice::Rules(rulebook) => {
-                    self.tell(None, &Control::Rules(rulebook.without_obstacles().into()), to);
-                }
                 Notice::Told { connection, control } => self.tell(connection, &control, to),
             }
         }
@@ -234,7 +253,7 @@ impl Replicator {
         connection: ConnectionId,
         name: Name,
         player: Option<PlayerId>,
-        mut welcome: Welcome,
+        (mut welcome, slow_state): (Welcome, Follower),
         to: &mut impl Transports,
     ) {
         if let Some(player) = player {
@@ -251,8 +270,14 @@ impl Replicator {
             maps.iter().for_each(|map| transport.send_on_stream(map.encode_prefixed().into()));
             let mut frames = FrameSender::new(welcome.view.clone());
             frames.interest = interest;
-            peer.member =
-                Some(Member { name, player, focus, frames, welcomed_tick: welcome.view.tick });
+            peer.member = Some(Member {
+                name,
+                player,
+                focus,
+                frames,
+                slow_state,
+                welcomed_tick: welcome.view.tick,
+            });
         }
     }
 
@@ -262,6 +287,10 @@ impl Replicator {
         let told = self.members().map(|(id, _)| id).filter(|&id| one.is_none_or(|one| one == id));
         for connection in Vec::from_iter(told) {
             match to.get(connection) {
+                // As with a relay, a client that is far behind misses it and stays in.
+                Some(transport)
+                    if matches!(control, Control::Game(_))
+                        && transport.unsent_messages() >= CONTROL_QUEUE_DEPTH / 2 => {}
                 Some(transport) if transport.unsent_messages() < CONTROL_QUEUE_DEPTH => {
                     transport.send_on_stream(message.clone());
                 }

@@ -86,6 +86,8 @@ impl Session {
                 rulebook: self.rulebook.clone(),
                 maps: Vec::new(),
                 view: Arc::new(view.clone()),
+                ongoing: self.world.ongoing(),
+                changes: Vec::new(),
             });
             self.notices.push(Notice::Admitted { connection, name, player, welcome });
             self.show_boards(connection);

@@ -1,4 +1,4 @@
-//! What a session's players own, by name. The world holds a copy, by id, of the part that it knows.
+//! What a session saves, by name. The world holds a copy, by id, of the part that it knows.
 
 use std::collections::BTreeSet;
 
@@ -6,18 +6,21 @@ use tidehost_protocol::{ArmorId, PlayerId, WeaponId};
 use tidehost_sim::Rules;
 
 use crate::storage::Order;
-use crate::storage::save::{PlayerKey, Record, Records};
+use crate::storage::save::{Contents, PlayerKey, Properties, Record, Records};
 
 #[derive(Default)]
 pub(crate) struct Ledger {
     records: Records,
     /// Those that the save has yet to hear of.
     changed: BTreeSet<PlayerKey>,
+    /// The session's own.
+    properties: Properties,
+    have_properties_changed: bool,
 }
 
 impl Ledger {
-    pub(super) fn new(records: Records) -> Self {
-        Self { records, changed: BTreeSet::new() }
+    pub(super) fn new(records: Records, properties: Properties) -> Self {
+        Self { records, properties, ..Self::default() }
     }
 
     pub(crate) fn records(&self) -> &Records {
@@ -33,14 +36,28 @@ impl Ledger {
         }
     }
 
-    pub(super) fn has_changes(&self) -> bool {
-        !self.changed.is_empty()
+    pub(super) fn properties(&self) -> &Properties {
+        &self.properties
     }
 
-    /// None for a player who now has nothing to keep.
-    pub(super) fn take_changes(&mut self) -> impl Iterator<Item = (PlayerKey, Option<Record>)> {
-        let changed = std::mem::take(&mut self.changed);
-        changed.into_iter().map(|key| (key, self.records.get(&key).cloned()))
+    pub(super) fn set_properties(&mut self, properties: Properties) {
+        self.have_properties_changed |= self.properties != properties;
+        self.properties = properties;
+    }
+
+    pub(super) fn has_changes(&self) -> bool {
+        !self.changed.is_empty() || self.have_properties_changed
+    }
+
+    /// Brings the save up to date for session `number`, which is this one.
+    pub(super) fn write_changes(&mut self, number: usize, contents: &mut Contents) {
+        let changed = std::mem::take(&mut self.changed).into_iter();
+        contents.update(number, changed.map(|key| (key, self.records.get(&key).cloned())));
+        if std::mem::take(&mut self.have_properties_changed) {
+            contents.properties.remove(&number);
+            let kept = (!self.properties.is_empty()).then(|| (number, self.properties.clone()));
+            contents.properties.extend(kept);
+        }
     }
 }
 

@@ -14,3 +14,7 @@ pub const REQUEST_QUEUE_DEPTH: usize = 8192;
 pub const REPORT_QUEUE_DEPTH: usize = 8;
 /// Events of one session that can wait for the network loop. Past it, its clients have to rejoin.
 pub const MAX_UNREPORTED_EVENTS: usize = 65_536;
+/// Messages a second that a game can send to one player, and likewise to all at once.
+pub const GAME_MESSAGES_PER_S: u64 = 20;
+/// The same, at once.
+pub const GAME_MESSAGE_BURST: u64 = 40;

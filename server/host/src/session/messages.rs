@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use tidehost_protocol::tactics::Ask;
 use tidehost_protocol::{
-    CloseReason, Control, Identity, InputPacket, Name, PlayerId, Rulebook, TimedEvent, View,
-    Welcome,
+    CloseReason, Control, Fixtures, GameMessage, Identity, InputPacket, Name, PlayerId, Rulebook,
+    TimedEvent, View, Welcome,
 };
 
 use crate::auth::Role;
@@ -24,6 +24,8 @@ pub enum Request {
     Play { connection: ConnectionId, packet: InputPacket },
     /// A declaration or a question, in a turn-based encounter.
     Tactics { connection: ConnectionId, ask: Ask },
+    /// A message for the game's script.
+    Message { connection: ConnectionId, message: GameMessage },
     /// The connection ended.
     Leave { connection: ConnectionId },
     /// The network loop panicked in this session's work, so the session is to end.
@@ -75,8 +77,6 @@ pub enum Notice {
     },
     /// It is out.
     Dismissed { connection: ConnectionId, reason: CloseReason },
-    /// The tuning or a tide has changed, for all who are in.
-    Rules(Arc<Rulebook>),
     /// A message for one connection, or else for all who are in.
     Told { connection: Option<ConnectionId>, control: Control },
 }
@@ -86,6 +86,10 @@ pub enum Notice {
 pub struct SessionOutput {
     /// The one view that all frames of this tick are made from.
     pub view: Arc<View>,
+    /// The rules as they are now. Each client is brought up to them as its link allows.
+    pub rulebook: Arc<Rulebook>,
+    /// The same for objects and properties.
+    pub fixtures: Fixtures,
     /// The events since the last report.
     pub events: Vec<TimedEvent>,
     /// Who came in or was put out since then.

@@ -1,5 +1,6 @@
 //! A session as the sim thread holds it: a world, who is in it, and what they have to be told.
 
+mod give;
 mod hooks;
 mod joining;
 mod ledger;
@@ -18,6 +19,8 @@ use std::sync::Arc;
 use tidehost_protocol::{CloseReason, Event, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent};
 use tidehost_sim::{Input, Rules, World};
 
+use give::MessageDebts;
+pub use give::OrderError;
 pub use hooks::SessionHooks;
 use joining::Arrival;
 use ledger::Ledger;
@@ -34,6 +37,9 @@ use crate::storage::save::PlayerKey;
 pub struct Session {
     world: World,
     rulebook: Arc<Rulebook>,
+    /// Whether an order has changed the rules since `rulebook` was made.
+    is_rulebook_stale: bool,
+    message_debts: MessageDebts,
     roster: Roster,
     pub(crate) ledger: Ledger,
     kicked_until: BTreeMap<PlayerKey, Tick>,
@@ -67,6 +73,8 @@ impl Session {
         Self {
             world,
             rulebook,
+            is_rulebook_stale: false,
+            message_debts: MessageDebts::new(),
             roster,
             ledger,
             kicked_until,
@@ -120,6 +128,7 @@ impl Session {
                 self.inputs.extend(inputs.map(|input| (player, input)));
             }
             Request::Tactics { connection, ask } => self.take_ask(connection, ask),
+            Request::Message { .. } => {}
             Request::Leave { connection } => self.leave(connection),
             Request::Abort => {}
         }
@@ -141,6 +150,7 @@ impl Session {
         if let Some(hooks) = &mut self.hooks {
             hooks.before_tick(&mut self.world);
         }
+        self.refresh_rulebook();
         if let Some(recorder) = &mut self.recorder {
             recorder.before_step(&self.world, &self.inputs);
         }

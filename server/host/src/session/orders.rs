@@ -2,33 +2,45 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{CloseReason, MaterialId, Name, PlayerId};
+use tidehost_protocol::{CloseReason, Holder, MaterialId, Name, PlayerId, Rulebook};
+use tidehost_sim::Outcome;
 
 use super::ledger::{self, Ledger};
 use super::{ConnectionId, Notice, Session};
 use crate::session::limits::KICK_TICKS;
-use crate::storage::save::{PlayerKey, Record, Records};
+use crate::storage::save::{PlayerKey, Properties, Record, Save};
 use crate::storage::{Order, Tuning};
 
 impl Session {
     /// The one way in which a world changes other than by its inputs. It acts before the next tick.
-    pub fn order(&mut self, order: Order) {
+    pub fn order(&mut self, order: Order) -> Outcome {
         self.hooks.iter_mut().for_each(|hooks| hooks.on_order(&order));
         if let Some(recorder) = &mut self.recorder {
             recorder.note_order(&order);
         }
-        self.world.apply(&order);
-        self.rulebook = match order {
-            Order::Outfit { .. } | Order::Seed(_) => return,
+        let outcome = self.world.apply(&order);
+        match order {
             Order::Retune(tuning) if Arc::ptr_eq(&tuning.rules, self.world.rules()) => {
-                tuning.rulebook
+                self.set_rulebook(tuning.rulebook);
             }
-            _ => Arc::new(self.world.rules().rulebook()),
-        };
-        if let Some(recorder) = &mut self.recorder {
-            recorder.note_rules(&self.rulebook);
+            Order::Retune(_) | Order::Dock(_) | Order::Close(_) => self.is_rulebook_stale = true,
+            _ => {}
         }
-        self.notices.push(Notice::Rules(self.rulebook.clone()));
+        outcome
+    }
+
+    /// It is made once a tick at most, however many orders there were.
+    pub(super) fn refresh_rulebook(&mut self) {
+        if self.is_rulebook_stale {
+            self.set_rulebook(Arc::new(self.world.rules().rulebook()));
+        }
+    }
+
+    fn set_rulebook(&mut self, rulebook: Arc<Rulebook>) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_rules(&rulebook);
+        }
+        (self.rulebook, self.is_rulebook_stale) = (rulebook, false);
     }
 
     /// Those who carry the starting gear get the new one, as they would after a restart.
@@ -41,9 +53,26 @@ impl Session {
         }
     }
 
-    /// Takes what players owned before. Each gets its own on joining.
-    pub(crate) fn restore(&mut self, records: Records) {
-        self.ledger = Ledger::new(records);
+    /// Takes what the save has for session `number`. Each player gets their own on joining.
+    pub(crate) fn restore(&mut self, save: &Save, number: usize) {
+        let properties = save.read(|contents| contents.properties.get(&number).cloned());
+        let properties = properties.unwrap_or_default();
+        self.restore_properties(Holder::Session, &properties);
+        self.ledger = Ledger::new(save.records(number), properties);
+    }
+
+    pub(super) fn restore_properties(&mut self, holder: Holder, saved: &Properties) {
+        for (key, property) in saved {
+            if self.world.has_room_for_property(holder)
+                && self.world.property(holder, key).is_none()
+            {
+                self.order(Order::Set {
+                    holder,
+                    key: key.clone(),
+                    property: Some(property.into()),
+                });
+            }
+        }
     }
 
     /// Everyone who has joined or has a record.
@@ -61,9 +90,22 @@ impl Session {
         self.ledger.records().get(&key).cloned().or_else(joined)
     }
 
+    pub(super) fn record_of(&self, player: PlayerId) -> Option<(PlayerKey, Record)> {
+        self.key_of(player).and_then(|key| Some((key, self.record(key)?)))
+    }
+
     pub(crate) fn set_record(&mut self, key: PlayerKey, record: Record) {
+        let dropped =
+            self.ledger.records().get(&key).into_iter().flat_map(|old| old.properties.keys());
+        let dropped =
+            Vec::from_iter(dropped.filter(|&name| !record.properties.contains_key(name)).cloned());
         self.ledger.set(key, record);
         self.outfit(key);
+        if let Some(holder) = self.roster.id(key).map(Holder::Player) {
+            for key in dropped {
+                self.order(Order::Set { holder, key, property: None });
+            }
+        }
     }
 
     /// The connection on which this player plays.
@@ -104,8 +146,7 @@ impl Session {
     }
 
     pub(super) fn note_harvest(&mut self, player: PlayerId, material: MaterialId, amount: u32) {
-        let Some(key) = self.roster.key(player) else { return };
-        let Some(mut record) = self.record(key) else { return };
+        let Some((key, mut record)) = self.record_of(player) else { return };
         let name = self.world.rules().materials[material.index()].clone();
         let stock = record.materials.entry(name).or_default();
         *stock = stock.saturating_add(amount);
@@ -115,6 +156,7 @@ impl Session {
     fn outfit(&mut self, key: PlayerKey) {
         if let Some((player, record)) = self.roster.id(key).zip(self.record(key)) {
             self.order(ledger::outfit(player, &record, self.world.rules()));
+            self.restore_properties(Holder::Player(player), &record.properties);
         }
     }
 }

@@ -31,6 +31,8 @@ impl Session {
         }
         (is_frame || !self.urgent.is_empty() || !self.notices.is_empty()).then(|| SessionOutput {
             view: Arc::new(view.clone()),
+            rulebook: self.rulebook.clone(),
+            fixtures: self.world.fixtures().clone(),
             events: std::mem::take(&mut self.events),
             notices: std::mem::take(&mut self.notices),
             urgent: std::mem::take(&mut self.urgent),
@@ -73,6 +75,9 @@ fn urgency(event: Event, view: &View, rules: &PlayerRules) -> impl Fn(PlayerId) 
                     && shape::gap(area, player.pos.to_vec2()) <= margin
             })
         }
+        Event::Hazard { land, area, .. } => view.player(who).is_some_and(|player| {
+            player.status.land == land && shape::gap(area, player.pos.to_vec2()) <= margin
+        }),
         Event::EnemyHit { by: player, .. }
         | Event::Harvested { player, .. }
         | Event::PlayerHit { player, .. }

@@ -42,7 +42,7 @@ pub(crate) struct Sessions {
 impl Sessions {
     pub(crate) fn new(sessions: Vec<Session>, save: Save) -> Self {
         let mut open: BTreeMap<_, _> = sessions.into_iter().enumerate().collect();
-        open.iter_mut().for_each(|(&number, session)| session.restore(save.records(number)));
+        open.iter_mut().for_each(|(&number, session)| session.restore(&save, number));
         let banned = save.read(|contents| contents.bans.keys().copied().collect());
         Self {
             open,
@@ -157,7 +157,7 @@ impl Sessions {
         if changed.peek().is_some() {
             self.save.edit(|contents| {
                 contents.parcels.extend(self.parcels.drain(..));
-                changed.for_each(|(&n, session)| contents.update(n, session.ledger.take_changes()));
+                changed.for_each(|(&n, session)| session.ledger.write_changes(n, contents));
             });
         }
     }

@@ -120,7 +120,7 @@ fn generate(plots: u32, rng: &mut Rng) -> LandMap {
         water.push(place(pond, pond));
     }
     let side = f64::from(plots * PLOT);
-    let (name, spawn, gates, tide) = Default::default();
+    let (name, spawn, gates, tide, doors) = Default::default();
     LandMap {
         name,
         size: Vec2::new(side, side),
@@ -129,6 +129,7 @@ fn generate(plots: u32, rng: &mut Rng) -> LandMap {
         water: water.into(),
         gates,
         tide,
+        doors,
     }
 }
 

@@ -126,7 +126,7 @@ impl Run {
     ) -> Result<Option<Difference>, DecodeError> {
         let Some(world) = &mut self.world else { return self.restore(kind, bytes).map(|()| None) };
         match kind {
-            Kind::Order => world.apply(&self.decoder.order::<Tuning>(bytes)?),
+            Kind::Order => _ = world.apply(&self.decoder.order::<Tuning>(bytes)?),
             Kind::Inputs => {
                 self.inputs = self.decoder.inputs(bytes)?;
                 world.step(self.inputs.iter().cloned());

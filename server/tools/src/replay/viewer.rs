@@ -99,6 +99,8 @@ impl Stream {
             names,
             rulebook,
             maps: Vec::new(),
+            ongoing: Vec::new(),
+            changes: Vec::new(),
             view: seen.view.unwrap_or_default().into(),
         };
         welcome.check()?;

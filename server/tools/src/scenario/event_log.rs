@@ -74,6 +74,7 @@ impl Run {
                     EpochCause::Deposit => "is carried off by the tide",
                     EpochCause::Respawn => "washes up",
                     EpochCause::Downed => "is down",
+                    EpochCause::Moved => "is placed by an order",
                     EpochCause::Stall => "is put back after a stall of the host",
                 };
                 let pos = Fact::show_point(placement.pos.to_vec2());
@@ -94,6 +95,7 @@ impl Run {
             Event::Died { player } => format!("{} dies", namer.player(player)),
             Event::Left { player } => format!("{} is gone", namer.player(player)),
             Event::Docked { land: id } if time > 0 => format!("{} docks", land(id)),
+            Event::Hazard { land: id, .. } => format!("a hazard is announced on {}", land(id)),
             Event::Closed { land: id } => format!("{} closes", land(id)),
             _ => return,
         };

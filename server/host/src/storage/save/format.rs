@@ -4,7 +4,8 @@ use imbl::{OrdMap, Vector};
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::limits::MAX_SESSIONS;
 
-use super::{Bans, Parcel, PlayerKey, Record, Records, Tag};
+use super::property::have_sound_keys;
+use super::{Bans, Parcel, PlayerKey, Properties, Record, Records, Tag};
 use crate::storage::data_dir;
 use crate::storage::limits::MAX_SAVE_BYTES;
 
@@ -25,6 +26,9 @@ pub struct Contents {
     pub bans: Bans,
     /// By session number, whether or not that session is open.
     pub sessions: OrdMap<usize, Records>,
+    /// What sessions themselves have saved, by number.
+    #[serde(default, skip_serializing_if = "OrdMap::is_empty")]
+    pub properties: OrdMap<usize, Properties>,
     /// The sessions that are open for a party, by number.
     #[serde(default, skip_serializing_if = "OrdMap::is_empty")]
     pub parties: OrdMap<usize, Tag>,
@@ -49,8 +53,8 @@ pub enum FormatError {
 
 impl Default for Contents {
     fn default() -> Self {
-        let (bans, sessions, parties, parcels) = Default::default();
-        Self { version: FORMAT_VERSION, bans, sessions, parties, parcels }
+        let (bans, sessions, properties, parties, parcels) = Default::default();
+        Self { version: FORMAT_VERSION, bans, sessions, properties, parties, parcels }
     }
 }
 
@@ -62,10 +66,17 @@ impl Contents {
             version: u32,
         }
         check_size(bytes)?;
-        match data_dir::json::<Header>(bytes)?.version {
-            1..=FORMAT_VERSION => Ok(Self { version: FORMAT_VERSION, ..data_dir::json(bytes)? }),
-            other => Err(FormatError::Version(other)),
+        let contents = match data_dir::json::<Header>(bytes)?.version {
+            1..=FORMAT_VERSION => Self { version: FORMAT_VERSION, ..data_dir::json(bytes)? },
+            other => return Err(FormatError::Version(other)),
+        };
+        let records = contents.sessions.values().flat_map(Records::values);
+        let all = records.map(|record| &record.properties).chain(contents.properties.values());
+        if !all.into_iter().all(have_sound_keys) {
+            let why = "a property's key is empty or too long";
+            return Err(FormatError::Damaged(serde::de::Error::custom(why)));
         }
+        Ok(contents)
     }
 
     /// It never makes a file that [`Self::decode`] would refuse.
@@ -91,6 +102,7 @@ impl Contents {
     /// Of a party that has ended, only parcels are kept.
     pub(crate) fn end_party(&mut self, session: usize) {
         let Some(party) = self.parties.remove(&session) else { return };
+        self.properties.remove(&session);
         for (key, record) in self.sessions.remove(&session).unwrap_or_default() {
             self.parcels.extend(Parcel::of(key, &record, Some(&party)));
         }

@@ -1,4 +1,4 @@
-//! What outlasts the process: each player's gear and materials, the bans, parties and parcels.
+//! What outlasts the process: gear, materials and saved properties, the bans, parties and parcels.
 //!
 //! ```text
 //! sim thread, console --edits--> Save --a snapshot every 3 s, or when awaited--> SaveFile
@@ -10,6 +10,7 @@
 mod file;
 mod format;
 mod parcel;
+mod property;
 mod record;
 mod tag;
 
@@ -24,6 +25,7 @@ pub(crate) use file::FILE_NAME;
 pub use file::SaveFile;
 pub use format::{Contents, FIRST_PARTY_SESSION, FormatError};
 pub use parcel::Parcel;
+pub use property::{Properties, SavedProperty};
 pub(crate) use record::KeyUse;
 pub use record::{Bans, Materials, PlayerKey, Record, Records};
 pub use tag::{Tag, TagError};

@@ -8,7 +8,7 @@ use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Identity, Name};
 
-use super::Tag;
+use super::{Properties, Tag};
 use crate::storage::limits::MAX_ONCE_KEYS;
 
 /// The digits of a [`PlayerKey`] that the console shows, and the fewest that it accepts.
@@ -89,20 +89,47 @@ pub struct Record {
     /// Being here, they are saved with their trades.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub once: Vec<String>,
+    /// Those that the game has asked to keep.
+    #[serde(default, skip_serializing_if = "OrdMap::is_empty")]
+    pub properties: Properties,
 }
 
 impl Record {
     /// That of a player who owns nothing.
     pub fn new(name: Name) -> Self {
-        let (account, weapon, armor, materials, reported, once) = Default::default();
-        Self { name, account, weapon, armor, materials, reported, once }
+        let (account, weapon, armor, materials, reported, once, properties) = Default::default();
+        Self { name, account, weapon, armor, materials, reported, once, properties }
     }
 
     /// Whether there is nothing to keep.
     pub fn is_empty(&self) -> bool {
         let has_gear = self.weapon.is_some() || self.armor.is_some();
         let has_materials = !self.materials.is_empty() || !self.reported.is_empty();
-        !has_gear && !has_materials && self.account.is_none() && self.once.is_empty()
+        let has_notes = self.account.is_some() || !self.once.is_empty();
+        !has_gear && !has_materials && !has_notes && self.properties.is_empty()
+    }
+
+    /// Takes `amount` of a material, or says that there is too little.
+    pub(crate) fn spend(&mut self, material: &str, amount: u32) -> Result<(), String> {
+        let stock = self.stock(material);
+        let short = || format!("nothing was spent: {amount} {material:?} needed, {stock} left");
+        stock.checked_sub(amount).map(|left| self.set_stock(material, left)).ok_or_else(short)
+    }
+
+    /// Adds `amount` of a material, or says that it would be too much.
+    pub(crate) fn grant(&mut self, material: &str, amount: u32) -> Result<(), String> {
+        let over = || format!("nobody can hold over {} {material:?}", u32::MAX);
+        let total = self.stock(material).checked_add(amount);
+        total.map(|total| self.set_stock(material, total)).ok_or_else(over)
+    }
+
+    fn stock(&self, material: &str) -> u32 {
+        self.materials.get(material).copied().unwrap_or(0)
+    }
+
+    fn set_stock(&mut self, material: &str, amount: u32) {
+        self.materials.remove(material);
+        self.materials.extend((amount > 0).then(|| (material.to_owned(), amount)));
     }
 
     /// Notes that `key` stands for `trade`, unless the key is known.

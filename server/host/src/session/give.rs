@@ -1,0 +1,100 @@
+//! Orders by name, from a script, the console or a scenario: checked, and then carried out whole.
+
+use std::collections::BTreeMap;
+
+use tidehost_config::order::{self, Checked, Trade};
+use tidehost_protocol::{Control, GameMessage, Holder, PlayerId, TICKS_PER_S, Tick};
+use tidehost_sim::{Outcome, Property};
+
+use super::limits::{GAME_MESSAGE_BURST, GAME_MESSAGES_PER_S};
+use super::{Notice, Session};
+use crate::storage::Order;
+use crate::storage::save::{Properties, Record};
+
+/// Why an order was not carried out. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OrderError {
+    /// It is not an order, or the world does not allow it now.
+    #[error("{0}")]
+    Refused(tidehost_config::Faults),
+    /// The player is short of a material, or would hold too much.
+    #[error("trade: {0}")]
+    NotEnough(String),
+    /// Too many messages have been sent.
+    #[error("send: at most {GAME_MESSAGES_PER_S} messages a second go to one player, or to all")]
+    TooFast,
+}
+
+/// For each player, and for all of them together, the tick by which its messages are paid for.
+pub(super) type MessageDebts = BTreeMap<Option<PlayerId>, Tick>;
+
+impl Session {
+    /// Carries out the order that `table` names, before the next tick.
+    pub fn give(&mut self, table: toml::Table) -> Result<Outcome, OrderError> {
+        match order::read(table, &self.world).map_err(OrderError::Refused)? {
+            Checked::World(order) => return Ok(self.order(order)),
+            Checked::Set { holder, key, property, is_saved } => {
+                self.save_property(holder, &key, property.clone(), is_saved);
+                if self.world.property(holder, &key) != property.as_ref() {
+                    self.order(Order::Set { holder, key, property });
+                }
+            }
+            Checked::Trade(trade) => self.trade(trade).map_err(OrderError::NotEnough)?,
+            Checked::Send { player, message } => self.send(player, message)?,
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn save_property(
+        &mut self,
+        holder: Holder,
+        key: &str,
+        new: Option<Property>,
+        is_saved: Option<bool>,
+    ) {
+        let with_new = |saved: &Properties| match new.clone() {
+            Some(new) if is_saved.unwrap_or(saved.contains_key(key)) => {
+                saved.update(key.into(), new.into())
+            }
+            _ => saved.without(key),
+        };
+        match holder {
+            Holder::Session => self.ledger.set_properties(with_new(self.ledger.properties())),
+            Holder::Player(player) => {
+                let Some((id, record)) = self.record_of(player) else { return };
+                self.ledger.set(id, Record { properties: with_new(&record.properties), ..record });
+            }
+            Holder::Enemy(_) | Holder::Object(_) => {}
+        }
+    }
+
+    /// It is worked out on a copy, so it is all or nothing.
+    fn trade(
+        &mut self,
+        Trade { player, spend, grant, weapon, armor }: Trade,
+    ) -> Result<(), String> {
+        let (key, mut record) = self.record_of(player).ok_or("the player has never joined")?;
+        spend.iter().try_for_each(|(material, amount)| record.spend(material, *amount))?;
+        grant.iter().try_for_each(|(material, amount)| record.grant(material, *amount))?;
+        (record.weapon, record.armor) = (weapon.or(record.weapon), armor.or(record.armor));
+        self.set_record(key, record);
+        Ok(())
+    }
+
+    /// One for a player who is away goes nowhere.
+    fn send(&mut self, player: Option<PlayerId>, message: GameMessage) -> Result<(), OrderError> {
+        let (now, cost) = (self.world.next_tick(), TICKS_PER_S / GAME_MESSAGES_PER_S);
+        self.message_debts.retain(|_, paid| *paid > now);
+        let paid = self.message_debts.entry(player).or_insert(now);
+        if *paid + cost > now + GAME_MESSAGE_BURST * cost {
+            return Err(OrderError::TooFast);
+        }
+        *paid += cost;
+        let seat = self.roster.seats().find(|(_, seat)| player.is_some() && seat.player == player);
+        if seat.is_some() || (player.is_none() && self.roster.has_seats()) {
+            let connection = seat.map(|(connection, _)| connection);
+            self.notices.push(Notice::Told { connection, control: Control::Game(message) });
+        }
+        Ok(())
+    }
+}
