@@ -116,12 +116,15 @@ impl Client {
     /// A telegraph that has come ahead of its frame shows at once.
     fn warned(&self, id: EnemyId, status: EnemyStatus) -> EnemyStatus {
         self.frames.early_events().iter().fold(status, |status, timed| match timed.event {
-            Event::Telegraph { enemy, warning_ticks, area, .. } if enemy == id => EnemyStatus {
-                phase: EnemyPhase::Telegraph,
-                span: Some(Span::new(timed.tick, warning_ticks)),
-                area: Some(area),
-                ..status
-            },
+            Event::Telegraph { enemy, warning_ticks, area, attack, .. } if enemy == id => {
+                EnemyStatus {
+                    phase: EnemyPhase::Telegraph,
+                    span: Some(Span::new(timed.tick, warning_ticks)),
+                    area: Some(area),
+                    attack,
+                    ..status
+                }
+            }
             _ => status,
         })
     }

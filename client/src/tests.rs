@@ -234,7 +234,14 @@ fn a_telegraph_shows_while_its_frame_has_yet_to_come() {
     pair.put_enemy(START, EnemyPhase::Idle);
     pair.wait(1);
     let (enemy, area) = (EnemyId(0), Area { aim: Angle(7), ..Area::default() });
-    let event = Event::Telegraph { enemy, target: ME, warning_ticks: 40, active_ticks: 10, area };
+    let event = Event::Telegraph {
+        enemy,
+        target: ME,
+        warning_ticks: 40,
+        active_ticks: 10,
+        area,
+        attack: 0,
+    };
     let (timed, mut broadcast) = (TimedEvent { tick: pair.view.tick, event }, Broadcast::default());
     broadcast.advance(pair.view.clone().into(), [timed]);
     pair.frames.mark_urgent(timed);

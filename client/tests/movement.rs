@@ -47,13 +47,13 @@ fn welcome() -> Value {
                     "tolerance": { "range": 0.2, "arc_deg": 12.0 },
                 },
             },
-            "view_radius": 12.0, "weapons": weapons, "armor": ["none"], "kinds": [], "materials": [],
+            "view_radius": 12.0, "weapons": weapons, "armor": ["none"], "kinds": [], "materials": [], "game": { "name": "", "version": "" }, "meta": "",
             "lands": [{
                 "name": "yard", "size": Vec2::new(8.0, 6.0), "spawn": Vec2::new(4.0, 3.0),
-                "walls": walls, "water": water, "gates": [], "tide": null,
+                "walls": walls, "water": water, "gates": [], "tide": null, "doors": [],
             }],
         },
-        "maps": [],
+        "maps": [], "ongoing": [], "changes": [],
         "view": {
             "tick": 1000,
             "players": [{

@@ -71,21 +71,30 @@ pub struct Trade {
     pub armor: Option<String>,
 }
 
+/// Why an order did not pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    /// It could never be carried out: a key, a name or a value is wrong.
+    Mistake(Faults),
+    /// The world does not allow it now. Perhaps the enemy has died, or the land is away.
+    Refused(Faults),
+}
+
 /// Reads `table` as an order for `world`. A fault names the order as its file.
-pub fn read<R>(mut table: Table, world: &World) -> Result<Checked<R>, Faults> {
+pub fn read<R>(mut table: Table, world: &World) -> Result<Checked<R>, Rejection> {
     let named = table.get("order").and_then(toml::Value::as_str);
     let layers = Layers::only(Table::new(), Path::new(named.unwrap_or("order")));
-    let validator = Validator::new(&layers);
+    let [validator, refusals] = [(); 2].map(|()| Validator::new(&layers));
     let checked = Section::read_root(&validator, &mut table, |section| {
         section.require("order");
-        let name = section.optional("order", one_of("order", NAMES));
-        let checked = name.and_then(|at| Reader { section, world }.order(NAMES[usize::from(at)]));
-        if name.is_none() {
+        let Some(at) = section.optional("order", one_of("order", NAMES)) else {
             section.skip_rest();
-        }
-        checked
+            return None;
+        };
+        Reader { section, world, refusals: &refusals }.order(NAMES[usize::from(at)])
     });
-    Faults::check(validator.into_faults())?;
+    Faults::check(validator.into_faults()).map_err(Rejection::Mistake)?;
+    Faults::check(refusals.into_faults()).map_err(Rejection::Refused)?;
     Ok(checked.expect("an order with no fault is whole"))
 }
 
@@ -93,6 +102,7 @@ pub fn read<R>(mut table: Table, world: &World) -> Result<Checked<R>, Faults> {
 struct Reader<'a, 'b> {
     section: &'a mut Section<'b>,
     world: &'a World,
+    refusals: &'a Validator<'a>,
 }
 
 impl Reader<'_, '_> {
@@ -135,9 +145,9 @@ impl Reader<'_, '_> {
     }
 
     fn remove<R>(&mut self) -> Option<Order<R>> {
-        match self.section.peek("object") {
-            Some(_) => self.needed("object", object(self.world)).map(Order::RemoveObject),
-            None => self.enemy().map(Order::RemoveEnemy),
+        match self.has("object") {
+            true => self.object_id().map(Order::RemoveObject),
+            false => self.enemy().map(Order::RemoveEnemy),
         }
     }
 
@@ -177,13 +187,13 @@ impl Reader<'_, '_> {
         let damage = section.required("damage", whole(0..=MAX_HP));
         let ((land, pos), radius) = (spot?, radius?);
 
-        self.hold("land", land != LandId::HOME, || "nothing can hurt a player at home".into())?;
-        self.hold("arc_deg", length.zip(arc_deg).is_none(), || {
+        self.insist("land", land != LandId::HOME, || "nothing can hurt a player at home".into())?;
+        self.insist("arc_deg", length.zip(arc_deg).is_none(), || {
             "a hazard is a lane with length or a sector with arc_deg, and not both".into()
         })?;
         let (reach, view) =
             (radius + length.unwrap_or(0.0), self.world.rules().session.view_radius);
-        self.hold("radius", reach <= view, || {
+        self.insist("radius", reach <= view, || {
             format!(
                 "the hazard reaches {reach}, which must be at most session.view_radius ({view})"
             )
@@ -216,7 +226,7 @@ impl Reader<'_, '_> {
     fn tidal_land(&mut self, must_be_docked: bool) -> Option<LandId> {
         let id = self.land()?;
         let land = self.world.rules().land(id);
-        self.hold("land", land.map.tide.is_some(), || {
+        self.insist("land", land.map.tide.is_some(), || {
             "has no tide, so it is always docked".into()
         })?;
         let can_move = land.map.is_docked(self.world.next_tick()) == must_be_docked
@@ -237,21 +247,21 @@ impl Reader<'_, '_> {
     }
 
     fn set<R>(&mut self) -> Option<Checked<R>> {
-        let (section, world) = (&mut *self.section, self.world);
         let holders = [
-            section.optional("player", player(world)).map(Holder::Player),
-            section.optional("enemy", enemy(world, true)).map(Holder::Enemy),
-            section.optional("object", object(world)).map(Holder::Object),
+            self.has("player").then(|| self.player().map(Holder::Player)),
+            self.has("enemy").then(|| self.body().map(Holder::Enemy)),
+            self.has("object").then(|| self.object_id().map(Holder::Object)),
         ];
+        let (section, world) = (&mut *self.section, self.world);
         let (key, value) = (section.required("key", name), section.optional("value", value));
         let [is_private, is_saved] = ["private", "saved"].map(|name| section.optional(name, flag));
 
         let mut holders = holders.into_iter().flatten();
-        let holder = holders.next().unwrap_or(Holder::Session);
-        self.hold("order", holders.next().is_none(), || {
+        let holder = holders.next().unwrap_or(Some(Holder::Session))?;
+        self.insist("order", holders.next().is_none(), || {
             "name at most one of player, enemy and object".into()
         })?;
-        self.hold(
+        self.insist(
             "saved",
             is_saved != Some(true) || matches!(holder, Holder::Session | Holder::Player(_)),
             || "only a property of the session or of a player can be saved".into(),
@@ -268,17 +278,38 @@ impl Reader<'_, '_> {
     }
 
     fn send<R>(&mut self) -> Option<Checked<R>> {
-        let player = self.section.optional("player", player(self.world));
+        let player = self.has("player").then(|| self.player()).flatten();
         let (name, value) = (self.needed("name", name), self.section.optional("value", value));
         Some(Checked::Send { player, message: GameMessage { name: name?, value } })
     }
 
     fn player(&mut self) -> Option<PlayerId> {
-        self.needed("player", player(self.world))
+        self.id("player", |id| self.world.player(PlayerId(id)).is_some()).map(PlayerId)
     }
 
     fn enemy(&mut self) -> Option<EnemyId> {
-        self.needed("enemy", enemy(self.world, false))
+        let id = self.body()?;
+        let is_alive = self.world.enemy(id)?.status.phase != EnemyPhase::Dead;
+        self.hold("enemy", is_alive, || "is dead".into()).map(|()| id)
+    }
+
+    /// An enemy, living or newly dead.
+    fn body(&mut self) -> Option<EnemyId> {
+        self.id("enemy", |id| self.world.enemy(EnemyId(id)).is_some()).map(EnemyId)
+    }
+
+    fn object_id(&mut self) -> Option<ObjectId> {
+        let objects = &self.world.fixtures().objects;
+        self.id("object", |id| objects.contains_key(&ObjectId(id))).map(ObjectId)
+    }
+
+    fn id(&mut self, name: &'static str, exists: impl Fn(u32) -> bool) -> Option<u32> {
+        let id = self.needed(name, whole(0..=u32::MAX))?;
+        self.hold(name, exists(id), || format!("there is none with the id {id}")).map(|()| id)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.section.peek(name).is_some()
     }
 
     fn kind(&mut self) -> Option<KindId> {
@@ -312,7 +343,7 @@ impl Reader<'_, '_> {
 
     fn check_home(&self, kind: KindId, land: LandId) -> Option<()> {
         let kind = self.world.rules().kind(kind);
-        self.hold("kind", land != LandId::HOME || kind.attack.is_none(), || {
+        self.insist("kind", land != LandId::HOME || kind.attack.is_none(), || {
             format!("home must hold no enemy that attacks, and {:?} does", kind.name)
         })
     }
@@ -322,13 +353,24 @@ impl Reader<'_, '_> {
         self.section.optional(name, parse)
     }
 
-    /// Refuses the key `name` for this `rule`, unless it `holds`.
-    fn hold(&self, name: &str, holds: bool, rule: impl FnOnce() -> String) -> Option<()> {
+    /// Finds a mistake in the key `name`, unless the `rule` holds.
+    fn insist(&self, name: &str, holds: bool, rule: impl FnOnce() -> String) -> Option<()> {
         if !holds {
-            let key = if name == "order" { Key::default() } else { self.section.key(name) };
-            self.section.refuse(&[key], rule());
+            self.section.refuse(&[self.key(name)], rule());
         }
         holds.then_some(())
+    }
+
+    /// The same for a rule about the world as it is now.
+    fn hold(&self, name: &str, holds: bool, rule: impl FnOnce() -> String) -> Option<()> {
+        if !holds {
+            self.refusals.refuse(&[self.key(name)], rule());
+        }
+        holds.then_some(())
+    }
+
+    fn key(&self, name: &str) -> Key {
+        if name == "order" { Key::default() } else { self.section.key(name) }
     }
 }
 
@@ -342,32 +384,6 @@ pub(crate) fn read_object(section: &mut Section, land: LandId) -> Object {
         radius: section.or("radius", 0.5, distance),
         usable: section.or("usable", false, flag),
     }
-}
-
-fn id(sort: &str, exists: impl Fn(u32) -> bool) -> impl Parse<u32> {
-    move |value: &toml::Value| {
-        let id = whole(0..=u32::MAX)(value)?;
-        exists(id).then_some(id).ok_or_else(|| format!("there is no {sort} with the id {id}"))
-    }
-}
-
-fn player(world: &World) -> impl Parse<PlayerId> {
-    let id = id("player", |id| world.player(PlayerId(id)).is_some());
-    move |value: &toml::Value| id(value).map(PlayerId)
-}
-
-fn enemy(world: &World, can_be_dead: bool) -> impl Parse<EnemyId> {
-    let id = id(if can_be_dead { "enemy" } else { "living enemy" }, move |id| {
-        world
-            .enemy(EnemyId(id))
-            .is_some_and(|it| can_be_dead || it.status.phase != EnemyPhase::Dead)
-    });
-    move |value: &toml::Value| id(value).map(EnemyId)
-}
-
-fn object(world: &World) -> impl Parse<ObjectId> {
-    let id = id("object", |id| world.fixtures().objects.contains_key(&ObjectId(id)));
-    move |value: &toml::Value| id(value).map(ObjectId)
 }
 
 fn name(value: &toml::Value) -> Parsed<String> {

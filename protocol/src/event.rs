@@ -57,13 +57,14 @@ pub struct Placement {
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Event {
     /// An enemy announced an attack on `area`, aimed at `target`. It turns active `warning_ticks`
-    /// after the event and resolves `active_ticks` after that.
+    /// after the event and resolves `active_ticks` after that. `attack` is its place in its kind's list.
     Telegraph {
         enemy: EnemyId,
         target: PlayerId,
         warning_ticks: Tick,
         active_ticks: Tick,
         area: Area,
+        attack: u8,
     },
     /// A player's swing hit an enemy.
     EnemyHit { enemy: EnemyId, by: PlayerId, swing_id: u16, damage: u32 },

@@ -111,7 +111,7 @@ impl From<Confirmed> for TidehostEvent {
         let mut e =
             Self { time, player, ally, enemy, swing, node, material, land, ..Self::default() };
         match event {
-            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area } => {
+            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area, .. } => {
                 (e.kind, e.enemy, e.player) = (Kind::Telegraph, enemy.0, target.0);
                 (e.area, e.due) =
                     (area.into(), time + seconds(warning_ticks) + seconds(active_ticks));

@@ -65,7 +65,14 @@ fn shown_telegraph(
 ) -> Option<Event> {
     let status = view.enemy(enemy)?.status;
     let (warning_ticks, area) = (status.span?.end.checked_sub(tick)?, status.area?);
-    Some(Event::Telegraph { enemy, target, warning_ticks, active_ticks, area })
+    Some(Event::Telegraph {
+        enemy,
+        target,
+        warning_ticks,
+        active_ticks,
+        area,
+        attack: status.attack,
+    })
 }
 
 /// Codes `event` in place. An enemy is coded against `last_enemy`, since a death follows its hit.

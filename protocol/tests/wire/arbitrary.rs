@@ -126,7 +126,7 @@ prop_compose! {
     ) -> Event {
         let (player, enemy, land, damage) = (PlayerId(a), EnemyId(b), LandId(small), amount);
         [
-            Event::Telegraph { enemy, target: player, warning_ticks: ticks, active_ticks, area },
+            Event::Telegraph { enemy, target: player, warning_ticks: ticks, active_ticks, area, attack: small },
             Event::EnemyHit { enemy, by: player, swing_id, damage },
             Event::PlayerHit { player, by: enemy, damage },
             Event::Knockback { player, direction: area.aim, distance: amount, ticks },

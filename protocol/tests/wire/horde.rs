@@ -117,6 +117,7 @@ impl Horde {
             let (phase, ticks, shown) = match status.phase {
                 EnemyPhase::Idle if self.rng.u16(..400) == 0 => {
                     events.push(Event::Telegraph {
+                        attack: 0,
                         enemy: enemy.body.id,
                         target: PlayerId(self.rng.u32(..PLAYERS)),
                         warning_ticks: 40,

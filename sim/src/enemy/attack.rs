@@ -102,6 +102,7 @@ impl Enemy {
             warning_ticks: warning.ticks(),
             active_ticks: active.ticks(),
             area,
+            attack: 0,
         });
 
         let hit = self.hit_ticks(attack, target.pos, ctx);

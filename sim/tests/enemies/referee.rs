@@ -68,7 +68,7 @@ impl Referee {
             Event::Placed { player, placement } => {
                 require!(placement.cause != EpochCause::Correction, "{player:?} was corrected");
             }
-            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area } => {
+            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area, .. } => {
                 require!(warning_ticks >= LEAST_WARNING_TICKS, "{enemy:?} warned too briefly");
                 let witnesses = viewers(world, &world.enemy(enemy).unwrap()).collect();
                 let resolves = tick + warning_ticks + active_ticks;

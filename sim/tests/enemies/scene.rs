@@ -159,7 +159,7 @@ impl Scene {
 
     pub fn telegraphs(&self, by: EnemyId) -> Vec<Telegraph> {
         let of_enemy = |&(began, event): &(Tick, Event)| match event {
-            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area }
+            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area, .. }
                 if enemy == by =>
             {
                 Some(Telegraph {

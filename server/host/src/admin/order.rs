@@ -70,9 +70,9 @@ pub(super) fn give(
     table.retain(|_, value| !value.is_null());
     let table = toml::Table::try_from(table).map_err(|error| Reason::Invalid.because(error))?;
     let outcome = sessions.numbered(session).give(table).map_err(|error| match error {
-        OrderError::Refused(_) => Reason::Invalid.because(error),
+        OrderError::Mistake(_) => Reason::Invalid.because(error),
         OrderError::NotEnough(_) => Reason::NotEnough.because(error),
-        OrderError::TooFast => Reason::Conflict.because(error),
+        OrderError::Refused(_) | OrderError::TooFast => Reason::Conflict.because(error),
     })?;
     let (enemy, object) = match outcome {
         Outcome::Done => (None, None),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tidehost_config::order::{self, Checked, Trade};
+use tidehost_config::order::{self, Checked, Rejection, Trade};
 use tidehost_protocol::{Control, GameMessage, Holder, PlayerId, TICKS_PER_S, Tick};
 use tidehost_sim::{Outcome, Property};
 
@@ -14,7 +14,10 @@ use crate::storage::save::{Properties, Record};
 /// Why an order was not carried out. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OrderError {
-    /// It is not an order, or the world does not allow it now.
+    /// It could never be carried out. Every other error is about the present.
+    #[error("{0}")]
+    Mistake(tidehost_config::Faults),
+    /// The world does not allow it now.
     #[error("{0}")]
     Refused(tidehost_config::Faults),
     /// The player is short of a material, or would hold too much.
@@ -31,7 +34,11 @@ pub(super) type MessageDebts = BTreeMap<Option<PlayerId>, Tick>;
 impl Session {
     /// Carries out the order that `table` names, before the next tick.
     pub fn give(&mut self, table: toml::Table) -> Result<Outcome, OrderError> {
-        match order::read(table, &self.world).map_err(OrderError::Refused)? {
+        let checked = order::read(table, &self.world).map_err(|rejection| match rejection {
+            Rejection::Mistake(faults) => OrderError::Mistake(faults),
+            Rejection::Refused(faults) => OrderError::Refused(faults),
+        });
+        match checked? {
             Checked::World(order) => return Ok(self.order(order)),
             Checked::Set { holder, key, property, is_saved } => {
                 self.save_property(holder, &key, property.clone(), is_saved);
