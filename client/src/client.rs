@@ -8,7 +8,7 @@ use tidehost_protocol::frame::{FrameReceiver, News};
 use tidehost_protocol::limits::MAX_KNOWN_PLAYERS;
 use tidehost_protocol::{
     Control, DecodeError, EpochCause, Event, FinePoint, Fixtures, InputPacket, Name, PlayerId,
-    Rulebook, Tick, TimedEvent, Welcome,
+    Rulebook, Tick, TimedEvent, WeaponId, Welcome,
 };
 use tidehost_sim::{Push, Terrain};
 
@@ -55,6 +55,8 @@ pub struct Client {
     pub(crate) messages: Messages,
     pub(crate) encounters: Encounters,
     pub(crate) next_swing_id: u16,
+    /// The weapon in the newest view as the latest swing began.
+    pub(crate) swung: WeaponId,
 }
 
 impl Client {
@@ -69,6 +71,7 @@ impl Client {
             id,
             fixtures: Fixtures::default(),
             hazards: Vec::new(),
+            swung: view.player(id).map(|body| body.status.weapon).unwrap_or_default(),
             terrains: rulebook.lands.iter().map(Terrain::new).collect(),
             rulebook,
             names: names.into_iter().collect(),

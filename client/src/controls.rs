@@ -1,8 +1,8 @@
 //! What a player can do. Each shows at once, with no round trip; the host decides the damage.
 
 use tidehost_protocol::{
-    Action, Angle, EnemyPhase, PlayerId, PlayerState, StampedAction, StrikeIntent, Target, Tick,
-    Vec2,
+    Action, Angle, EnemyPhase, PlayerId, PlayerRules, PlayerState, StampedAction, StrikeIntent,
+    Target, Tick, Vec2,
 };
 use tidehost_sim::{shape, timeline};
 
@@ -35,7 +35,7 @@ impl Client {
 
     /// Turns to `direction`, unless a swing holds the player to its aim. Facing is only for show.
     pub fn face(&mut self, direction: Vec2) {
-        let (state, _) = timeline::state(self.avatar.timeline, &self.rulebook.player, self.tick());
+        let (state, _) = timeline::state(self.avatar.timeline, &self.timing(), self.tick());
         if !matches!(state, PlayerState::Windup | PlayerState::Active) {
             self.avatar.facing = Angle::of(self.direction_or_facing(direction));
         }
@@ -43,14 +43,14 @@ impl Client {
 
     /// Whether [`dash`](Self::dash) would start one now.
     pub fn can_dash(&self) -> bool {
-        let rules = &self.rulebook().player;
+        let rules = &self.timing();
         self.can_act() && timeline::after_dash(self.avatar.timeline, rules, self.tick()).is_some()
     }
 
     /// Turns to `direction` and dashes along it, or the way the player faces if that is zero.
     /// Returns whether the rules allow it now; if not, nothing changes.
     pub fn dash(&mut self, direction: Vec2) -> bool {
-        let rules = &self.rulebook().player;
+        let rules = &self.timing();
         let after = timeline::after_dash(self.avatar.timeline, rules, self.tick());
         let Some(timeline) = after.filter(|_| self.can_act()) else { return false };
         self.avatar.timeline = timeline;
@@ -105,11 +105,16 @@ impl Client {
 
     /// Starts the local swing if that is legal, and returns when it resolves.
     pub(crate) fn start_swing(&mut self, aim: Vec2) -> Option<Tick> {
-        let (rules, tick) = (self.rulebook().player, self.tick());
-        let after = timeline::after_strike(self.avatar.timeline, &rules, tick);
+        let after = timeline::after_strike(self.avatar.timeline, &self.timing(), self.tick());
         self.avatar.timeline = after.filter(|_| self.can_act())?;
+        self.swung = self.confirmed_status().weapon;
         self.avatar.facing = Angle::of(self.direction_or_facing(aim));
-        Some(tick + timeline::swing_delay(&rules))
+        Some(self.tick() + timeline::swing_delay(&self.timing()))
+    }
+
+    /// The player's rules, with the timing of its latest swing.
+    pub(crate) fn timing(&self) -> PlayerRules {
+        timeline::rules_with(&self.rulebook, self.swung)
     }
 
     pub(crate) fn send_strike(&mut self, aim: Vec2, target: Target) -> StrikeIntent {

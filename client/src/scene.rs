@@ -60,7 +60,7 @@ impl Client {
 
     /// This player, as it should be drawn.
     pub fn me(&self) -> Me {
-        let (avatar, rules) = (&self.avatar, &self.rulebook.player);
+        let (avatar, rules) = (&self.avatar, &self.timing());
         let confirmed = self.confirmed_status();
         let confirmed_span = |state| confirmed.span.filter(|_| confirmed.state == state);
         let (state, span) = match timeline::state(avatar.timeline, rules, avatar.tick) {

@@ -16,6 +16,8 @@ use crate::limits::MAX_TOML_ITEMS;
 use crate::tmx::{self, MapLand};
 use crate::{builtin, variable};
 
+/// The built-in lands.
+const WORLD: &str = "world.toml";
 /// The keys that only some shapes have.
 pub(crate) const SHAPE_KEYS: &[&str] =
     &["arc_deg", "radius", "half_width", "inner", "from_deg", "to_deg"];
@@ -31,11 +33,19 @@ struct Layer {
     prefix: &'static str,
     /// What the source calls the things that it has no keys for.
     labels: BTreeMap<Key, String>,
+    /// Whether it is a part of the built-in game, or of its maps.
+    is_builtin: bool,
 }
 
 impl Layer {
     fn new(source: impl ToString, table: Table) -> Self {
-        Self { source: source.to_string(), table, prefix: "", labels: BTreeMap::new() }
+        Self {
+            source: source.to_string(),
+            table,
+            prefix: "",
+            labels: BTreeMap::new(),
+            is_builtin: false,
+        }
     }
 }
 
@@ -53,30 +63,50 @@ pub(crate) struct Layers {
 
 impl Layers {
     pub(crate) fn builtin() -> Self {
-        Self::tuning_with("world.toml")
+        Self::of_builtin_files(&["tuning.toml", "tactics.toml", WORLD])
     }
 
     pub(crate) fn scenario(overrides: Table, origin: &Path) -> Self {
-        let mut layers = Self::tuning_with("scenario.toml");
+        let mut layers = Self::of_builtin_files(&["tuning.toml", "tactics.toml", "scenario.toml"]);
         let layer = Layer { prefix: "config.", ..Layer::new(origin.display(), overrides) };
         layers.add(layer, origin, file::read);
+        layers.drop_builtin_game_if_asked();
         layers
     }
 
-    /// A file that is not a config, with nothing under it.
+    /// A file with nothing under it.
     pub(crate) fn only(table: Table, origin: &Path) -> Self {
         Self { stack: vec![Layer::new(origin.display(), table)], ..Self::default() }
     }
 
-    fn tuning_with(world: &str) -> Self {
+    fn of_builtin_files(names: &[&str]) -> Self {
         let mut layers = Self::default();
-        for name in ["tuning.toml", "tactics.toml", world] {
+        for name in names {
             let path = Path::new(builtin::FOLDER).join(name);
             let table = builtin::read(&path).and_then(|text| file::parse(&text, &path));
             let layer = Layer::new(path.display(), table.expect("the defaults are TOML"));
             layers.add(layer, &path, builtin::read);
         }
+        layers.stack.iter_mut().for_each(|layer| layer.is_builtin = true);
         layers
+    }
+
+    /// Acts on `game.builtin = false`, whichever layer gives it. The tuning and a scenario's lands
+    /// stay.
+    pub(crate) fn drop_builtin_game_if_asked(&mut self) {
+        let asked = self.tables_at(&["game"]).filter_map(|game| game.get("builtin")).last();
+        if asked != Some(&Value::Boolean(false)) {
+            return;
+        }
+        for Layer { source, table, .. } in self.stack.iter_mut().filter(|layer| layer.is_builtin) {
+            if source.ends_with(WORLD) || source.ends_with(".tmx") {
+                table.clear();
+            }
+            table.retain(|name, _| !["weapons", "armor", "enemies"].contains(&name));
+            if let Some(Value::Table(player)) = table.get_mut("player") {
+                player.retain(|name, _| !["weapon", "armor"].contains(&name));
+            }
+        }
     }
 
     /// A land that the file draws replaces its namesake, and a home replaces the whole world.
@@ -151,6 +181,11 @@ impl Layers {
         for (name, kind) in entries(table, "enemies") {
             let path = ["enemies", name, "attack"];
             self.forget_if_changed(&path, "kind", kind.get("attack"), ATTACK_STYLE_KEYS);
+            for (given, other) in [("attack", "attacks"), ("attacks", "attack")] {
+                if kind.get(given).is_some() {
+                    self.forget(&["enemies", name], &[other]);
+                }
+            }
         }
     }
 
@@ -182,6 +217,9 @@ impl Layers {
         let giver = |key: &Key| self.stack.iter().rposition(|layer| key.is_in(&layer.table));
         let key = keys.iter().rev().max_by_key(|key| giver(key)).expect("a rule has a key");
         let layer = &self.stack[key.ancestors().find_map(|key| giver(&key)).unwrap_or(0)];
+        // Only what the user took away can be missing from the built-in files.
+        let is_missing = layer.is_builtin && giver(key).is_none();
+        let layer = self.stack.last().filter(|_| is_missing).unwrap_or(layer);
         let rule = match key.ancestors().find_map(|key| layer.labels.get(&key)) {
             Some(label) => format!("{rule} ({label})"),
             None => rule,

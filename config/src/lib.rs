@@ -90,13 +90,16 @@ impl Config {
 
     /// The defaults, then `text`. Faults name `origin`, and maps are found from its folder.
     pub fn from_toml(text: &str, origin: &Path) -> Result<Self, Faults> {
-        Self::read_text(text, origin, Purpose::Play)
+        let mut layers = Layers::builtin();
+        layers.add_file(file::parse(text, origin)?, origin);
+        Self::read(layers, Purpose::Play)
     }
 
     /// The [`Self::game_toml`] that a recording holds. It is not held to the rules that keep a
-    /// config playable, since an earlier release may have run it without them.
+    /// config playable, since an earlier release may have run it without them. No default is under
+    /// it, so it gains nothing that the built-in game gained later.
     pub fn from_recording(text: &str, origin: &Path) -> Result<Self, Faults> {
-        Self::read_text(text, origin, Purpose::Replay)
+        Self::read(Layers::only(file::parse(text, origin)?, origin), Purpose::Replay)
     }
 
     /// The default tuning on two open 30 × 30 lands, `home` and `arena`, then a scenario's
@@ -134,13 +137,8 @@ impl Config {
         playable::check_sessions(&self.rules, sessions)
     }
 
-    fn read_text(text: &str, origin: &Path, purpose: Purpose) -> Result<Self, Faults> {
-        let mut layers = Layers::builtin();
-        layers.add_file(file::parse(text, origin)?, origin);
-        Self::read(layers, purpose)
-    }
-
-    fn read(layers: Layers, purpose: Purpose) -> Result<Self, Faults> {
+    fn read(mut layers: Layers, purpose: Purpose) -> Result<Self, Faults> {
+        layers.drop_builtin_game_if_asked();
         let mut merged = layers.merged();
         let validator = Validator::new(&layers);
         let (host, rules) =

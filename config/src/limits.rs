@@ -31,6 +31,10 @@ pub const MIN_RADIUS: f64 = 0.01;
 pub const MAX_COUNT: u32 = 1_000_000;
 /// A fighter's `hit`, `eva`, `spd` or `resolve`, or the size of a pack's bias.
 pub const MAX_RATING: u32 = 1000;
+/// The most that `stagger.max_cancels` can be.
+pub const MAX_CANCELS: u32 = 100;
+/// How deep the tables and lists of a `meta` can nest.
+pub const MAX_META_DEPTH: usize = 16;
 /// The shortest round.
 pub const MIN_TURN_MS: u32 = 100;
 /// The most that `host.recordings_mib` can be: a tebibyte.

@@ -343,7 +343,7 @@ impl Reader<'_, '_> {
 
     fn check_home(&self, kind: KindId, land: LandId) -> Option<()> {
         let kind = self.world.rules().kind(kind);
-        self.insist("kind", land != LandId::HOME || kind.attack.is_none(), || {
+        self.insist("kind", land != LandId::HOME || kind.attacks.is_empty(), || {
             format!("home must hold no enemy that attacks, and {:?} does", kind.name)
         })
     }

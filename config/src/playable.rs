@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use tidehost_protocol::{KindId, LandId, Shape, TICK_MS, Tick, Tolerance, Vec2};
+use tidehost_protocol::{KindId, LandId, Shape, SwingRules, TICK_MS, Tick, Tolerance, Vec2};
 use tidehost_sim::{Land, Reinforcements, Rules};
 
 use crate::key::{Finding, Key};
@@ -57,28 +57,53 @@ fn bounds(rules: &Rules) -> Vec<Finding> {
     const TOO_SLOW: &str = "a swing would be too slow to hit";
     let (player, ms) = (&rules.player, |ticks: Tick| (ticks * TICK_MS) as f64);
     let mut findings = Vec::new();
-    let mut at_most = |key: &[&str], value: f64, most: f64, harm: &str| {
+    let mut keys_at_most = |keys: Vec<Key>, value: f64, most: f64, harm: &str| {
         if value > most {
             let rule = format!("must be at most {most}, not {value}, or {harm}");
-            findings.push((vec![Key::of(key)], rule));
+            findings.push((keys, rule));
         }
     };
+    for kind in &rules.kinds {
+        let knockbacks = kind.attacks.iter().map(|it| it.attack.knockback).enumerate();
+        for (index, knockback) in knockbacks.filter(|(_, it)| it.distance > 0.0) {
+            // The fault goes to the form that was typed.
+            let key = |form| Key::of(&["enemies", &kind.name, form]);
+            let keys =
+                |name| vec![key("attack").child(name), key("attacks").item(index).child(name)];
+            keys_at_most(keys("knockback"), knockback.distance, MAX_KNOCKBACK_DISTANCE, CORRECTS);
+            keys_at_most(
+                keys("knockback_ms"),
+                ms(knockback.ticks),
+                ms(MAX_KNOCKBACK_TICKS),
+                CORRECTS,
+            );
+        }
+    }
+    let mut at_most =
+        |key: &[&str], value, most, harm| keys_at_most(vec![Key::of(key)], value, most, harm);
     at_most(&["player", "speed"], player.speed, MAX_WALK_SPEED, CORRECTS);
     at_most(&["player", "crawl_speed"], player.crawl_speed, MAX_WALK_SPEED, CORRECTS);
     at_most(&["dash", "speed"], player.dash.speed, MAX_DASH_SPEED, CORRECTS);
-    for (name, ticks) in [
-        ("windup_ms", player.swing.windup_ticks),
-        ("active_ms", player.swing.active_ticks),
-        ("recovery_ms", player.swing.recovery_ticks),
-    ] {
+    let phases = |swing: SwingRules| {
+        [
+            ("windup_ms", swing.windup_ticks),
+            ("active_ms", swing.active_ticks),
+            ("recovery_ms", swing.recovery_ticks),
+        ]
+    };
+    for (name, ticks) in phases(player.swing) {
         at_most(&["swing", name], ms(ticks), ms(MAX_SWING_PHASE_TICKS), TOO_SLOW);
     }
-    for kind in &rules.kinds {
-        let knockback = kind.attack.map(|attack| attack.knockback);
-        let Some(knockback) = knockback.filter(|it| it.distance > 0.0) else { continue };
-        let key = |name| ["enemies", &kind.name, "attack", name];
-        at_most(&key("knockback"), knockback.distance, MAX_KNOCKBACK_DISTANCE, CORRECTS);
-        at_most(&key("knockback_ms"), ms(knockback.ticks), ms(MAX_KNOCKBACK_TICKS), CORRECTS);
+    for weapon in &rules.weapons {
+        let own = weapon.swing.into_iter().flat_map(phases);
+        for (name, ticks) in own.filter(|phase| !phases(player.swing).contains(phase)) {
+            at_most(
+                &["weapons", &weapon.name, name],
+                ms(ticks),
+                ms(MAX_SWING_PHASE_TICKS),
+                TOO_SLOW,
+            );
+        }
     }
     if rules.session.stale_after_ticks < MIN_STALE_TICKS {
         let least = ms(MIN_STALE_TICKS);

@@ -11,16 +11,21 @@ pub(crate) fn document(root: &Table) -> String {
 }
 
 fn collect(key: &Key, table: &Table, sections: &mut Vec<String>) {
-    let plain = table.iter().filter(|(_, value)| !value.is_table());
+    let plain = table.iter().filter(|(name, value)| !is_section(name, value));
     let lines: String = plain.map(|(name, value)| line(name, value)).collect();
     if !lines.is_empty() {
         sections.push(format!("[{key}]\n{lines}"));
     }
     for (name, value) in table {
-        if let Value::Table(inner) = value {
+        if let Some(inner) = value.as_table().filter(|_| is_section(name, value)) {
             collect(&key.child(name), inner, sections);
         }
     }
+}
+
+/// A `meta` stays on one line, where a key can have any name and a table can be empty.
+fn is_section(name: &str, value: &Value) -> bool {
+    value.is_table() && name != "meta"
 }
 
 fn line(name: &str, value: &Value) -> String {

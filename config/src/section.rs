@@ -31,6 +31,10 @@ impl<'a> Section<'a> {
         self.key.child(name)
     }
 
+    pub(crate) fn own_key(&self) -> &Key {
+        &self.key
+    }
+
     /// The value as it was typed, without counting it as read.
     pub(crate) fn peek(&self, name: &str) -> Option<&Value> {
         self.table.get(name)
@@ -159,7 +163,7 @@ impl<'a> Section<'a> {
     ) -> Vec<T> {
         self.known.push(name);
         let (validator, key) = (self.validator, self.key(name));
-        let Some(Value::Table(table)) = self.table.get_mut(name) else {
+        let Value::Table(table) = self.table.entry(name).or_insert(Table::new().into()) else {
             self.reject(name, "must be a table of named tables");
             return Vec::new();
         };

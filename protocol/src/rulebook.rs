@@ -1,5 +1,6 @@
 //! The part of a config that clients are told, so that neither end is set by hand to match.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,23 @@ pub struct Rulebook {
 pub struct Game {
     pub name: String,
     pub version: String,
+}
+
+impl Game {
+    /// Whether a host of this game lets in a client that states `stated`. One that states no
+    /// version is for any.
+    pub fn admits(&self, stated: &Self) -> bool {
+        stated.name == self.name && (stated.version.is_empty() || stated.version == self.version)
+    }
+}
+
+/// The name and the version, fit for a message however a client spelled them.
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = if self.name.is_empty() { "an unnamed game" } else { &self.name };
+        let words = format!("{name} {}", self.version).replace(char::is_control, " ");
+        f.write_str(words.trim_end())
+    }
 }
 
 /// What all players share. A weapon can have a swing of its own.

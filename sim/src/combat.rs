@@ -4,7 +4,7 @@
 //! two players can both land a killing hit, and a player and an enemy can fell each other.
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{EnemyId, NodeId, PlayerId, StrikeIntent, Target, Tick, Vec2, WeaponId};
+use tidehost_protocol::{EnemyId, NodeId, PlayerId, Target, Tick, Vec2, WeaponId};
 
 use crate::player::{PendingSwing, Player};
 use crate::world::{State, TickContext};
@@ -75,7 +75,7 @@ fn propose_swings(state: &State, ctx: &TickContext, hits: &mut Hits) {
                 continue;
             }
             match swing.intent.target {
-                Target::Enemy => at_enemies(state, player, swing.intent, ctx, &mut hits.on_enemies),
+                Target::Enemy => at_enemies(state, player, swing, ctx, &mut hits.on_enemies),
                 Target::Node(node) => {
                     hits.on_nodes.extend(at_node(state, player, swing, node, ctx))
                 }
@@ -87,11 +87,12 @@ fn propose_swings(state: &State, ctx: &TickContext, hits: &mut Hits) {
 fn at_enemies(
     state: &State,
     player: &Player,
-    intent: StrikeIntent,
+    swing: &PendingSwing,
     ctx: &TickContext,
     hits: &mut Vec<HitOnEnemy>,
 ) {
-    let (weapon, aim) = (ctx.rules.weapon(player.gear.weapon), intent.aim.unit());
+    let (intent, weapon_id) = (swing.intent, swing.weapon.unwrap_or(player.gear.weapon));
+    let (weapon, aim) = (ctx.rules.weapon(weapon_id), intent.aim.unit());
     let (tolerance, terrain) =
         (ctx.rules.player.swing.tolerance, &ctx.rules.land(player.land).terrain);
     let first = hits.len();
@@ -105,7 +106,7 @@ fn at_enemies(
                 enemy: index,
                 by: player.id,
                 swing_id: intent.swing_id,
-                weapon: player.gear.weapon,
+                weapon: weapon_id,
                 distance_squared: offset.length_squared(),
                 pending_knockback: PendingKnockback::new(
                     player.id.0,
@@ -129,8 +130,10 @@ fn at_node(
     ctx: &TickContext,
 ) -> Option<HitOnNode> {
     let node = state.nodes.0.get(id.index()).filter(|node| node.land == player.land)?;
-    let (weapon, tolerance) =
-        (ctx.rules.weapon(player.gear.weapon), ctx.rules.player.swing.tolerance);
+    let (weapon, tolerance) = (
+        ctx.rules.weapon(swing.weapon.unwrap_or(player.gear.weapon)),
+        ctx.rules.player.swing.tolerance,
+    );
     let is_found = shape::reaches_node(weapon.shape, tolerance, node.site.pos - player.pos)
         && ctx.rules.land(player.land).terrain.has_sight(player.pos, node.site.pos);
     is_found.then_some(HitOnNode {

@@ -1,7 +1,7 @@
 //! Looking behind the view, for scenarios, tests and reports.
 
 use tidehost_protocol::{
-    EnemyId, EnemyStatus, LandId, PlayerId, PlayerStatus, StrikeIntent, Tick, Vec2,
+    EnemyId, EnemyStatus, LandId, PlayerId, PlayerStatus, StrikeIntent, Tick, Vec2, WeaponId,
 };
 
 use crate::World;
@@ -40,6 +40,8 @@ pub struct SwingFacts {
     pub stamp: Tick,
     pub resolves: Tick,
     pub land: LandId,
+    /// What it is timed by and will hit with.
+    pub weapon: WeaponId,
 }
 
 impl World {
@@ -63,6 +65,7 @@ impl World {
                 stamp: swing.stamp,
                 resolves: swing.resolves,
                 land: swing.land,
+                weapon: swing.weapon.unwrap_or(player.gear.weapon),
             })
         })
     }
@@ -91,7 +94,7 @@ impl World {
     pub fn enemy(&self, id: EnemyId) -> Option<EnemyFacts> {
         self.state.enemies.get(id).map(|enemy| EnemyFacts {
             pos: enemy.pos,
-            status: enemy.status(self.view().tick),
+            status: enemy.status(&self.rules, self.view().tick),
             hp: enemy.hp,
             meter: enemy.meter.value(),
             target: enemy.target(),

@@ -49,8 +49,8 @@ pub use order::{Order, Outcome};
 pub use player::Input;
 pub use properties::Property;
 pub use rules::{
-    Armor, Attack, AttackStyle, Camp, DownedRules, EnemyKind, Gear, Knockback, Land, NodeSite,
-    Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
+    Armor, Attack, AttackStyle, Camp, DownedRules, EnemyKind, Gear, KindAttack, Knockback, Land,
+    NodeSite, Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
 };
 pub use snapshot::RULE_CODE;
 pub use stage::Stage;

@@ -12,5 +12,7 @@ pub const BOARD_INTERVAL_TICKS: Tick = 10;
 pub const TURN_HOLD_TICKS: Tick = 1000;
 /// The latest rounds of a session's encounters, which a joiner is told of.
 pub const MAX_RECENT_ROUNDS: usize = 16;
+/// How long after a swap of weapons a swing may still be timed by the old one.
+pub const SWAP_GRACE_TICKS: Tick = 100;
 /// Poses and actions that can wait for their tick, for each player.
 pub const MAX_WAITING_INPUTS: usize = 256;

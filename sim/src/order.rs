@@ -68,7 +68,7 @@ impl World {
         match *order {
             Order::Outfit { player, weapon, armor, ref materials } => {
                 let player = self.state.players.get_or_insert(player, &self.rules);
-                player.gear = Gear { weapon, armor };
+                player.equip(Gear { weapon, armor }, &self.rules, self.next_tick);
                 player.materials.copy_from_slice(materials);
             }
             Order::Dock(land) => self.move_tide(land, |_| 0),
@@ -143,6 +143,9 @@ impl World {
         }
         self.state.players.iter_mut().for_each(|player| player.cap_hp(rules.player.max_hp));
         self.state.encounters.retune(&rules);
+        if rules.is_format_1() {
+            self.state.enemies.reread_attacks(&rules);
+        }
         self.rules = rules;
     }
 }
@@ -157,11 +160,19 @@ impl Rules {
         if !found.is_empty() {
             return found;
         }
+        found.extend((self.game != new.game).then(|| "game.name or game.version".into()));
         found.extend((self.player.radius != new.player.radius).then(|| "player.radius".into()));
         for (old, new) in self.kinds.iter().zip(&new.kinds) {
-            let style = |kind: &EnemyKind| kind.attack.map(|attack| discriminant(&attack.style));
+            let styles = |kind: &EnemyKind| {
+                Vec::from_iter(kind.attacks.iter().map(|it| discriminant(&it.attack.style)))
+            };
+            let attacks = if old.attacks.len().max(new.attacks.len()) > 1 {
+                "attacks"
+            } else {
+                "attack.kind"
+            };
             let keys =
-                [("radius", old.radius != new.radius), ("attack.kind", style(old) != style(new))];
+                [("radius", old.radius != new.radius), (attacks, styles(old) != styles(new))];
             let changed = keys.into_iter().filter(|&(_, differs)| differs);
             found.extend(changed.map(|(key, _)| format!("enemies.{}.{key}", old.name)));
         }

@@ -4,12 +4,13 @@
 //! units a second. Each field is the config key of the same name, which `docs/config.md` explains.
 #![expect(missing_docs, reason = "the config reference documents each key")]
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
     ArmorId, AttackInfo, Game, KindId, KindInfo, LandId, LandMap, MaterialId, Object, PlayerRules,
-    Rulebook, Shape, Tick, Vec2, WeaponId, WeaponInfo,
+    Rulebook, Shape, SwingRules, Tick, Vec2, WeaponId, WeaponInfo,
 };
 
 use crate::tactics::Battlefield;
@@ -31,6 +32,9 @@ pub struct Rules {
     pub materials: Vec<String>,
     /// The first is home.
     pub lands: Vec<Land>,
+    pub game: Game,
+    /// The `meta` tables, as [`Rulebook::meta`] has them. No rule depends on them.
+    pub meta: String,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -57,6 +61,8 @@ pub struct StaggerRules {
     pub diminish_window_ticks: Tick,
     pub duration_ticks: Tick,
     pub immunity_ticks: Tick,
+    /// None in the config of a format 1 recording, which had no such limit.
+    pub max_cancels: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -81,6 +87,8 @@ pub struct Weapon {
     pub knockback: Knockback,
     pub shape: Shape,
     pub max_targets: usize,
+    /// Its own swing, in place of [`PlayerRules::swing`].
+    pub swing: Option<SwingRules>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -89,7 +97,7 @@ pub struct Armor {
     pub damage_reduction: Decimal,
 }
 
-/// A body, senses and at most one attack.
+/// A body, senses and a list of attacks.
 #[derive(Clone, Debug, Serialize)]
 pub struct EnemyKind {
     pub name: String,
@@ -109,7 +117,19 @@ pub struct EnemyKind {
     /// The credits that it costs as a reinforcement.
     pub cost: u32,
     pub senses: Senses,
-    pub attack: Option<Attack>,
+    pub show_hp: bool,
+    /// The one that it prefers comes first. With none it is harmless.
+    pub attacks: Vec<KindAttack>,
+}
+
+/// One of a kind's attacks, and when the kind may choose it.
+#[derive(Clone, Debug, Serialize)]
+pub struct KindAttack {
+    pub name: String,
+    pub min_range: f64,
+    /// The enemy's own HP, from `min_hp_fraction` and `max_hp_fraction`.
+    pub hp: RangeInclusive<u32>,
+    pub attack: Attack,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -124,7 +144,7 @@ pub struct Senses {
     pub alert_ticks: Tick,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Attack {
     pub style: AttackStyle,
     pub damage: u32,
@@ -136,7 +156,7 @@ pub struct Attack {
     pub commit_ticks: Tick,
     pub active_ticks: Tick,
     pub recovery_ticks: Tick,
-    /// From the start of one telegraph to the earliest start of the next.
+    /// From the start of its telegraph to the earliest start of its next.
     pub cooldown_ticks: Tick,
 }
 
@@ -145,7 +165,7 @@ impl Attack {
     pub const MIN_TELEGRAPH_MS: u32 = 400;
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum AttackStyle {
     /// A sector of the attack's `range`.
     Melee { arc_deg: f64 },
@@ -225,18 +245,31 @@ impl Rules {
         &self.weapons[id.index()]
     }
 
+    /// The rules of a player whose latest swing was made with `weapon`.
+    pub fn player_with(&self, weapon: WeaponId) -> PlayerRules {
+        PlayerRules { swing: self.weapon(weapon).swing.unwrap_or(self.player.swing), ..self.player }
+    }
+
+    /// Whether these are the rules of a format 1 recording. An attack under way then followed the
+    /// rules in force, and kept no copy of them.
+    pub(crate) fn is_format_1(&self) -> bool {
+        self.stagger.max_cancels.is_none()
+    }
+
     /// The part that clients are told.
     pub fn rulebook(&self) -> Rulebook {
-        let weapon = |w: &Weapon| WeaponInfo { name: w.name.clone(), shape: w.shape, swing: None };
+        let weapon =
+            |w: &Weapon| WeaponInfo { name: w.name.clone(), shape: w.shape, swing: w.swing };
+        let attack = |it: &KindAttack| AttackInfo {
+            name: it.name.clone(),
+            active_ticks: it.attack.active_ticks,
+        };
         let kind = |kind: &EnemyKind| KindInfo {
             name: kind.name.clone(),
             radius: kind.radius,
-            active_ticks: kind.attack.map(|attack| attack.active_ticks),
-            attacks: Vec::from_iter(kind.attack.map(|attack| AttackInfo {
-                name: "attack".into(),
-                active_ticks: attack.active_ticks,
-            })),
-            max_hp: None,
+            active_ticks: kind.attacks.first().map(|it| it.attack.active_ticks),
+            attacks: kind.attacks.iter().map(attack).collect(),
+            max_hp: kind.show_hp.then_some(kind.hp),
         };
         Rulebook {
             player: self.player,
@@ -247,8 +280,8 @@ impl Rules {
             kinds: self.kinds.iter().map(kind).collect(),
             materials: self.materials.clone(),
             lands: self.lands.iter().map(|land| land.map.clone()).collect(),
-            game: Game::default(),
-            meta: String::new(),
+            game: self.game.clone(),
+            meta: self.meta.clone(),
         }
     }
 }

@@ -62,6 +62,9 @@ impl World {
         }
         let mut world = Self::new(rules);
         (world.next_tick, world.state) = (next_tick, state);
+        if world.rules.is_format_1() {
+            world.state.enemies.reread_attacks(&world.rules);
+        }
         Ok(world)
     }
 }

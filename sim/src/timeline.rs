@@ -1,7 +1,17 @@
 //! When a player may dash or strike. Everything runs from the stamps of earlier actions, so the
 //! owner and the host reach the same verdict however late an action arrives.
+//!
+//! The `rules` are those of the weapon that the latest swing was made with: see [`rules_with`].
 
-use tidehost_protocol::{DashRules, PlayerRules, PlayerState, Span, Tick, Timeline};
+use tidehost_protocol::{
+    DashRules, PlayerRules, PlayerState, Rulebook, Span, Tick, Timeline, WeaponId,
+};
+
+/// The rules of a player whose latest swing was made with `weapon`.
+pub fn rules_with(rulebook: &Rulebook, weapon: WeaponId) -> PlayerRules {
+    let own = rulebook.weapons.get(weapon.index()).and_then(|weapon| weapon.swing);
+    PlayerRules { swing: own.unwrap_or(rulebook.player.swing), ..rulebook.player }
+}
 
 /// The state of a standing player on `tick`, and that state's span unless it is idle.
 pub fn state(timeline: Timeline, rules: &PlayerRules, tick: Tick) -> (PlayerState, Option<Span>) {

@@ -171,7 +171,7 @@ fn publish(state: &State, ctx: &TickContext, view: &mut View) {
         id: enemy.id,
         pos: enemy.pos.into(),
         facing: enemy.facing.into(),
-        status: enemy.status(ctx.tick),
+        status: enemy.status(ctx.rules, ctx.tick),
     });
     refill(&mut view.enemies, enemies);
     refill(&mut view.bolts, state.enemies.bolts.bodies());

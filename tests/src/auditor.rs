@@ -104,9 +104,11 @@ impl Auditor {
                 demand!(is.present, "{event:?} hit someone who is away");
                 // A bolt can outlast its shooter.
                 let Some(enemy) = self.enemies.get(&by) else { return Ok(()) };
-                let attack = rules.kind(enemy.status.kind).attack.ok_or("an unarmed enemy hit")?;
-                let due = rules.armor[is.status.armor.index()].taken(attack.damage);
-                demand!(damage == due, "{event:?} should take {due}");
+                let (kind, armor) =
+                    (rules.kind(enemy.status.kind), &rules.armor[is.status.armor.index()]);
+                let due =
+                    Vec::from_iter(kind.attacks.iter().map(|it| armor.taken(it.attack.damage)));
+                demand!(due.contains(&damage), "{event:?} should take one of {due:?}");
             }
             Event::Knockback { player, .. } => {
                 demand!(blows_on(world, player).count() > 0, "no enemy gave {event:?}");

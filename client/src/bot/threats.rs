@@ -54,8 +54,9 @@ impl Threats {
             if is_known() || shape::gap(area, me.pos) > NEAR {
                 continue;
             }
-            let active_ticks = client.rulebook().kinds[enemy.status.kind.index()].active_ticks;
-            let to_come = active_ticks.filter(|_| enemy.status.phase == EnemyPhase::Telegraph);
+            let kind = &client.rulebook().kinds[enemy.status.kind.index()];
+            let is_warning = enemy.status.phase == EnemyPhase::Telegraph;
+            let to_come = is_warning.then(|| kind.active_ticks_of(enemy.status.attack));
             let resolves = span.end.saturating_add(to_come.unwrap_or(0));
             let is_shot = matches!(area.shape, AreaShape::Lane { radius, .. } if Point::units(radius.into()) < 1.0);
             let lasts = resolves.saturating_add(if is_shot { FLIGHT_TICKS } else { 0 });

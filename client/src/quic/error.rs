@@ -20,6 +20,9 @@ pub enum ConnectionError {
     Busy,
     #[error(transparent)]
     Closed(#[from] CloseReason),
+    /// [`CloseReason::WrongGame`], in the host's words, which name its game and version.
+    #[error("{0}")]
+    WrongGame(String),
     #[error("the host broke the protocol: {0}")]
     Protocol(#[from] DecodeError),
     /// The text is escaped, since the other end chose some of it.
@@ -35,8 +38,17 @@ impl ConnectionError {
             Self::Closed(reason) => {
                 matches!(reason, CloseReason::NotReading | CloseReason::NoHello)
             }
-            Self::WrongKey | Self::Protocol(_) => false,
+            Self::WrongKey | Self::WrongGame(_) | Self::Protocol(_) => false,
         }
+    }
+
+    /// From the code and the words of the host's close, if this version knows the code.
+    pub(super) fn from_close(code: u64, words: &[u8]) -> Option<Self> {
+        let words = String::from_utf8_lossy(words).replace(char::is_control, " ");
+        Some(match CloseReason::from_code(code)? {
+            CloseReason::WrongGame if !words.is_empty() => Self::WrongGame(words),
+            reason => Self::Closed(reason),
+        })
     }
 }
 
@@ -47,9 +59,7 @@ impl From<quinn::ConnectionError> for ConnectionError {
         };
         match &error {
             TimedOut => Some(Self::NoAnswer),
-            ApplicationClosed(close) => {
-                CloseReason::from_code(close.error_code.into()).map(Self::Closed)
-            }
+            ApplicationClosed(close) => Self::from_close(close.error_code.into(), &close.reason),
             ConnectionClosed(close) => {
                 (close.error_code == TransportErrorCode::CONNECTION_REFUSED).then_some(Self::Busy)
             }

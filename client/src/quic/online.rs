@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{CloseReason, KeyPin, OnlineAddress};
+use tidehost_protocol::{KeyPin, OnlineAddress};
 use tidehost_quic::online::iroh::endpoint::{self, ConnectOptions, ConnectingError};
 use tidehost_quic::online::iroh::{self, EndpointAddr, EndpointId};
 use tidehost_quic::online::{self, MAX_CREDENTIAL_BYTES, is_credential};
@@ -68,7 +68,7 @@ impl From<endpoint::ConnectionError> for ConnectionError {
         match &error {
             endpoint::ConnectionError::TimedOut => Some(Self::NoAnswer),
             endpoint::ConnectionError::ApplicationClosed(close) => {
-                CloseReason::from_code(close.error_code.into()).map(Self::Closed)
+                Self::from_close(close.error_code.into(), &close.reason)
             }
             _ => None,
         }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::iter::once;
 
 use serde::Serialize;
-use tidehost_sim::Rules;
+use tidehost_sim::{KindAttack, Rules};
 
 use matchup::matchups;
 pub use matchup::{AttackSummary, Matchup};
@@ -18,7 +18,7 @@ pub use stagger::Stagger;
 pub struct Balance {
     /// For each kind and weapon.
     pub hits_to_kill: Vec<HitsToKill>,
-    /// For each kind that attacks, and each armor.
+    /// For each attack of each kind, and each armor.
     pub mistakes_to_fall: Vec<MistakesToFall>,
     /// For each kind and weapon.
     pub staggers: Vec<StaggerReach>,
@@ -36,11 +36,12 @@ pub struct HitsToKill {
     pub hits: Option<u32>,
 }
 
-/// How many blows of a kind fell a player in an armor from full HP.
+/// How many blows of one attack fell a player in an armor from full HP.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[expect(missing_docs)]
 pub struct MistakesToFall {
     pub kind: String,
+    pub attack: String,
     pub armor: String,
     /// None if the damage rounds to 0.
     pub mistakes: Option<u32>,
@@ -69,28 +70,40 @@ impl Balance {
                 balance.hits_to_kill.push(HitsToKill { kind: kind(), weapon: weapon(), hits });
                 balance.staggers.push(StaggerReach { kind: kind(), weapon: weapon(), stagger });
             }
-            let Some(attack) = enemy.attack else { continue };
-            balance.mistakes_to_fall.extend(rules.armor.iter().map(|armor| MistakesToFall {
-                kind: kind(),
-                armor: armor.name.clone(),
-                mistakes: blows(rules.player.max_hp, armor.taken(attack.damage)),
-            }));
+            for KindAttack { name, attack, .. } in &enemy.attacks {
+                balance.mistakes_to_fall.extend(rules.armor.iter().map(|armor| MistakesToFall {
+                    kind: kind(),
+                    attack: name.clone(),
+                    armor: armor.name.clone(),
+                    mistakes: blows(rules.player.max_hp, armor.taken(attack.damage)),
+                }));
+            }
         }
         balance
     }
 }
 
 /// A row's name, a column's name, and what stands there.
-type Cell<'a> = (&'a String, &'a String, String);
+type Cell<'a> = (String, &'a String, String);
 
 impl fmt::Display for Balance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = |blows: Option<u32>| blows.map_or("never".into(), |blows| blows.to_string());
-        let kills = self.hits_to_kill.iter().map(|it| (&it.kind, &it.weapon, count(it.hits)));
-        let falls =
-            self.mistakes_to_fall.iter().map(|it| (&it.kind, &it.armor, count(it.mistakes)));
+        let kills =
+            self.hits_to_kill.iter().map(|it| (it.kind.clone(), &it.weapon, count(it.hits)));
+        let falls = self.mistakes_to_fall.chunk_by(|a, b| a.kind == b.kind).flat_map(|of_kind| {
+            let has_several = of_kind.iter().any(|it| it.attack != of_kind[0].attack);
+            of_kind.iter().map(move |it| {
+                let row = if has_several {
+                    format!("{}: {}", it.kind, it.attack)
+                } else {
+                    it.kind.clone()
+                };
+                (row, &it.armor, count(it.mistakes))
+            })
+        });
         let staggers = self.staggers.iter().map(|it| {
-            (&it.kind, &it.weapon, it.stagger.map_or("never".into(), |way| way.to_string()))
+            (it.kind.clone(), &it.weapon, it.stagger.map_or("never".into(), |way| way.to_string()))
         });
         let mut tables = vec![
             table("Hits to kill", kills.collect()),
@@ -103,7 +116,10 @@ impl fmt::Display for Balance {
             let cells = land.iter().flat_map(|it| {
                 let texts = [it.by_player, it.by_foe]
                     .map(|by| [format!("{}% for {}", by.chance, by.damage), count(by.hits)]);
-                columns.iter().zip(texts.concat()).map(|(column, text)| (&it.foe, column, text))
+                columns
+                    .iter()
+                    .zip(texts.concat())
+                    .map(|(column, text)| (it.foe.clone(), column, text))
             });
             tables.push(table(&format!("Foes on {}", land[0].land), cells.collect()));
         }

@@ -56,7 +56,7 @@ fn fewest_hits(
     least_gaps: &[Tick],
     most_hits: u32,
 ) -> Option<u32> {
-    let swing = rules.player.swing;
+    let swing = weapon.swing.unwrap_or(rules.player.swing);
     let cycle = swing.windup_ticks + swing.active_ticks + swing.recovery_ticks;
     // Only the gap before the last hit limits the next, so the fullest meter for each is enough.
     let mut best = BTreeMap::from([(cycle, (0, Meter::default()))]);

@@ -1,19 +1,75 @@
-//! `[enemies.NAME.attack]`.
+//! `[enemies.NAME.attack]` and `[[enemies.NAME.attacks]]`.
 
-use tidehost_protocol::limits::{MAX_HP, MAX_SPEED};
-use tidehost_sim::{Attack, AttackStyle};
+use tidehost_protocol::limits::{MAX_ATTACKS, MAX_HP, MAX_SPEED};
+use tidehost_sim::{Attack, AttackStyle, Decimal, KindAttack};
 
+use super::game::name;
 use super::gear::knockback;
 use crate::key::Key;
 use crate::layers::ATTACK_STYLE_KEYS;
 use crate::section::Section;
-use crate::value::{arc, distance, millis, number, radius, ticks, to_ticks, whole};
+use crate::value::{arc, decimal, distance, millis, number, radius, ticks, to_ticks, whole};
 
 const MIN_TELEGRAPH_AND_ACTIVE_MS: f64 = 500.0;
+/// An enemy could keep stepping across a narrower band between `min_range` and `range`.
+const MIN_RANGE_BAND: f64 = 1.0;
 /// Lets decimal lengths that add up to exactly the view radius pass, despite binary rounding.
 const ROUNDING: f64 = 1e-9;
 
-pub(super) fn attack(kind_name: &str, section: &mut Section, view_radius: f64) -> Attack {
+/// The list, or the one attack of the short form. `hp` is the kind's.
+pub(super) fn attacks(
+    kind_name: &str,
+    section: &mut Section,
+    hp: u32,
+    view_radius: f64,
+) -> Vec<KindAttack> {
+    let only = section.optional_table("attack", |section| {
+        let name = section.or("name", "attack", name);
+        with_conditions(name, attack(kind_name, section, view_radius), section, hp)
+    });
+    let mut names = Vec::new();
+    let list = section.tables("attacks", MAX_ATTACKS, |section| {
+        let name = section.required("name", name);
+        if names.contains(&name) {
+            section.reject("name", format!("the name {name:?} is used twice"));
+        }
+        names.push(name.clone());
+        with_conditions(name, attack(kind_name, section, view_radius), section, hp)
+    });
+    if only.is_some() {
+        section.forbid("attacks", "a kind has either attack or attacks, not both");
+    }
+    only.map_or(list, |only| vec![only])
+}
+
+fn with_conditions(name: String, attack: Attack, section: &mut Section, hp: u32) -> KindAttack {
+    let min_range = section.or("min_range", 0.0, distance);
+    if min_range > 0.0 && min_range > attack.range - MIN_RANGE_BAND + ROUNDING {
+        let rule = format!(
+            "min_range ({min_range}) must be at least {MIN_RANGE_BAND} under range ({})",
+            attack.range
+        );
+        section.refuse(&[section.key("min_range"), section.key("range")], rule);
+    }
+    let share = || decimal(number(0.0..=1.0));
+    let least: Decimal = section.or("min_hp_fraction", 0.0, share());
+    let most: Decimal = section.or("max_hp_fraction", 1.0, share());
+    let (least, most) = (least.times(hp), most.times(hp));
+    if least.max(1) > most && hp > 0 {
+        section.refuse(
+            &[section.key("min_hp_fraction"), section.key("max_hp_fraction")],
+            format!(
+                "the attack is never used: it needs at least {} and at most {most} HP",
+                least.max(1)
+            ),
+        );
+    }
+    // A reload can leave an enemy with more than its kind's HP.
+    let most = if most == hp { u32::MAX } else { most };
+    KindAttack { name, min_range, hp: least..=most, attack }
+}
+
+fn attack(kind_name: &str, section: &mut Section, view_radius: f64) -> Attack {
     let (style, usual_range) = style(section);
     let range = section.or("range", usual_range, distance);
     check_reach(kind_name, section, style, range, view_radius);

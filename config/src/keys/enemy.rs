@@ -3,8 +3,9 @@
 use tidehost_protocol::limits::MAX_HP;
 use tidehost_sim::{Decimal, EnemyKind, Senses, StaggerRules};
 
-use super::attack::attack;
-use crate::limits::MAX_COUNT;
+use super::attack::attacks;
+use super::game::meta;
+use crate::limits::{MAX_CANCELS, MAX_COUNT};
 use crate::section::Section;
 use crate::value::{arc, decimal, distance, flag, number, positive, radius, speed, ticks, whole};
 
@@ -17,13 +18,16 @@ pub(super) fn stagger(section: &mut Section) -> StaggerRules {
         diminish_window_ticks: section.required("diminish_window_ms", ticks(0)),
         duration_ticks: section.required("duration_ms", ticks(0)),
         immunity_ticks: section.required("immunity_ms", ticks(0)),
+        max_cancels: section.optional("max_cancels", whole(1..=MAX_CANCELS)).map(|most| most as u8),
     }
 }
 
 pub(super) fn kind(name: &str, section: &mut Section, view_radius: f64) -> EnemyKind {
+    meta(section);
+    let hp = section.required("hp", whole(1..=MAX_HP));
     EnemyKind {
         name: name.into(),
-        hp: section.required("hp", whole(1..=MAX_HP)),
+        hp,
         radius: section.or("radius", 0.4, radius),
         speed: section.or("speed", 3.0, speed),
         turn_deg_per_s: section.or("turn_deg_per_s", 540.0, number(1.0..=MAX_TURN_DEG_PER_S)),
@@ -41,6 +45,7 @@ pub(super) fn kind(name: &str, section: &mut Section, view_radius: f64) -> Enemy
             pursuit_ticks: section.or("pursuit_ms", 5000, ticks(0)),
             alert_ticks: section.or("alert_ms", 1000, ticks(0)),
         },
-        attack: section.optional_table("attack", |section| attack(name, section, view_radius)),
+        show_hp: section.or("show_hp", false, flag),
+        attacks: attacks(name, section, hp, view_radius),
     }
 }

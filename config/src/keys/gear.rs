@@ -1,15 +1,17 @@
 //! `[weapons.NAME]` and `[armor.NAME]`.
 
-use tidehost_protocol::Shape;
 use tidehost_protocol::limits::MAX_HP;
+use tidehost_protocol::{Shape, SwingRules};
 use tidehost_sim::{Armor, Decimal, Knockback, Weapon};
 
+use super::game::meta;
 use crate::layers::SHAPE_KEYS;
 use crate::limits::MAX_TARGETS;
 use crate::section::Section;
 use crate::value::{arc, below_one, count, decimal, distance, number, positive, ticks, whole};
 
-pub(super) fn weapon(name: &str, section: &mut Section) -> Weapon {
+pub(super) fn weapon(name: &str, section: &mut Section, swing: Option<SwingRules>) -> Weapon {
+    meta(section);
     Weapon {
         name: name.into(),
         damage: section.required("damage", whole(1..=MAX_HP)),
@@ -18,10 +20,12 @@ pub(super) fn weapon(name: &str, section: &mut Section) -> Weapon {
         knockback: knockback(section),
         shape: shape(section),
         max_targets: section.or("max_targets", 1, count(MAX_TARGETS)),
+        swing,
     }
 }
 
 pub(super) fn armor(name: &str, section: &mut Section) -> Armor {
+    meta(section);
     let damage_reduction = section.or("damage_reduction", 0.0, decimal(below_one));
     Armor { name: name.into(), damage_reduction }
 }

@@ -23,7 +23,7 @@ const SCENARIO_SPAWN: Vec2 = Vec2::new(15.0, 15.0);
 pub(super) fn world(root: &mut Section, context: &LandContext) -> (Vec<Land>, Vec<String>) {
     let mut names = root.names("lands", MAX_LANDS);
     names.sort_by_key(|name| name != HOME);
-    if names.first().is_some_and(|first| first != HOME) {
+    if names.first().is_none_or(|first| first != HOME) {
         root.refuse(&[root.key("lands")], "must have a land named home");
     }
     let mut materials = Vec::new();
@@ -31,6 +31,7 @@ pub(super) fn world(root: &mut Section, context: &LandContext) -> (Vec<Land>, Ve
         if context.purpose == Purpose::Replay { usize::MAX } else { MAX_TERRAIN_BYTES };
     let mut terrain_bytes = 0_usize;
     let lands = root.named("lands", &names, |name, section| {
+        super::game::meta(section);
         let map = obstacles(name, section);
         terrain_bytes = terrain_bytes.saturating_add(Terrain::most_bytes(&map));
         // A world that is too large is refused below, and its terrain is never built.

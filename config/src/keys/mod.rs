@@ -3,6 +3,7 @@
 mod attack;
 mod context;
 mod enemy;
+mod game;
 mod gear;
 mod ground;
 mod land;
@@ -29,7 +30,8 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
 
     let host = root.table("host", session::host);
     let (swing, swing_ms) = root.table("swing", player::swing);
-    let session = root.table("session", |section| session::session(section, swing_ms));
+    let (session, backdate_ms) =
+        root.table("session", |section| session::session(section, swing_ms));
     let dash = root.table("dash", player::dash);
     let (mut player, home_heal_per_s, starting_gear) = root.table("player", |section| {
         let gear = Gear {
@@ -41,7 +43,10 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
     });
     let downed = root.table("downed", |section| player::downed(section, &mut player));
     let stagger = root.table("stagger", enemy::stagger);
-    let weapons = root.named("weapons", &weapon_names, gear::weapon);
+    let weapons = root.named("weapons", &weapon_names, |name, section| {
+        let swing = player::own_swing(section, swing, swing_ms, backdate_ms);
+        gear::weapon(name, section, swing)
+    });
     let armor = root.named("armor", &armor_names, gear::armor);
     let kinds = root.named("enemies", &kind_names, |name, section| {
         enemy::kind(name, section, session.view_radius)
@@ -49,7 +54,11 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
     let tactics = &root.table("tactics", |section| tactics::ruleset(section, player.max_hp));
     let context =
         LandContext { kinds: &kinds, kind_names: &kind_names, tactics, player, session, purpose };
-    let (lands, materials) = land::world(root, &context);
+    let (lands, mut materials) = land::world(root, &context);
+    let game = root.table("game", |section| {
+        game::add_materials(section, &mut materials);
+        game::game(section)
+    });
 
     let rules = Rules {
         session,
@@ -63,6 +72,8 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
         kinds,
         materials,
         lands,
+        game,
+        meta: game::all_meta(root),
     };
     (host, rules)
 }

@@ -12,6 +12,8 @@ use crate::value::{
 
 /// The host never rewinds, so a swing must be long enough to hide its own trip there.
 const MIN_SWING_MS: f64 = 180.0;
+/// What is left of a swing however far it is backdated.
+const MIN_SWING_AFTER_ARRIVAL_MS: f64 = 80.0;
 /// A dash must be back in time for the next telegraph.
 const MAX_DASH_COOLDOWN_MS: f64 = 600.0;
 
@@ -44,27 +46,78 @@ pub(super) fn dash(section: &mut Section) -> DashRules {
     }
 }
 
-/// The swing, and the milliseconds from its start to its resolution.
-pub(super) fn swing(section: &mut Section) -> (SwingRules, f64) {
-    let windup_ms = section.required("windup_ms", millis(1));
-    let active_ms = section.required("active_ms", millis(1));
-    let swing_ms = windup_ms + active_ms;
-    if swing_ms < MIN_SWING_MS {
-        section.refuse(
-            &[section.key("windup_ms"), section.key("active_ms")],
-            format!("windup_ms + active_ms must be at least {MIN_SWING_MS}, not {swing_ms}"),
-        );
-    }
+/// A swing's windup and active phase as they were typed.
+#[derive(Clone, Copy)]
+pub(super) struct SwingMs {
+    windup: f64,
+    active: f64,
+}
+
+pub(super) fn swing(section: &mut Section) -> (SwingRules, SwingMs) {
+    let ms = SwingMs {
+        windup: section.required("windup_ms", millis(1)),
+        active: section.required("active_ms", millis(1)),
+    };
+    check_length(section, ms);
     let swing = SwingRules {
-        windup_ticks: to_ticks(windup_ms),
-        active_ticks: to_ticks(active_ms),
+        windup_ticks: to_ticks(ms.windup),
+        active_ticks: to_ticks(ms.active),
         recovery_ticks: section.required("recovery_ms", ticks(0)),
         tolerance: Tolerance {
             range: section.required("range_tolerance", distance),
             arc_deg: section.required("arc_tolerance_deg", number(0.0..=180.0)),
         },
     };
-    (swing, swing_ms)
+    (swing, ms)
+}
+
+/// A weapon's swing, if it sets any phase. The rest is as `[swing]` has it.
+pub(super) fn own_swing(
+    section: &mut Section,
+    usual: SwingRules,
+    usual_ms: SwingMs,
+    backdate_ms: f64,
+) -> Option<SwingRules> {
+    let windup = section.optional("windup_ms", millis(1));
+    let active = section.optional("active_ms", millis(1));
+    let recovery = section.optional("recovery_ms", ticks(0));
+    let ms = SwingMs {
+        windup: windup.unwrap_or(usual_ms.windup),
+        active: active.unwrap_or(usual_ms.active),
+    };
+    if windup.or(active).is_some() {
+        check_length(section, ms);
+        check_backdate(section, section.own_key(), ms, backdate_ms);
+    }
+    (windup.or(active).is_some() || recovery.is_some()).then(|| SwingRules {
+        windup_ticks: to_ticks(ms.windup),
+        active_ticks: to_ticks(ms.active),
+        recovery_ticks: recovery.unwrap_or(usual.recovery_ticks),
+        ..usual
+    })
+}
+
+fn check_length(section: &Section, ms: SwingMs) {
+    let swing_ms = ms.windup + ms.active;
+    if swing_ms < MIN_SWING_MS {
+        section.refuse(
+            &[section.key("windup_ms"), section.key("active_ms")],
+            format!("windup_ms + active_ms must be at least {MIN_SWING_MS}, not {swing_ms}"),
+        );
+    }
+}
+
+/// `swing` is the table that has the swing's keys.
+pub(super) fn check_backdate(section: &Section, swing: &Key, ms: SwingMs, backdate_ms: f64) {
+    let most_ms = ms.windup + ms.active - MIN_SWING_AFTER_ARRIVAL_MS;
+    if backdate_ms > most_ms {
+        let [windup, active] = ["windup_ms", "active_ms"].map(|name| swing.child(name));
+        let rule = format!(
+            "session.max_backdate_ms ({backdate_ms}) must be at most \
+             {windup} + {active} - {MIN_SWING_AFTER_ARRIVAL_MS} ({most_ms})"
+        );
+        section.refuse(&[Key::of(&["session", "max_backdate_ms"]), windup, active], rule);
+    }
 }
 
 pub(super) fn downed(section: &mut Section, player: &mut PlayerRules) -> DownedRules {

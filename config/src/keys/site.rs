@@ -31,9 +31,11 @@ fn kinds(
     }
     let ids = section.list(name, MAX_ENEMIES, one_of("kind of enemy", context.kind_names));
     let listed = context.kinds.iter().zip(0..).filter(|(_, id)| ids.contains(id));
-    for (kind, _) in listed.filter(|(kind, _)| ground.map.name == HOME && kind.attack.is_some()) {
+    for (kind, _) in listed.filter(|(kind, _)| ground.map.name == HOME && !kind.attacks.is_empty())
+    {
+        let [one, many] = ["attack", "attacks"].map(|key| Key::of(&["enemies", &kind.name, key]));
         section.refuse(
-            &[section.key(name), Key::of(&["enemies", &kind.name, "attack"])],
+            &[section.key(name), one, many],
             format!("home must hold no enemy that attacks, and {:?} does", kind.name),
         );
     }

@@ -95,7 +95,7 @@ impl Scene {
         let kinds: Vec<_> = self.rules.kinds.iter().map(|kind| &kind.name).collect();
         let kind = section.optional("kind", one_of("kind of enemy", &kinds)).map(KindId);
         section.require("kind");
-        let is_harmless = kind.is_some_and(|kind| self.rules.kind(kind).attack.is_none());
+        let is_harmless = kind.is_some_and(|kind| self.rules.kind(kind).attacks.is_empty());
         let orders = section.tables("script", MAX_SCRIPT_ITEMS, |section| {
             let order = step::enemy(section, names);
             if is_harmless {

@@ -62,6 +62,6 @@ fn balance_displays_as_aligned_tables() {
     let text = Config::builtin().balance().to_string();
     let start = "Hits to kill      none   sword\n  bulwark         8      4\n";
     assert!(text.starts_with(start), "{text}");
-    assert!(text.contains("\n\nMistakes to fall   cloth   reinforced\n"), "{text}");
+    assert!(text.contains("\n\nMistakes to fall         cloth   reinforced\n"), "{text}");
     assert!(text.contains("   3 spaced\n"), "{text}");
 }

@@ -114,7 +114,7 @@ fn whatever_loads_can_be_played_and_sent() {
         let Ok(config) = load(&text) else { continue };
         played += 1;
         assert_eq!(play(&config).err(), None, "{line}");
-        assert_eq!(config.balance().staggers.len(), 14, "{line}");
+        assert_eq!(config.balance().staggers.len(), 16, "{line}");
         assert_eq!(config.unreachable(), [], "{line}");
     }
     assert!(played > 100, "only {played} loaded");

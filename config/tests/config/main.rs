@@ -1,7 +1,9 @@
 //! The config crate as its users see it.
 
+mod attacks;
 mod balance;
 mod faults;
+mod game;
 mod layering;
 mod limits;
 mod map_refusals;

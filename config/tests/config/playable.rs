@@ -93,7 +93,9 @@ fn a_variable_is_held_to_the_same_rules_as_a_file() {
 
 #[test]
 fn a_recording_keeps_a_config_that_is_no_longer_accepted() {
-    let config = Config::from_recording("session.stale_after_ms = 100", Path::new(FILE));
+    let text =
+        Config::builtin().game_toml().replace("stale_after_ms = 300", "stale_after_ms = 100");
+    let config = Config::from_recording(&text, Path::new(FILE));
     assert_eq!(config.unwrap().rules.session.stale_after_ticks, 10);
 }
 

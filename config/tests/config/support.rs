@@ -96,7 +96,7 @@ pub fn kind<'a>(config: &'a Config, name: &str) -> &'a EnemyKind {
 }
 
 pub fn attack(config: &Config, name: &str) -> Attack {
-    kind(config, name).attack.unwrap()
+    kind(config, name).attacks[0].attack
 }
 
 pub fn weapon<'a>(config: &'a Config, name: &str) -> &'a Weapon {

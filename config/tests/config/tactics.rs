@@ -26,7 +26,7 @@ fn the_default_world_has_no_encounter_and_the_example_reads_back_as_it_prints() 
     assert_eq!(field.zones[1].links, [ZoneId(0), ZoneId(2)]);
 
     let balance = config.balance().to_string();
-    let warden = balance.lines().find(|line| line.contains("warden")).unwrap();
+    let warden = balance.lines().find(|line| line.starts_with("  warden")).unwrap();
     assert_eq!(
         Vec::from_iter(warden.split_whitespace()).join(" "),
         "warden 90% for 10 4 75% for 6 10"

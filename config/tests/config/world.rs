@@ -25,7 +25,7 @@ fn every_kind_appears() {
     let rules = Config::builtin().rules;
     let camps = rules.lands.iter().flat_map(|land| &land.camps);
     let placed: BTreeSet<_> = camps.flat_map(|camp| &camp.kinds).collect();
-    assert_eq!((placed.len(), rules.kinds.len()), (7, 7));
+    assert_eq!((placed.len(), rules.kinds.len()), (8, 8));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn the_party_example_keeps_24_attackers_up() {
     let rules = from_crate("examples/party.toml").rules;
     let [_, field] = &rules.lands[..] else { panic!("not two lands") };
     let heads = field.camps.iter().flat_map(|camp| &camp.kinds);
-    assert_eq!(heads.filter(|&&id| rules.kind(id).attack.is_some()).count(), 24);
+    assert_eq!(heads.filter(|&&id| !rules.kind(id).attacks.is_empty()).count(), 24);
     assert!(field.map.tide.is_none());
     for camp in &field.camps {
         assert!(camp.extra_per_player.is_empty() && camp.refill_ticks.unwrap() <= 2 * TICKS_PER_S);

@@ -125,7 +125,14 @@ impl Host {
         let (sim_tasks, task_receiver) = mpsc::channel(1);
         let (started, metrics) = (now(), Arc::<Metrics>::default());
         let endpoint = Endpoint::new(keys, certificates.clone(), seed, metrics.clone());
-        let event_loop = EventLoop::new(socket, endpoint, tokens.clone(), started, metrics.clone());
+        let event_loop = EventLoop::new(
+            socket,
+            endpoint,
+            tokens.clone(),
+            rules.game.clone(),
+            started,
+            metrics.clone(),
+        );
         let (net, net_task) = event_loop.start(request_sender, outputs);
         let online = Arc::new(Online::new(keys.clone(), invites.clone(), net.clone()));
         let (console, executor) = Console::new(CommandExecutor {

@@ -126,7 +126,7 @@ async fn serve(incoming: Incoming, invite: Invite, newest: Newest) -> Option<()>
         biased;
         reason = read_close(&mut page.capsules) => host.close(reason),
         ending = host.closed() => if let ConnectionError::Closed(reason) = ending {
-            page.response.write_all(&webtransport::close_frame(reason)).await.ok()?;
+            page.response.write_all(&webtransport::close_frame(reason, &reason.to_string())).await.ok()?;
             page.response.finish().ok()?;
             let _ = timeout(CLOSE_TIMEOUT, connection.closed()).await;
         },

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{Angle, Area, Event, PlayerId, Span, Tick, Vec2};
 
+use super::choice::Choice;
 use super::{Enemies, Enemy, Shared, bolts};
 use crate::combat::{HitOnPlayer, PendingKnockback};
 use crate::player::{Player, Players, Witnesses};
@@ -16,6 +17,7 @@ const THROW_ARC_DEG: f64 = 90.0;
 /// A narrow blade is still swung at a target this far to the side.
 const LEAST_ARC_DEG: f64 = 30.0;
 
+/// It holds all that it needs to finish, whatever a reload does to the rules.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Telegraph {
     pub target: PlayerId,
@@ -31,6 +33,8 @@ pub(super) struct Telegraph {
     /// How far it leaps on each tick of `active`.
     pub leap_stride: f64,
     pub witnesses: Witnesses,
+    pub attack: Attack,
+    pub is_interruptible: bool,
 }
 
 impl Attack {
@@ -62,12 +66,13 @@ impl Enemy {
 
     pub(super) fn start_attack(
         &mut self,
+        choice: Choice,
         target: &Player,
         shared: &mut Shared,
         players: &Players,
         ctx: &mut TickContext,
     ) {
-        let Some(attack) = &self.kind_rules(ctx).attack else { return };
+        let attack = choice.attack;
         let aim = (target.pos - self.pos).direction().unwrap_or(self.facing.unit());
         let (outline, centre) = match attack.style {
             AttackStyle::Melee { arc_deg } | AttackStyle::Lunge { arc_deg, .. } => {
@@ -95,6 +100,9 @@ impl Enemy {
             centre,
             leap_stride: leap / active.ticks() as f64,
             witnesses: Witnesses::of(players, self.land, self.pos, ctx),
+            attack: *attack,
+            is_interruptible: self.kind_rules(ctx).interruptible
+                && ctx.rules.stagger.max_cancels.is_none_or(|most| self.cancels < most),
         });
         ctx.events.push(Event::Telegraph {
             enemy: self.id,
@@ -102,14 +110,15 @@ impl Enemy {
             warning_ticks: warning.ticks(),
             active_ticks: active.ticks(),
             area,
-            attack: 0,
+            attack: choice.index,
         });
 
         let hit = self.hit_ticks(attack, target.pos, ctx);
         shared.tokens.attack(self.id, target.id, hit, attack.recovery_ticks);
         self.halt();
         self.push = Push::default();
-        (self.brain.attack_ready, self.brain.alert_turn) = (ctx.tick + attack.cooldown_ticks, None);
+        self.start_cooldown(choice, ctx.tick);
+        (self.last_attack, self.brain.alert_turn) = (choice.index, None);
         self.end_sidestep();
     }
 }
@@ -121,9 +130,7 @@ pub(crate) fn propose_attacks(
     hits: &mut Vec<HitOnPlayer>,
 ) {
     for enemy in enemies.resolving.iter().map(|&at| &enemies.all[at]) {
-        let (Some(due), Some(attack)) = (&enemy.telegraph, &enemy.kind_rules(ctx).attack) else {
-            continue;
-        };
+        let Some(due @ Telegraph { attack, .. }) = &enemy.telegraph else { continue };
         if matches!(attack.style, AttackStyle::Bolt { .. }) {
             continue;
         }
@@ -144,5 +151,5 @@ pub(crate) fn propose_attacks(
             ),
         }));
     }
-    enemies.bolts.propose(ctx, hits);
+    enemies.bolts.propose(hits);
 }

@@ -53,6 +53,10 @@ pub(crate) struct Enemy {
     pub is_by_order: bool,
     /// The kind that it becomes when its attack ends.
     pub(super) next_kind: Option<KindId>,
+    /// The place in its kind's list of the attack that it is making, or made last.
+    pub(super) last_attack: u8,
+    /// How many of its telegraphs in a row a hit has cancelled.
+    pub(super) cancels: u8,
     pub meter: Meter,
     /// The longest knockback that has not begun.
     #[serde(rename = "shove")]
@@ -81,6 +85,8 @@ impl Enemy {
             pos,
             facing,
             hp: rules.kind(kind).hp,
+            last_attack: 0,
+            cancels: 0,
             meter: Meter::default(),
             orders: Orders::default(),
             has_brain: false,
@@ -107,10 +113,21 @@ impl Enemy {
         self.corpse.is_none()
     }
 
-    pub(crate) fn status(&self, tick: Tick) -> EnemyStatus {
+    pub(crate) fn status(&self, rules: &Rules, tick: Tick) -> EnemyStatus {
         let (phase, span) = self.phase(tick);
         let area = self.telegraph.as_ref().map(|telegraph| telegraph.area);
-        EnemyStatus { phase, span, area, land: self.land, kind: self.kind, attack: 0, hp: None }
+        let kind = rules.kind(self.kind);
+        // A reload can leave it with more than its kind's HP.
+        let hp = kind.show_hp.then_some(self.hp.min(kind.hp));
+        EnemyStatus {
+            phase,
+            span,
+            area,
+            land: self.land,
+            kind: self.kind,
+            attack: self.last_attack,
+            hp,
+        }
     }
 
     /// A recovery keeps running during a stagger, and what is left of it follows.

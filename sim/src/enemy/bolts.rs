@@ -13,7 +13,7 @@ use crate::player::{Players, Witnesses};
 use crate::shape::Outline;
 use crate::terrain::circle_entry;
 use crate::world::TickContext;
-use crate::{Attack, AttackStyle, TICK_S};
+use crate::{Attack, AttackStyle, Knockback, Rules, TICK_S};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Bolt {
@@ -30,6 +30,8 @@ struct Bolt {
     length: f64,
     radius: f64,
     witnesses: Witnesses,
+    damage: u32,
+    knockback: Knockback,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -78,6 +80,14 @@ impl Bolts {
         self.flying.retain(|bolt| bolt.status.land != land);
     }
 
+    pub(super) fn reread_attacks(&mut self, rules: &Rules) {
+        for bolt in &mut self.flying {
+            if let Some(listed) = rules.kind(bolt.status.kind).attacks.first() {
+                (bolt.damage, bolt.knockback) = (listed.attack.damage, listed.attack.knockback);
+            }
+        }
+    }
+
     /// A shooter that holds its fire recovers all the same.
     pub(super) fn release(
         &mut self,
@@ -85,8 +95,8 @@ impl Bolts {
         shared: &Shared,
         ctx: &TickContext,
     ) -> Option<()> {
-        let (telegraph, attack) =
-            (shooter.telegraph.as_ref()?, shooter.kind_rules(ctx).attack.as_ref()?);
+        let telegraph = shooter.telegraph.as_ref()?;
+        let attack = &telegraph.attack;
         let (AttackStyle::Bolt { speed, .. }, Outline::Lane { length, radius }) =
             (attack.style, telegraph.outline)
         else {
@@ -115,6 +125,8 @@ impl Bolts {
             length,
             radius,
             witnesses: telegraph.witnesses,
+            damage: attack.damage,
+            knockback: attack.knockback,
         };
         self.flying.insert(place, bolt);
         Some(())
@@ -132,12 +144,12 @@ impl Bolts {
         });
     }
 
-    pub(super) fn propose(&self, ctx: &TickContext, hits: &mut Vec<HitOnPlayer>) {
-        hits.extend(self.landed.iter().filter_map(|&(bolt, player)| {
-            let Attack { damage, knockback, .. } = ctx.rules.kind(bolt.status.kind).attack?;
+    pub(super) fn propose(&self, hits: &mut Vec<HitOnPlayer>) {
+        hits.extend(self.landed.iter().map(|&(bolt, player)| {
+            let Bolt { damage, knockback, .. } = bolt;
             let pending_knockback =
                 PendingKnockback::new(bolt.shooter.0, bolt.aim, bolt.aim, knockback);
-            Some(HitOnPlayer { player, by: bolt.shooter, damage, pending_knockback })
+            HitOnPlayer { player, by: bolt.shooter, damage, pending_knockback }
         }));
     }
 }

@@ -36,7 +36,10 @@ pub(super) struct Brain {
     pub progress: Progress,
     /// Whether another enemy was in the way that it last wanted to go.
     pub is_held_up: bool,
+    /// When the cooldown of its first attack is over.
     pub attack_ready: Tick,
+    /// The same for the rest of the list. Most kinds have one attack, and so allocate nothing.
+    pub later_attacks_ready: Vec<Tick>,
     pub lunge_ready: Tick,
 }
 
@@ -53,6 +56,7 @@ impl Brain {
             progress: Progress::new(home, 0),
             is_held_up: false,
             attack_ready: 0,
+            later_attacks_ready: Vec::new(),
             lunge_ready: 0,
         }
     }
@@ -70,14 +74,15 @@ impl Enemy {
             None => 1 + Tick::from(self.id.0) % THINK_TICKS,
         };
         self.next_thought = Some(ctx.tick + wait);
-        if let Some(attack) = &self.kind_rules(ctx).attack {
-            self.decide(attack, shared, players, ctx);
+        match self.longest_attack(ctx) {
+            Some(longest) => self.decide(longest, shared, players, ctx),
+            None => self.stride = Vec2::ZERO,
         }
     }
 
     fn decide(
         &mut self,
-        attack: &Attack,
+        longest: &Attack,
         shared: &mut Shared,
         players: &Players,
         ctx: &mut TickContext,
@@ -86,27 +91,28 @@ impl Enemy {
         self.hear_reports(&shared.camps, ctx);
         let is_free =
             self.is_idle(ctx.tick) && self.push.is_over() && self.orders.walk_to.is_none();
-        self.watch_progress(attack, is_free, shared, ctx);
+        self.watch_progress(longest, is_free, shared, ctx);
         if !is_free || !self.is_alive() || self.turn_to_alert(ctx) {
             return;
         }
         match target {
-            Some(target) => self.fight(attack, target, shared, players, ctx),
+            Some(target) => self.fight(target, shared, players, ctx),
             None => self.run_idle_task(shared, ctx),
         }
     }
 
     fn fight(
         &mut self,
-        attack: &Attack,
         target: Member,
         shared: &mut Shared,
         players: &Players,
         ctx: &mut TickContext,
     ) {
+        let Some(choice) = self.choose_attack(target.pos, ctx) else { return };
+        let attack = choice.attack;
         let is_ready = self.has_reacted(ctx)
-            && ctx.tick >= self.brain.attack_ready
-            && self.likes_range(attack, target.pos, ctx)
+            && ctx.tick >= choice.ready
+            && self.likes_range(choice, target.pos, ctx)
             && !shared.tokens.is_full(self.id, target.id, ctx.tick);
         let blocker = is_ready.then(|| self.blocker(attack, target.pos, &shared.crowd)).flatten();
         if (is_ready && blocker.is_none())
@@ -114,11 +120,11 @@ impl Enemy {
             && shared.tokens.take_token(self.id, target.id, ctx.tick)
             && shared.tokens.has_gap(target.id, self.hit_ticks(attack, target.pos, ctx), ctx)
         {
-            return self.start_attack(&players[target.id], shared, players, ctx);
+            return self.start_attack(choice, &players[target.id], shared, players, ctx);
         }
         let leg = match self.sidestep(target.pos, blocker, ctx) {
             Some(leg) => Some(leg),
-            None => self.keep_distance(attack, target, shared, ctx),
+            None => self.keep_distance(choice, target, shared, ctx),
         };
         self.steer(leg, &shared.crowd, ctx);
         if self.sees_target() || self.stride == Vec2::ZERO {
@@ -152,7 +158,9 @@ impl Enemy {
             return;
         }
         if let Some(target) = target {
-            self.start_attack(target, shared, players, ctx);
+            if let Some(choice) = self.choose_attack(target.pos, ctx) {
+                self.start_attack(choice, target, shared, players, ctx);
+            }
         } else if let Some(goal) = self.orders.walk_to.filter(|_| self.push.is_over()) {
             let (way, stride) = (goal - self.pos, self.kind_rules(ctx).speed * TICK_S);
             self.facing = way.direction().map_or(self.facing, Angle::of);

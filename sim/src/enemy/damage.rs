@@ -28,10 +28,9 @@ impl Enemy {
     }
 
     fn react_to_hit(&mut self, from: Vec2, shared: &mut Shared, ctx: &TickContext) {
-        let kind = self.kind_rules(ctx);
-        if let (Some(telegraph), Some(attack)) = (&self.telegraph, &kind.attack)
-            && kind.interruptible
-            && ctx.tick + attack.commit_ticks < telegraph.warning.end
+        if let Some(telegraph) = &self.telegraph
+            && telegraph.is_interruptible
+            && ctx.tick + telegraph.attack.commit_ticks < telegraph.warning.end
         {
             shared.tokens.withdraw(self.id, ctx.tick);
             self.start_recovery(ctx);
@@ -42,8 +41,10 @@ impl Enemy {
 
     /// An attack is paid for once, however it ends.
     fn start_recovery(&mut self, ctx: &TickContext) {
-        if let (Some(_), Some(attack)) = (self.telegraph.take(), &self.kind_rules(ctx).attack) {
-            self.recovery = Span::new(ctx.tick, attack.recovery_ticks);
+        if let Some(telegraph) = self.telegraph.take() {
+            self.recovery = Span::new(ctx.tick, telegraph.attack.recovery_ticks);
+            let was_cancelled = ctx.tick < telegraph.active.end;
+            self.cancels = if was_cancelled { self.cancels.saturating_add(1) } else { 0 };
         }
     }
 

@@ -2,6 +2,7 @@
 
 use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
 
+use super::choice::Choice;
 use super::party::Member;
 use super::routes::Way;
 use super::steering::Leg;
@@ -31,27 +32,28 @@ impl Enemy {
     }
 
     /// Whether it would attack a target at `place` from here.
-    pub(super) fn likes_range(&self, attack: &Attack, place: Vec2, ctx: &TickContext) -> bool {
-        let distance = self.pos.distance(place);
+    pub(super) fn likes_range(&self, choice: Choice, place: Vec2, ctx: &TickContext) -> bool {
+        let (attack, distance) = (choice.attack, self.pos.distance(place));
         let fight_began = self.brain.chase.as_ref().map_or(0, |chase| chase.began());
         let reacted = fight_began + self.kind_rules(ctx).senses.reaction_ticks;
         let has_retreated = self.recovery.end.max(reacted) + RETREAT_TICKS <= ctx.tick;
-        let is_too_near = distance < self.preferred_distance(attack, ctx) - LEEWAY;
+        let is_too_near = distance < self.preferred_distance(choice, ctx) - LEEWAY;
         // One that can get no nearer uses all of its range.
         let is_stopped = self.stride == Vec2::ZERO;
         let range = if is_stopped { attack.range } else { self.reach(attack, ctx) };
         (distance <= range || self.lunge_distance(attack, distance, ctx.tick).is_some())
+            && distance >= choice.min_range
             && (!is_too_near || has_retreated)
     }
 
     pub(super) fn keep_distance(
         &mut self,
-        attack: &Attack,
+        choice: Choice,
         target: Member,
         shared: &mut Shared,
         ctx: &TickContext,
     ) -> Option<Leg> {
-        let (speed, reach) = (self.kind_rules(ctx).speed, self.reach(attack, ctx));
+        let (speed, reach) = (self.kind_rules(ctx).speed, self.reach(choice.attack, ctx));
         let offset = target.pos - self.pos;
         let short_of_target = |gap: f64| Leg::new(offset - offset.at_most(gap), speed);
         let to = Destination { pos: target.pos, slack: reach };
@@ -63,13 +65,13 @@ impl Enemy {
             Way::Direct => {}
         }
 
-        let (distance, preferred) = (offset.length(), self.preferred_distance(attack, ctx));
+        let (distance, preferred) = (offset.length(), self.preferred_distance(choice, ctx));
         if preferred > 0.0 {
-            return if distance > reach.min(preferred + LEEWAY) {
+            return if distance > reach.min(preferred + LEEWAY).max(choice.min_range) {
                 Some(short_of_target(preferred * CLOSE))
             } else if shared.tokens.is_full(self.id, target.id, ctx.tick) {
                 self.circle(target.pos, preferred, ctx)
-            } else if distance < preferred - LEEWAY && self.has_reacted(ctx) {
+            } else if distance < choice.min_range.max(preferred - LEEWAY) && self.has_reacted(ctx) {
                 // Backing off sooner could break its sight again and again, and so its reaction.
                 let away = -offset.direction().unwrap_or(self.facing.unit());
                 self.in_sight_of(target.pos, Leg::new(away * LEEWAY, speed), ctx)
@@ -78,7 +80,7 @@ impl Enemy {
             };
         }
         let ring = reach + WAITING_GAP;
-        let is_cooling = self.brain.attack_ready > ctx.tick + EAGER_TICKS;
+        let is_cooling = choice.ready > ctx.tick + EAGER_TICKS;
         if distance > ring + LEEWAY {
             Some(short_of_target(reach * CLOSE))
         } else if is_cooling || shared.tokens.is_full(self.id, target.id, ctx.tick) {
@@ -89,8 +91,9 @@ impl Enemy {
         }
     }
 
-    fn preferred_distance(&self, attack: &Attack, ctx: &TickContext) -> f64 {
-        self.kind_rules(ctx).preferred_distance.min(self.reach(attack, ctx))
+    fn preferred_distance(&self, choice: Choice, ctx: &TickContext) -> f64 {
+        let wanted = self.kind_rules(ctx).preferred_distance.max(choice.min_range);
+        wanted.min(self.reach(choice.attack, ctx))
     }
 
     /// Goes round `centre` and drifts toward `ring`. At a wall or a blind spot it turns back.

@@ -7,6 +7,7 @@ mod body;
 mod bolts;
 mod brain;
 mod camps;
+mod choice;
 mod crowd;
 mod damage;
 mod distance;
@@ -110,6 +111,18 @@ impl Enemies {
             self.all.insert(place, Enemy::new(id, kind, land, pos, disc, rules));
         }
         id
+    }
+
+    /// Makes the attacks under way those of `rules`, for a format 1 recording.
+    pub(crate) fn reread_attacks(&mut self, rules: &Rules) {
+        for enemy in &mut self.all {
+            let kind = rules.kind(enemy.kind);
+            if let Some((telegraph, listed)) = enemy.telegraph.as_mut().zip(kind.attacks.first()) {
+                telegraph.attack = listed.attack;
+                telegraph.is_interruptible = kind.interruptible;
+            }
+        }
+        self.bolts.reread_attacks(rules);
     }
 
     /// Starts a land afresh.

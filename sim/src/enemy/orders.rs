@@ -80,6 +80,9 @@ impl Enemy {
         // A route belongs to the roadmap of one size of body.
         shared.router.forget(self.id);
         self.brain.route = Route::default();
+        // These go by places in the old kind's list of attacks.
+        (self.last_attack, self.brain.attack_ready) = (0, 0);
+        self.brain.later_attacks_ready.clear();
         self.halt();
     }
 }

@@ -8,6 +8,7 @@ use tidehost_protocol::limits::MAX_EARLY_TICKS;
 use tidehost_protocol::tactics::Declaration;
 use tidehost_protocol::{
     Action, EpochCause, LandId, PlayerId, PlayerState, Pose, StampedAction, StrikeIntent, Tick,
+    WeaponId,
 };
 
 use super::{Player, Players, presence, revive};
@@ -52,6 +53,8 @@ pub(crate) struct PendingSwing {
     pub stamp: Tick,
     pub resolves: Tick,
     pub land: LandId,
+    /// What it hits with, unless that is the weapon in hand as it resolves.
+    pub weapon: Option<WeaponId>,
 }
 
 pub(super) type InputQueue = VecDeque<Input>;
@@ -161,20 +164,22 @@ impl Player {
         is_fresh: bool,
         ctx: &TickContext,
     ) -> bool {
-        let rules = &ctx.rules.player;
         let is_new = |last: u16| intent.swing_id.wrapping_sub(last) as i16 > 0;
-        let Some(timeline) = timeline::after_strike(self.timeline, rules, stamp)
+        let Some((timeline, former)) = self
+            .by_any_timing(ctx.rules, |rules| timeline::after_strike(self.timeline, rules, stamp))
             .filter(|_| self.last_swing_id.is_none_or(is_new))
         else {
             return false;
         };
         (self.timeline, self.last_swing_id, self.channel) = (timeline, Some(intent.swing_id), None);
+        let weapon = self.note_swing(stamp, former);
 
         if is_fresh {
             // The delay is spent inside the swing, as far as the backdating limit allows.
             let start = stamp.max(ctx.tick.saturating_sub(ctx.rules.session.max_backdate_ticks));
-            let resolves = start + timeline::swing_delay(rules);
-            self.swings.push(PendingSwing { intent, stamp, resolves, land: self.land });
+            let rules = ctx.rules.player_with(weapon.unwrap_or(self.gear.weapon));
+            let resolves = start + timeline::swing_delay(&rules);
+            self.swings.push(PendingSwing { intent, stamp, resolves, land: self.land, weapon });
         }
         true
     }
@@ -184,6 +189,8 @@ impl Player {
     }
 
     fn is_idle(&self, stamp: Tick, ctx: &TickContext) -> bool {
-        timeline::state(self.timeline, &ctx.rules.player, stamp).0 == PlayerState::Idle
+        let is_idle =
+            |rules: &_| timeline::state(self.timeline, rules, stamp).0 == PlayerState::Idle;
+        self.by_any_timing(ctx.rules, |rules| is_idle(rules).then_some(())).is_some()
     }
 }

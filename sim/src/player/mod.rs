@@ -1,6 +1,7 @@
 //! Players: what the host keeps of each. The files beside this one hold a rule apiece.
 
 mod allowance;
+mod gear;
 mod health;
 mod input;
 mod movement;
@@ -12,9 +13,11 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
     Heading, LandId, ObjectId, PlayerId, PlayerState, PlayerStatus, Span, Tick, Timeline, Vec2,
+    WeaponId,
 };
 
 use allowance::Allowance;
+use gear::FormerWeapon;
 pub(crate) use health::{run_timers, settle};
 pub use input::Input;
 use input::InputQueue;
@@ -53,6 +56,9 @@ pub(crate) struct Player {
     allowance: Allowance,
 
     timeline: Timeline,
+    /// The weapon that was in hand as the latest swing began.
+    swung: Option<WeaponId>,
+    former_weapons: Vec<FormerWeapon>,
     last_action: Tick,
     last_swing_id: Option<u16>,
     actions_lost: u32,
@@ -91,6 +97,8 @@ impl Player {
             inbox: InputQueue::default(),
             allowance: Allowance::new(rules.player.speed),
             timeline: Timeline::default(),
+            swung: None,
+            former_weapons: Vec::new(),
             last_action: 0,
             last_swing_id: None,
             actions_lost: 0,
@@ -122,7 +130,7 @@ impl Player {
         let (state, span) = match (self.downed, self.channel) {
             (Some(timer), _) => (PlayerState::Downed, Some(timer)),
             (None, Some(channel)) => (PlayerState::Reviving, Some(channel.span)),
-            (None, None) => timeline::state(self.timeline, &rules.player, tick),
+            (None, None) => timeline::state(self.timeline, &self.timing(rules), tick),
         };
         let is_swinging = matches!(state, PlayerState::Windup | PlayerState::Active);
         let swing =

@@ -1,6 +1,6 @@
 //! Movement is checked, not simulated: a pose stands if some route to it was earned.
 
-use tidehost_protocol::{EpochCause, Event, LandId, Pose, Span, Tick, Vec2};
+use tidehost_protocol::{EpochCause, Event, LandId, PlayerState, Pose, Span, Tick, Vec2};
 
 use super::Player;
 use crate::terrain::{RouteSearch, entry};
@@ -69,7 +69,12 @@ impl Player {
     /// Returns whether the timeline allows it. A stale one earns its distance and dodges nothing.
     pub(super) fn dash(&mut self, stamp: Tick, is_fresh: bool, ctx: &mut TickContext) -> bool {
         let rules = &ctx.rules.player;
-        let Some(timeline) = timeline::after_dash(self.timeline, rules, stamp) else {
+        let judge = |rules: &_| {
+            let state = timeline::state(self.timeline, rules, stamp).0;
+            let cancelled = self.timeline.swing.filter(|_| state == PlayerState::Windup);
+            Some((timeline::after_dash(self.timeline, rules, stamp)?, cancelled))
+        };
+        let Some(((timeline, cancelled), _)) = self.by_any_timing(ctx.rules, judge) else {
             return false;
         };
         (self.timeline, self.channel) = (timeline, None);
@@ -77,7 +82,7 @@ impl Player {
         let dash = Span::new(stamp, rules.dash.duration_ticks);
         self.allowance.grant_dash(dash, timeline::dash_distance(&rules.dash), rules.speed);
         if is_fresh {
-            self.swings.retain(|s| !Span::new(s.stamp, rules.swing.windup_ticks).contains(stamp));
+            self.swings.retain(|swing| Some(swing.stamp) != cancelled);
             self.invulnerable_until = ctx.tick + rules.dash.duration_ticks;
         }
         self.count_late_dash_hits(stamp, ctx);

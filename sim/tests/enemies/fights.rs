@@ -48,7 +48,7 @@ fn open_ground(rules: &Rules, rng: &mut Rng) -> Vec2 {
 }
 
 fn fighters(rules: &Rules, count: Range<usize>, rng: &mut Rng) -> Vec<KindId> {
-    let armed = (0..).map(KindId).zip(&rules.kinds).filter(|(_, kind)| kind.attack.is_some());
+    let armed = (0..).map(KindId).zip(&rules.kinds).filter(|(_, kind)| !kind.attacks.is_empty());
     let armed: Vec<_> = armed.map(|(id, _)| id).collect();
     (0..rng.usize(count)).map(|_| armed[rng.usize(..armed.len())]).collect()
 }

@@ -19,7 +19,7 @@ fn attack(kind: &str, distance: f64) -> (Scene, PlayerId, EnemyId, Telegraph) {
 fn every_view_of_an_attack_has_its_phase_its_times_and_its_area() {
     for (kind, distance) in ATTACKS {
         let (mut scene, _, enemy, told) = attack(kind, distance);
-        let attack = scene.world.rules().kind(scene.kind(kind)).attack.unwrap();
+        let attack = scene.world.rules().kind(scene.kind(kind)).attacks[0].attack;
         let warning = Span::new(told.began, attack.telegraph_ticks);
         for (phase, span, area) in [
             (EnemyPhase::Telegraph, warning, Some(told.area)),

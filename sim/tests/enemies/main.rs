@@ -2,6 +2,7 @@
 
 mod alerts;
 mod arena;
+mod attacks;
 mod bolts;
 mod camps;
 mod cost;

@@ -11,7 +11,7 @@ const BESIDE: f64 = 2.0;
 
 /// The length of some route that brings `kind` from `from` to beside `target`, within its reach.
 pub fn route_length(terrain: &Terrain, kind: &EnemyKind, from: Vec2, target: Vec2) -> Option<f64> {
-    let reach = (0.8 * kind.attack?.range).min(BESIDE);
+    let reach = (0.8 * kind.attacks.first()?.attack.range).min(BESIDE);
     let place = |&(x, y): &(i32, i32)| from + Vec2::new(x.into(), y.into()) * STEP;
     let steps = |&(x, y): &(i32, i32)| {
         let is_open = move |to: &(i32, i32)| {

@@ -185,8 +185,9 @@ impl Referee {
         let (kind, terrain) =
             (rules.kind(enemy.status.kind), &rules.land(enemy.status.land).terrain);
         let target = world.player(enemy.target.unwrap()).unwrap().pos;
-        let is_in_place = enemy.pos.distance(target) <= kind.attack.unwrap().range
-            && terrain.has_sight(enemy.pos, target);
+        let is_in_place =
+            kind.attacks.iter().any(|it| enemy.pos.distance(target) <= it.attack.range)
+                && terrain.has_sight(enemy.pos, target);
         let is_held_up = self.enemies.iter().any(|(&other_id, other)| {
             let touching = kind.radius + rules.kind(other.status.kind).radius;
             other_id != id && other.pos.distance(enemy.pos) < touching + STUCK_DISTANCE

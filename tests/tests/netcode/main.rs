@@ -1,5 +1,6 @@
 //! The host and the client library together, over real QUIC on a simulated link.
 
+mod boss;
 mod bytes;
 mod cheats;
 mod clock;
@@ -19,3 +20,4 @@ mod settings;
 mod stalls;
 mod tactics;
 mod views;
+mod weapons;

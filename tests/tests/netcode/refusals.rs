@@ -1,9 +1,11 @@
 //! Each way of not getting in has its own reason.
 
+use std::sync::Arc;
+
 use quinn::EndpointConfig;
 use tidehost_client::ConnectionError;
-use tidehost_client::quic::{Network, pinned_config};
-use tidehost_protocol::{CloseReason, Hello, Invite, Message, VERSION};
+use tidehost_client::quic::{Network, connect, pinned_config, read_message};
+use tidehost_protocol::{ALPN, CloseReason, Game, Hello, Invite, Message, VERSION, Welcome};
 use tidehost_tests::{Player, Rig, STEADY, arena, pass};
 
 async fn refusal(rig: &Rig, invite: Invite) -> Option<ConnectionError> {
@@ -57,4 +59,32 @@ async fn nobody_there() {
     let rig = Rig::new(arena(""));
     let invite = Invite { address: "127.9.9.9:7420".into(), ..rig.invite() };
     assert_eq!(refusal(&rig, invite).await, Some(ConnectionError::NoAnswer));
+}
+
+#[tokio::test(start_paused = true)]
+async fn another_game_is_told_which_one_the_host_runs() {
+    let rig = Rig::new(arena("game = { name = 'Saltmarsh', version = '1.2' }"));
+    let join = async |invite: &Invite, name: &str, version: &str| {
+        let game = Game { name: name.into(), version: version.into() };
+        let network: Arc<dyn Network> = Arc::new(rig.link(STEADY));
+        let connection = connect(&network, invite, ALPN).await.unwrap();
+        let (mut writer, mut reader) = connection.open_stream().await.unwrap();
+        let hello = Hello { game: Some(game), ..Player::profile("Cy").hello(invite) };
+        writer.write(&hello.encode_prefixed()).await;
+        read_message::<Welcome>(&mut reader).await.err().map(ConnectionError::from)
+    };
+    let mut invite = rig.invite();
+    for (name, version) in [("Saltmarsh", "1.3"), ("Other", "1.2"), ("Other", "")] {
+        let error = join(&invite, name, version).await.unwrap();
+        let words = "the host runs Saltmarsh 1.2, and this client is for";
+        assert_eq!(error.to_string(), format!("{words} {name} {version}").trim_end());
+        assert!(!error.is_drop());
+    }
+    assert_eq!(rig.view().players, []);
+    assert_eq!(join(&invite, "Saltmarsh", "1.2").await, None);
+    assert_eq!(join(&invite, "Saltmarsh", "").await, None);
+    assert_eq!(refusal(&rig, rig.invite()).await, None);
+
+    invite.secret.0[0] ^= 1;
+    assert_eq!(join(&invite, "Other", "").await, Some(CloseReason::WrongSecret.into()));
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use tidehost_protocol::{
-    ClientMessage, CloseReason, DecodeError, Hello, LENGTH_PREFIX_BYTES, Message, Pace,
+    ClientMessage, CloseReason, DecodeError, Game, Hello, LENGTH_PREFIX_BYTES, Message, Pace,
     prefixed_length,
 };
 
@@ -26,6 +26,8 @@ impl<T: Transports<Transport = dyn Connection>> Connections for T {}
 
 pub(super) struct Clients {
     tokens: JoinTokens,
+    /// No reload changes it.
+    game: Game,
     next_id: ConnectionId,
     /// Those that have yet to say hello, oldest first, with their deadlines.
     pending: BTreeMap<ConnectionId, (Instant, MessageReader)>,
@@ -50,10 +52,11 @@ struct Client {
 }
 
 impl Clients {
-    pub(super) fn new(tokens: JoinTokens, metrics: Arc<Metrics>) -> Self {
+    pub(super) fn new(tokens: JoinTokens, game: Game, metrics: Arc<Metrics>) -> Self {
         let (pending, joined, replicators, throttled, requests) = Default::default();
         Self {
             tokens,
+            game,
             next_id: ConnectionId(0),
             pending,
             joined,
@@ -173,10 +176,17 @@ impl Clients {
             Ok(None) | Err(_) => Err(CloseReason::Malformed),
         };
         self.pending.remove(&id);
-        let (access, Hello { identity, name, watch, .. }) = match admitted {
+        let (access, Hello { identity, name, watch, game, .. }) = match admitted {
             Ok(admitted) => admitted,
             Err(reason) => return self.refuse(connection, reason),
         };
+
+        // Only one who has shown a secret learns what the host runs.
+        if let Some(game) = game.filter(|game| !self.game.admits(game)) {
+            let words = format!("the host runs {}, and this client is for {game}", self.game);
+            connection.close_saying(CloseReason::WrongGame, words);
+            return self.refuse(connection, CloseReason::WrongGame);
+        }
 
         let mode = match (connection.is_knock(), watch) {
             (true, _) => JoinMode::Knock,

@@ -31,6 +31,8 @@ pub(crate) struct QuicConnection {
     welcome_left: Option<usize>,
     empty_buffer_space: usize,
     state: State,
+    /// What its close says.
+    close_words: String,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +58,7 @@ impl QuicConnection {
             unsent: VecDeque::new(),
             welcome_left: None,
             state: State::Open,
+            close_words: String::new(),
         }
     }
 
@@ -112,11 +115,13 @@ impl QuicConnection {
         match (self.state, &self.web) {
             (State::Open, _) => self.write_stream(),
             (State::Lingering(until), _) if now < until => {}
-            (State::Closing(Some(reason)), Some(web)) if web.close(&mut self.quic, reason) => {
+            (State::Closing(Some(reason)), Some(web))
+                if web.close(&mut self.quic, reason, &self.close_words) =>
+            {
                 self.state = State::Lingering(now + CLOSE_TIMEOUT);
             }
             (State::Closing(Some(reason)), None) => {
-                self.close_quic(reason.code(), reason.to_string(), now);
+                self.close_quic(reason.code(), self.close_words.clone(), now);
             }
             (_, Some(_)) => self.close_quic(H3_NO_ERROR, String::new(), now),
             (_, None) => self.close_quic(0, String::new(), now),
@@ -191,9 +196,7 @@ impl Transport for QuicConnection {
     }
 
     fn close(&mut self, reason: CloseReason) {
-        if let State::Open = self.state {
-            self.state = State::Closing(Some(reason));
-        }
+        self.close_saying(reason, reason.to_string());
     }
 }
 
@@ -221,6 +224,12 @@ impl Connection for QuicConnection {
         let is_open = read_stream(&mut self.quic, stream, buffer, length);
         self.is_readable = buffer.len() >= length;
         is_open
+    }
+
+    fn close_saying(&mut self, reason: CloseReason, words: String) {
+        if let State::Open = self.state {
+            (self.state, self.close_words) = (State::Closing(Some(reason)), words);
+        }
     }
 
     fn abort(&mut self) {

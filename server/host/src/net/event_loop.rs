@@ -10,7 +10,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tidehost_protocol::{CloseReason, TICK};
+use tidehost_protocol::{CloseReason, Game, TICK};
 use tidehost_quic::socket::Socket;
 use tidehost_quic::{Route, now};
 use tokio::sync::{mpsc, oneshot};
@@ -86,10 +86,11 @@ impl EventLoop {
         socket: Box<dyn Socket>,
         endpoint: Endpoint,
         tokens: JoinTokens,
+        game: Game,
         started: Instant,
         metrics: Arc<Metrics>,
     ) -> Self {
-        let (clients, readable) = (Clients::new(tokens, metrics.clone()), Vec::new());
+        let (clients, readable) = (Clients::new(tokens, game, metrics.clone()), Vec::new());
         Self {
             socket,
             connections: AllConnections { endpoint, adopted: BTreeMap::new() },

@@ -200,11 +200,15 @@ impl Transport for IrohConnection {
     }
 
     fn close(&mut self, reason: CloseReason) {
-        self.quic.close(reason.code().into(), reason.to_string().as_bytes());
+        self.close_saying(reason, reason.to_string());
     }
 }
 
 impl Connection for IrohConnection {
+    fn close_saying(&mut self, reason: CloseReason, words: String) {
+        self.quic.close(reason.code().into(), words.as_bytes());
+    }
+
     fn remote(&self) -> String {
         format!("iroh endpoint {}", self.quic.remote_id().fmt_short())
     }

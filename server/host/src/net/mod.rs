@@ -71,6 +71,8 @@ pub(crate) trait Connection: Transport + Send {
     /// Adds what has arrived on the stream to `buffer`, until that has `length` bytes. False if
     /// the stream has ended before that.
     fn read_stream(&mut self, buffer: &mut Vec<u8>, length: usize) -> bool;
+    /// As [`Transport::close`], with `words` in place of the reason's own.
+    fn close_saying(&mut self, reason: CloseReason, words: String);
     /// Ends the connection at once and gives no reason, so that the client tries again.
     fn abort(&mut self);
     /// Some once it has ended, with the reason that the client gave, if it gave one.

@@ -100,10 +100,10 @@ impl WebSession {
     }
 
     /// Tells the page why. False if there is no session to close.
-    pub(super) fn close(&self, quic: &mut Connection, reason: CloseReason) -> bool {
+    pub(super) fn close(&self, quic: &mut Connection, reason: CloseReason, words: &str) -> bool {
         self.request.filter(|_| self.is_open).is_some_and(|request| {
             let mut response = quic.send_stream(request);
-            response.write(&close_frame(reason)).is_ok() && response.finish().is_ok()
+            response.write(&close_frame(reason, words)).is_ok() && response.finish().is_ok()
         })
     }
 }
@@ -117,9 +117,9 @@ pub fn settings() -> Vec<u8> {
 }
 
 /// A QUIC close reaches a page as a bare error, so the reason goes ahead of it in this capsule.
-pub fn close_frame(reason: CloseReason) -> Vec<u8> {
+pub fn close_frame(reason: CloseReason, words: &str) -> Vec<u8> {
     let (mut capsule, mut frame) = (Vec::new(), Vec::new());
-    Capsule::CloseWebTransportSession { code: reason.code(), reason: reason.to_string() }
+    Capsule::CloseWebTransportSession { code: reason.code(), reason: words.into() }
         .encode(&mut capsule);
     Frame::DATA.encode(&mut frame);
     VarInt::from_u32(capsule.len() as u32).encode(&mut frame);

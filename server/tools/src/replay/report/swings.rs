@@ -6,6 +6,7 @@ use tidehost_client::BUFFER_TICKS;
 use tidehost_protocol::limits::MAX_EARLY_TICKS;
 use tidehost_protocol::{
     Action, EnemyId, Event, PlayerId, PlayerState, Pose, TICK_MS, TICKS_PER_S, Target, Tick,
+    WeaponId,
 };
 use tidehost_sim::{Input, SwingFacts, World, timeline};
 
@@ -103,9 +104,9 @@ impl Swings {
         self.open = open;
 
         let rules = world.rules();
-        let longest = 2 * rules.session.stale_after_ticks
-            + timeline::swing_delay(&rules.player)
-            + TICKS_PER_S;
+        let swings = rules.weapons.iter().map(|weapon| weapon.swing.unwrap_or(rules.player.swing));
+        let slowest = swings.map(|swing| swing.windup_ticks + swing.active_ticks).max();
+        let longest = 2 * rules.session.stale_after_ticks + slowest.unwrap_or(0) + TICKS_PER_S;
         self.deaths.drain(..self.deaths.partition_point(|death| death.tick + longest < tick));
         self.deaths.extend(Death::all_in(world));
     }
@@ -152,7 +153,8 @@ impl Swings {
     ) -> bool {
         let Some((history, what_if)) = &mut self.rewind else { return false };
         // As its own `active` ended, the attacker's screen showed the enemies of this tick.
-        let ended = resolved.swing.stamp + timeline::swing_delay(&resolved.world.rules().player);
+        let rules = resolved.world.rules().player_with(resolved.swing.weapon);
+        let ended = resolved.swing.stamp + timeline::swing_delay(&rules);
         let seen = ended.saturating_sub((link.one_way_ticks() + BUFFER_TICKS).round() as Tick);
         let mut would_hit =
             resolved.finds(history.back_by(resolved.swing.resolves.saturating_sub(seen)));
@@ -182,7 +184,7 @@ fn resolved<'a>(
     let has = |event| world.events().contains(&event);
     // A fall on the tick itself comes after the swing.
     let fell_before = state == PlayerState::Downed && (is_early || !has(Event::Downed { player }));
-    let has_dashed = has_dashed(world, swing.stamp, link);
+    let has_dashed = has_dashed(world, swing.stamp, swing.weapon, link);
     if fell_before || has(Event::Died { player }) {
         Err(Reason::Downed)
     } else if has_dashed && (is_early || state == PlayerState::Dashing) {
@@ -190,14 +192,18 @@ fn resolved<'a>(
     } else if is_early || attacker.status.land != swing.land {
         Err(Reason::LeftLand)
     } else {
-        Ok(ResolvedSwing { world, swing, from: attacker.pos, weapon: attacker.status.weapon })
+        // A swing that is under way takes up a new weapon only if that has the same timing.
+        let (rules, held) = (world.rules(), attacker.status.weapon);
+        let is_as_quick = rules.player_with(held) == rules.player_with(swing.weapon);
+        let weapon = if is_as_quick { held } else { swing.weapon };
+        Ok(ResolvedSwing { world, swing, from: attacker.pos, weapon })
     }
 }
 
 /// Whether the player's latest dash began in the windup of the swing with this stamp.
-fn has_dashed(world: &World, stamp: Tick, link: &LinkStats) -> bool {
+fn has_dashed(world: &World, stamp: Tick, weapon: WeaponId, link: &LinkStats) -> bool {
     let into_swing = link.last_dash.and_then(|dash| dash.checked_sub(stamp));
-    into_swing.is_some_and(|ticks| ticks < world.rules().player.swing.windup_ticks)
+    into_swing.is_some_and(|ticks| ticks < world.rules().player_with(weapon).swing.windup_ticks)
 }
 
 /// Why a strike that is due on this tick would not be taken.
@@ -205,13 +211,14 @@ fn refusal(world: &World, player: PlayerId, pose: Pose, link: &LinkStats) -> Mis
     let (view, limit) = (world.view(), world.rules().session.stale_after_ticks);
     let over = view.tick.saturating_sub(pose.stamp).saturating_sub(limit);
     let is_down = view.player(player).is_some_and(|body| body.status.state == PlayerState::Downed);
+    let weapon = view.player(player).map(|body| body.status.weapon).unwrap_or_default();
     let miss = |reason| Miss::of(world, player, reason);
     match link.epoch {
         _ if is_down => miss(Reason::Downed),
         Some(epoch) if epoch != pose.epoch => miss(Reason::EndedEpoch),
         _ if over > 0 => Miss { margin_ms: Some(over * TICK_MS), ..miss(Reason::Stale) },
         // Both came in on one tick.
-        _ if has_dashed(world, pose.stamp, link) => miss(Reason::Dashed),
+        _ if has_dashed(world, pose.stamp, weapon, link) => miss(Reason::Dashed),
         _ => miss(Reason::Refused),
     }
 }
