@@ -97,6 +97,7 @@ impl Session {
             return Err(OrderError::TooFast);
         }
         *paid += cost;
+        self.recorder.iter_mut().for_each(|recorder| recorder.note_message(player, &message));
         let seat = self.roster.seats().find(|(_, seat)| player.is_some() && seat.player == player);
         if seat.is_some() || (player.is_none() && self.roster.has_seats()) {
             let connection = seat.map(|(connection, _)| connection);

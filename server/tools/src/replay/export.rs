@@ -5,7 +5,9 @@ use std::io::{self, Read, Write};
 use serde::Serialize;
 use tidehost_host::storage::recording::{Decoder, Header, Kind, ReadError, Reader};
 use tidehost_protocol::tactics::Dispatch;
-use tidehost_protocol::{DecodeError, Event, Name, PlayerId, Rulebook, Tick, TimedEvent, View};
+use tidehost_protocol::{
+    Change, DecodeError, Event, GameMessage, Name, PlayerId, Rulebook, Tick, TimedEvent, View,
+};
 use tidehost_sim::{Input, Order};
 
 #[derive(Serialize)]
@@ -52,6 +54,16 @@ enum ExportLine<'a> {
     Encounter {
         tick: Tick,
         what: &'a Dispatch,
+    },
+    Changed {
+        tick: Tick,
+        what: &'a Change,
+    },
+    Message {
+        tick: Tick,
+        player: Option<PlayerId>,
+        #[serde(flatten)]
+        message: &'a GameMessage,
     },
     View(&'a View),
     Hash {
@@ -144,6 +156,10 @@ impl<W: Write> Exporter<W> {
             events.map(|&TimedEvent { tick, event }| ExportLine::Happened { tick, what: event }),
         );
         lines.extend(seen.dispatch.iter().map(|what| ExportLine::Encounter { tick: last, what }));
+        lines.extend(seen.changes.iter().map(|what| ExportLine::Changed { tick: last, what }));
+        if let Some((player, message)) = &seen.message {
+            lines.push(ExportLine::Message { tick: coming, player: *player, message });
+        }
         lines.extend(
             seen.view
                 .as_ref()

@@ -12,8 +12,10 @@ use tidehost_host::services::page::{PageSource, error};
 use tidehost_host::storage::limits::MAX_RECORDING_BLOCK_BYTES;
 use tidehost_host::storage::recording::{Decoder, Kind, ReadError, Reader, Seen};
 use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
+use tidehost_protocol::limits::MAX_LANDS;
 use tidehost_protocol::{
-    Control, DecodeError, InputPacket, Message, Name, PlayerId, Rulebook, Tick, View, Welcome,
+    Control, DecodeError, Fixtures, InputPacket, LandId, Message, Name, PackedMap, PlayerId,
+    Rulebook, Tick, TimedEvent, View, Welcome,
 };
 
 /// Only where each part starts is kept in memory.
@@ -31,6 +33,8 @@ struct Part {
     /// As they stood then.
     names: Vec<(PlayerId, Name)>,
     rulebook: Arc<Rulebook>,
+    fixtures: Fixtures,
+    ongoing: Vec<TimedEvent>,
 }
 
 impl Viewer {
@@ -99,8 +103,8 @@ impl Stream {
             names,
             rulebook,
             maps: Vec::new(),
-            ongoing: Vec::new(),
-            changes: Vec::new(),
+            ongoing: part.ongoing.clone(),
+            changes: part.fixtures.changes_since(&Fixtures::default()),
             view: seen.view.unwrap_or_default().into(),
         };
         welcome.check()?;
@@ -108,19 +112,21 @@ impl Stream {
         Ok(Self { bytes, ticks: 0, welcome, broadcast: Broadcast::default(), sender })
     }
 
-    fn push(
-        &mut self,
-        Seen { names, rulebook, events, view, dispatch }: Seen,
-    ) -> Result<(), DecodeError> {
+    fn push(&mut self, seen: Seen) -> Result<(), DecodeError> {
+        let Seen { names, rulebook, events, view, dispatch, changes, message, ongoing: _ } = seen;
+        let rules = rulebook.map(|rulebook| self.change_rules(rulebook)).transpose()?;
         let mut cue = |is_datagram: bool, message: &[u8]| {
             self.bytes.extend((message.len() as u32 + 3).to_le_bytes());
             self.bytes.push(is_datagram.into());
             self.bytes.extend(self.ticks.to_le_bytes().iter().chain(message));
         };
         let names = names.into_iter().map(|(player, name)| Control::Named { player, name });
-        for control in
-            names.chain(rulebook.map(Control::Rules)).chain(dispatch.map(Control::Tactics))
-        {
+        let news = [
+            dispatch.map(Control::Tactics),
+            (!changes.is_empty()).then_some(Control::Changes(changes)),
+            message.and_then(|(to, message)| to.is_none().then_some(Control::Game(message))),
+        ];
+        for control in names.chain(rules.into_iter().flatten()).chain(news.into_iter().flatten()) {
             control.check()?;
             cue(false, &control.encode());
         }
@@ -138,6 +144,17 @@ impl Stream {
         self.sender.acknowledge(&InputPacket { ack: tick, ..InputPacket::default() });
         self.broadcast.forget_through(tick);
         sent.map_err(|_| DecodeError::Invalid("a frame is too large"))
+    }
+
+    /// A client keeps its obstacles through new rules, so a land with other ones gets its map.
+    fn change_rules(&mut self, new: Arc<Rulebook>) -> Result<Vec<Control>, DecodeError> {
+        Control::Rules(new.clone()).check()?;
+        let old = std::mem::replace(&mut self.welcome.rulebook, new.clone());
+        let lands = (0..).map(LandId).zip(new.lands.iter().zip(&old.lands));
+        let maps = lands
+            .filter(|(_, (new, old))| (&new.walls, &new.water) != (&old.walls, &old.water))
+            .map(|(id, (new, _))| Control::Map(PackedMap::new(id, new)));
+        Ok([Control::Rules(new.without_obstacles().into())].into_iter().chain(maps).collect())
     }
 }
 
@@ -161,6 +178,7 @@ fn survey(
     last_tick: &mut Tick,
 ) -> Result<(), ReadError> {
     let (mut decoder, mut names, mut rules) = (Decoder::new(reader), BTreeMap::new(), None);
+    let (mut fixtures, mut ongoing) = (Fixtures::default(), Vec::new());
     while let Some((kind, bytes)) = reader.next_entry()? {
         *last_tick = last_tick.saturating_add((kind == Kind::TickHash).into());
         // Frames are nearly all of the work, and are read when their part is asked for.
@@ -170,11 +188,23 @@ fn survey(
         let seen = decoder.seen(kind, bytes).map_err(|error| reader.damaged(error))?;
         names.extend(seen.names);
         rules = seen.rulebook.or(rules);
+        // The first changes come before the rules. The page refuses a land that those lack.
+        fixtures.receive(seen.changes, MAX_LANDS).map_err(|error| reader.damaged(error))?;
+        if !seen.ongoing.is_empty() {
+            ongoing = seen.ongoing;
+        }
         if let Some((view, rulebook)) = seen.view.zip(rules.clone()) {
             names.retain(|&player, _| view.player(player).is_some());
             *last_tick = view.tick;
             let names = names.clone().into_iter().collect();
-            parts.push(Part { offset: reader.block_offset(), tick: view.tick, names, rulebook });
+            parts.push(Part {
+                offset: reader.block_offset(),
+                tick: view.tick,
+                names,
+                rulebook,
+                fixtures: fixtures.clone(),
+                ongoing: std::mem::take(&mut ongoing),
+            });
         }
     }
     Ok(())

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use tidehost_protocol::stored::{self, Hasher};
 use tidehost_protocol::tactics::Dispatch;
-use tidehost_protocol::{DecodeError, Event, Name, PlayerId, Rulebook, Tick, TimedEvent, View};
+use tidehost_protocol::{
+    Change, DecodeError, Event, GameMessage, Name, PlayerId, Rulebook, Tick, TimedEvent, View,
+};
 use tidehost_sim::{Input, Order, World};
 
 use super::format::{Notice, Welcome};
@@ -30,6 +32,12 @@ pub struct Seen {
     pub view: Option<View>,
     /// News of an encounter.
     pub dispatch: Option<Dispatch>,
+    /// To the objects and properties, of which a recording starts with none.
+    pub changes: Vec<Change>,
+    /// The earlier events that still hold at the next welcome or keyframe.
+    pub ongoing: Vec<TimedEvent>,
+    /// From the game, with the player whom it was for if it was not for all.
+    pub message: Option<(Option<PlayerId>, GameMessage)>,
 }
 
 /// Reads the entries of one recording.
@@ -149,6 +157,9 @@ impl Decoder {
                 }
                 Notice::Rules(rulebook) => Seen { rulebook: Some(rulebook), ..nothing },
                 Notice::Tactics(dispatch) => Seen { dispatch: Some(dispatch), ..nothing },
+                Notice::Changes(changes) => Seen { changes, ..nothing },
+                Notice::Ongoing(ongoing) => Seen { ongoing, ..nothing },
+                Notice::Message { to, message } => Seen { message: Some((to, message)), ..nothing },
             },
             Kind::Events => Seen { events: timed(self.events.whole(bytes)?), ..nothing },
             _ => nothing,

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::Serialize;
 use tidehost_protocol::tactics::Dispatch;
 use tidehost_protocol::{
-    EpochCause, Event, Name, PlayerId, Rulebook, TICKS_PER_S, Tick, View, stored,
+    EpochCause, Event, Fixtures, Name, PlayerId, Rulebook, TICKS_PER_S, Tick, View, stored,
 };
 use tidehost_sim::{Input, World};
 
@@ -38,6 +38,8 @@ pub(super) struct Encoder {
     has_keyframe: bool,
     /// Since the last frame.
     events: Vec<(Tick, Event)>,
+    /// As the file has them so far.
+    fixtures: Fixtures,
 }
 
 impl Encoder {
@@ -57,6 +59,7 @@ impl Encoder {
             frames: None,
             has_keyframe: false,
             events: Vec::new(),
+            fixtures: Fixtures::default(),
         }
     }
 
@@ -93,7 +96,11 @@ impl Encoder {
         }
         self.events.extend(world.events().iter().map(|&event| (view.tick, event)));
         let named = |player| named(player).map(|(player, name)| (player, name.to_string()));
+        if is_first || frame_is_due {
+            self.put_changes(world.fixtures());
+        }
         if is_first {
+            self.put_ongoing(world);
             let names = view.players.iter().filter_map(|body| named(body.id)).collect();
             self.welcome(names, rulebook, view);
             return self.put_dispatches(world.boards().map(Dispatch::Board));
@@ -107,6 +114,7 @@ impl Encoder {
             self.put_frame(Kind::Frame, view);
         }
         if keyframe_is_due {
+            self.put_ongoing(world);
             self.hand_over();
             self.frames = Some(FrameCodec::new(Schema::current()));
             self.put_frame(Kind::Keyframe, view);
@@ -131,6 +139,24 @@ impl Encoder {
         let Some(frames) = &mut self.frames else { return };
         self.block.put_with(kind, |bytes| frames.encode(view, &self.events, bytes));
         self.events.clear();
+    }
+
+    fn put_changes(&mut self, now: &Fixtures) {
+        if now.is_same_as(&self.fixtures) {
+            return;
+        }
+        let changes = now.changes_since(&std::mem::replace(&mut self.fixtures, now.clone()));
+        if !changes.is_empty() {
+            self.block.put(Kind::Notice, &Notice::Changes(changes));
+        }
+    }
+
+    /// A viewer that seeks reads none of the frames that announced these.
+    fn put_ongoing(&mut self, world: &World) {
+        let ongoing = world.ongoing();
+        if !ongoing.is_empty() {
+            self.block.put(Kind::Notice, &Notice::Ongoing(ongoing));
+        }
     }
 
     fn put_dispatches(&mut self, dispatches: impl Iterator<Item = Dispatch>) {

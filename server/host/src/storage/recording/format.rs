@@ -12,7 +12,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::tactics::Dispatch;
-use tidehost_protocol::{PlayerId, Rulebook, Tick, VERSION, View, stored};
+use tidehost_protocol::{
+    Change, GameMessage, PlayerId, Rulebook, Tick, TimedEvent, VERSION, View, stored,
+};
 use tidehost_sim::{RULE_CODE, Rules, World};
 
 use super::Schema;
@@ -88,7 +90,7 @@ pub enum Kind {
     StateHash,
     /// A spectator's welcome, after the first tick.
     Welcome,
-    /// A name, new rules or news of an encounter, as a spectator is told them.
+    /// What a spectator is told between frames, such as a name or new rules.
     Notice,
     /// A view and the events since the last one.
     Frame,
@@ -113,7 +115,19 @@ pub(super) struct Welcome {
 /// What a spectator is told between frames.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Notice {
-    Named { player: PlayerId, name: String },
+    Named {
+        player: PlayerId,
+        name: String,
+    },
     Rules(Arc<Rulebook>),
     Tactics(Dispatch),
+    /// To the objects and properties, since the last of these or since there were none.
+    Changes(Vec<Change>),
+    /// The events that still hold at the welcome or keyframe that comes next, if there are any.
+    Ongoing(Vec<TimedEvent>),
+    /// From the game to one player, or to all.
+    Message {
+        to: Option<PlayerId>,
+        message: GameMessage,
+    },
 }

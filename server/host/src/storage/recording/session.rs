@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tidehost_protocol::{CloseReason, Name, PlayerId, Rulebook, Tick};
+use tidehost_protocol::{CloseReason, GameMessage, Name, PlayerId, Rulebook, Tick};
 use tidehost_sim::{Input, World};
 
 use super::encoder::Encoder;
@@ -65,6 +65,10 @@ impl SessionRecorder {
 
     pub(crate) fn note_rules(&mut self, rulebook: &Arc<Rulebook>) {
         self.note(Kind::Notice, &Notice::Rules(rulebook.clone()));
+    }
+
+    pub(crate) fn note_message(&mut self, to: Option<PlayerId>, message: &GameMessage) {
+        self.note(Kind::Notice, &Notice::Message { to, message: message.clone() });
     }
 
     pub(crate) fn note_put_out(&mut self, player: PlayerId, reason: CloseReason) {
