@@ -79,6 +79,7 @@ def read_events(f: Fields, since: int, view: Record) -> list[TimedEvent]:
             status = next(body["status"] for body in view["enemies"] if body["id"] == enemy)
             event.update(target=f.repeated(4), active_ticks=f.repeated(5, status["kind"]))
             event.update(warning_ticks=status["span"]["end"] - tick, area=status["area"])
+            event.update(attack=status["attack"])
         elif kind == ENEMY_HIT:
             by = f.repeated(6)
             event.update(by=by, swing_id=f.repeated(7, by % 64), damage=f.repeated(8))

@@ -59,6 +59,8 @@ def place(pos: wire.Record, steps_per_unit: int) -> complex:
 async def fight(link: Link, welcome: wire.Record) -> wire.Record:
     """Answers each frame with input stamped with its tick, which is a clock that a LAN allows."""
     (me, placement), rules = welcome["you"], welcome["rulebook"]["player"]
+    weapon = next(p["status"]["weapon"] for p in welcome["view"]["players"] if p["id"] == me)
+    swing = welcome["rulebook"]["weapons"][weapon]["swing"] or rules["swing"]
     frames = FrameReceiver(welcome["view"])
     stamp = free_at = frames.view["tick"]
     epoch, pos = placement["epoch"], place(placement["pos"], 1000)
@@ -85,7 +87,7 @@ async def fight(link: Link, welcome: wire.Record) -> wire.Record:
             strike = {"swing_id": len(strikes), "aim": angle, "target": "Enemy"}
             strikes.append({"pose": pose, "action": {"Strike": strike}})
             parts = ("windup_ticks", "active_ticks", "recovery_ticks")
-            free_at = tick + sum(rules["swing"][part] for part in parts)
+            free_at = tick + sum(swing[part] for part in parts)
         first = len(strikes) - (len(strikes) - frames.receipt["actions"]) % 256
         said = {"first_action": first % 256, "actions": strikes[first:], "pose": pose}
         link.send_datagram(wire.write_input({**frames.acknowledgement(), "probe": None, **said}))

@@ -112,6 +112,9 @@ def read_enemy(body: Record, f: Fields, tick: int) -> Record:
     new.update(phase=ENEMY_PHASES[phase], span=read_span(new["span"], f, tick, phase, new["kind"]))
     if f.flag(13, phase):
         new["area"] = read_area(body, f, new["kind"]) if f.flag(14, phase) else None
+    if f.flag(20):
+        new["attack"] = f.number(21)
+        new["hp"] = (new["hp"] or 0) + f.number(23) if f.flag(22) else None
     return new
 
 
@@ -131,7 +134,11 @@ BLANK_PLAYER = {
     **dict.fromkeys(["land", "hp", "weapon", "armor", "actions_lost"], 0),
     "state": "Idle",
 }
-BLANK_ENEMY = {"phase": "Idle", "span": None, "area": None, "land": 0, "kind": 0}
+BLANK_ENEMY = {
+    **dict.fromkeys(["span", "area", "hp"]),
+    **dict.fromkeys(["land", "kind", "attack"], 0),
+    "phase": "Idle",
+}
 TABLES = {
     "players": bodies(BLANK_PLAYER, read_player),
     "enemies": bodies(BLANK_ENEMY, read_enemy),

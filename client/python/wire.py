@@ -72,17 +72,28 @@ def choice(names: list[str]) -> Read:
     return lambda source: names[uint(source)]
 
 
-def enum(**variants: Read) -> Read:
-    def read(source: Reader) -> Record:
-        name = list(variants)[uint(source)]
-        return {name: variants[name](source)}
+def enum(**variants: Read | None) -> Read:
+    """A variant with no parts is `None` here, and reads as its name."""
+
+    def read(source: Reader) -> Record | str:
+        name, rest = list(variants.items())[uint(source)]
+        return {name: rest(source)} if rest else name
 
     return read
 
 
 PLAYER_STATES = ["Idle", "Dashing", "Windup", "Active", "Recovery", "Reviving", "Downed"]
 ENEMY_PHASES = ["Idle", "Telegraph", "Active", "Recovery", "Staggered", "Dead"]
-EPOCH_CAUSES = ["Joined", "Correction", "Crossing", "Deposit", "Respawn", "Downed", "Stall"]
+EPOCH_CAUSES = [
+    "Joined",
+    "Correction",
+    "Crossing",
+    "Deposit",
+    "Respawn",
+    "Downed",
+    "Stall",
+    "Moved",
+]
 
 SPAN = record(start=uint, end=uint)
 VEC2 = record(x=f64, y=f64)
@@ -105,6 +116,12 @@ PLACEMENT = record(
     downed=flag,
     timeline=record(dash=maybe(uint), swing=maybe(uint)),
 )
+SWING_RULES = record(
+    windup_ticks=uint,
+    active_ticks=uint,
+    recovery_ticks=uint,
+    tolerance=record(range=f64, arc_deg=f64),
+)
 PLAYER_RULES = record(
     max_hp=uint,
     radius=f64,
@@ -112,12 +129,7 @@ PLAYER_RULES = record(
     crawl_speed=f64,
     revive_range=f64,
     dash=record(speed=f64, duration_ticks=uint, cooldown_ticks=uint),
-    swing=record(
-        windup_ticks=uint,
-        active_ticks=uint,
-        recovery_ticks=uint,
-        tolerance=record(range=f64, arc_deg=f64),
-    ),
+    swing=SWING_RULES,
 )
 SHAPE = enum(
     Arc=record(range=f64, arc_deg=f64),
@@ -133,17 +145,27 @@ LAND_MAP = record(
     water=many(RECT),
     gates=many(record(to=u8, area=RECT)),
     tide=maybe(record(dock_at=uint, window_ticks=uint, period_ticks=uint)),
+    doors=many(record(name=string, area=RECT)),
+)
+KIND = record(
+    name=string,
+    radius=f64,
+    active_ticks=maybe(uint),
+    attacks=many(record(name=string, active_ticks=uint)),
+    max_hp=maybe(uint),
 )
 PACKED_MAP = record(land=u8, loose=many(RECT), bytes=many(u8))
 RULEBOOK = record(
     player=PLAYER_RULES,
     view_radius=f64,
     close_warning_ticks=maybe(uint),
-    weapons=many(record(name=string, shape=SHAPE)),
+    weapons=many(record(name=string, shape=SHAPE, swing=maybe(SWING_RULES))),
     armor=many(string),
-    kinds=many(record(name=string, radius=f64, active_ticks=maybe(uint))),
+    kinds=many(KIND),
     materials=many(string),
     lands=many(LAND_MAP),
+    game=record(name=string, version=string),
+    meta=string,
 )
 PLAYER_STATUS = record(
     state=choice(PLAYER_STATES),
@@ -157,7 +179,13 @@ PLAYER_STATUS = record(
     aim=maybe(uint),
 )
 ENEMY_STATUS = record(
-    phase=choice(ENEMY_PHASES), span=maybe(SPAN), area=maybe(AREA), land=u8, kind=u8
+    phase=choice(ENEMY_PHASES),
+    span=maybe(SPAN),
+    area=maybe(AREA),
+    land=u8,
+    kind=u8,
+    attack=u8,
+    hp=maybe(uint),
 )
 VIEW = record(
     tick=uint,
@@ -167,15 +195,10 @@ VIEW = record(
     nodes=many(record(id=uint, land=u8, pos=POINT, material=u8, charges=uint)),
     stocks=many(record(player=uint, material=u8, amount=uint)),
 )
-WELCOME = record(
-    you=maybe(parts(uint, PLACEMENT)),
-    names=many(parts(uint, string)),
-    rulebook=RULEBOOK,
-    maps=many(PACKED_MAP),
-    view=VIEW,
-)
 EVENT = enum(
-    Telegraph=record(enemy=uint, target=uint, warning_ticks=uint, active_ticks=uint, area=AREA),
+    Telegraph=record(
+        enemy=uint, target=uint, warning_ticks=uint, active_ticks=uint, area=AREA, attack=u8
+    ),
     EnemyHit=record(enemy=uint, by=uint, swing_id=uint, damage=uint),
     PlayerHit=record(player=uint, by=uint, damage=uint),
     Knockback=record(player=uint, direction=uint, distance=uint, ticks=uint),
@@ -191,13 +214,31 @@ EVENT = enum(
     Docked=record(land=u8),
     Closing=record(land=u8, in_ticks=uint),
     Closed=record(land=u8),
+    Hazard=record(id=uint, land=u8, area=AREA, warning_ticks=uint),
+    Door=record(land=u8, door=u8, is_shut=flag),
+)
+VALUE = enum(Flag=flag, Number=f64, Text=string)
+HOLDER = enum(Session=None, Player=uint, Enemy=uint, Object=uint)
+OBJECT = record(kind=string, label=string, land=u8, pos=VEC2, radius=f64, usable=flag)
+CHANGE = enum(
+    Object=record(id=uint, object=maybe(OBJECT)),
+    Property=record(holder=HOLDER, key=string, value=maybe(VALUE)),
+)
+WELCOME = record(
+    you=maybe(parts(uint, PLACEMENT)),
+    names=many(parts(uint, string)),
+    rulebook=RULEBOOK,
+    maps=many(PACKED_MAP),
+    view=VIEW,
+    ongoing=many(record(tick=uint, event=EVENT)),
+    changes=many(CHANGE),
 )
 
 
 def write_hello(secret: bytes, identity: bytes, name: str) -> bytes:
-    """With its length, as it goes on the stream. The version and a name's length fit a byte."""
+    """A player's, for any game, after its length. The version and a name's length fit a byte."""
     text = name.encode()
-    hello = bytes([VERSION, *secret, *identity, len(text), *text, 0])
+    hello = bytes([VERSION, *secret, *identity, len(text), *text, 0, 0])
     return len(hello).to_bytes(4, "little") + hello
 
 
@@ -227,6 +268,8 @@ def write_action(action: Any) -> bytes:
         return b"\2"
     if "Revive" in action:
         return b"\3" + unsigned(action["Revive"])
+    if "Interact" in action:
+        return b"\4" + unsigned(action["Interact"])
     strike = action["Strike"]
     node = [] if strike["target"] == "Enemy" else [strike["target"]["Node"]]
     aim: bytes = strike["aim"].to_bytes(2, "little")

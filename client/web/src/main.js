@@ -13,6 +13,7 @@ import { Menu } from './hud/menu.js';
 import { NetworkOverlay } from './hud/network.js';
 import { isCovered, showNotice, showStatus, stepThroughScreen } from './hud/screens.js';
 import { Sounds } from './hud/sounds.js';
+import { Story } from './hud/story.js';
 import { Trouble } from './hud/trouble.js';
 import { Credentials } from './net/credentials.js';
 import { Unreachable } from './net/directions.js';
@@ -101,7 +102,7 @@ function addPanels(live, menu, feed, kept) {
   const showSound = () => setText(byId('sound'), sounds.isMuted ? 'Sound is off' : 'Sound is on');
   showSound();
 
-  game.panels.push(new Hud(game.devices), feed, new Fate(), new Trouble(live), chat, network, sounds, tactics);
+  game.panels.push(new Hud(game.devices), feed, new Story(), new Fate(), new Trouble(live), chat, network, sounds, tactics);
   game.isSeated = () => tactics.hasControls;
   game.onSteered = () => live.connection?.pump();
   game.onStep = (step) => (isCovered() ? stepThroughScreen(step) : tactics.step(step));

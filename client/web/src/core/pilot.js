@@ -10,17 +10,22 @@ import {
 } from './vec.js';
 
 /** @import { Action } from '../wire/input.js' */
-/** @import { Event, Placement, PlayerStatus } from '../wire/messages.js' */
+/** @import { Event, GameObject, Placement, PlayerStatus } from '../wire/messages.js' */
 /** @import { Outbox } from './outbox.js' */
 /** @import { Body } from './playback.js' */
 /** @import { Replica } from './replica.js' */
 /** @import { Vec } from './vec.js' */
+
+/** How far from an object's edge a player can use it. */
+const USE_RANGE = 1.5;
 
 export class Pilot {
   #replica;
   #outbox;
   #welcomed;
   #nextSwing = 0;
+  /** The weapon of the latest swing, whose timing holds even if the player has been given another since. */
+  #swungWith;
 
   /** @param {[number, Placement]} you @param {Replica} replica @param {Outbox} outbox */
   constructor([id, placement], replica, outbox) {
@@ -30,12 +35,15 @@ export class Pilot {
     this.id = id;
     this.avatar = new Avatar(placement, replica.view.tick);
     this.#welcomed = status;
+    this.#swungWith = status.weapon;
     this.#replica = replica;
     this.#outbox = outbox;
   }
 
   get #rules() {
-    return this.#replica.rulebook.player;
+    const { player, weapons } = this.#replica.rulebook;
+    const { swing } = weapons[this.#swungWith];
+    return swing ? { ...player, swing: { ...swing, tolerance: player.swing.tolerance } } : player;
   }
 
   get #terrain() {
@@ -107,6 +115,7 @@ export class Pilot {
     const { avatar } = this;
     if (!this.#canAct('Idle', 'Reviving')) return false;
     this.face(way);
+    this.#swungWith = this.status.weapon;
     avatar.timeline = { ...avatar.timeline, swing: avatar.tick };
     const node = this.#nodeToStrike();
     return this.#send({
@@ -132,6 +141,22 @@ export class Pilot {
   revive() {
     const ally = this.patient();
     return !!ally && this.#canAct('Idle') && this.#send({ type: 'Revive', player: ally.id });
+  }
+
+  /** The nearest object that can be used from here. */
+  usable() {
+    const { land, pos: from, isDowned } = this.avatar;
+    /** @param {GameObject} object */
+    const gap = ({ pos, radius }) => distance(pos, from) - radius;
+    const near = this.#replica.fixtures.objectsOn(land).filter((object) => object.usable && gap(object) <= USE_RANGE);
+    return isDowned ? undefined : near.sort((a, b) => gap(a) - gap(b)).find(({ pos }) => this.#terrain.hasSight(from, pos));
+  }
+
+  /** Returns whether there was something to use. What comes of it is up to the game's script. */
+  interact() {
+    const object = this.usable();
+    const isFree = this.#canAct('Idle', 'Dashing', 'Windup', 'Active', 'Recovery');
+    return !!object && isFree && this.#send({ type: 'Interact', object: object.id });
   }
 
   #nodeToStrike() {

@@ -7,6 +7,8 @@ import { demand } from '../wire/codec.js';
 import { FrameReceiver } from '../wire/frames.js';
 import { unpackMap } from '../wire/map.js';
 import { ANGLE_STEPS } from '../wire/messages.js';
+import { Fixtures } from './fixtures.js';
+import { Ongoing } from './ongoing.js';
 import { Playback } from './playback.js';
 import { Terrain } from './terrain.js';
 import { fromAngle } from './vec.js';
@@ -19,6 +21,8 @@ const MAX_NAMES = 1024;
 
 export class Replica {
   encounters = new Encounters();
+  fixtures = new Fixtures();
+  ongoing = new Ongoing();
   #frames;
   #names;
   /** @type {TimedEvent[]} */
@@ -27,12 +31,14 @@ export class Replica {
   #controls = [];
 
   /** @param {Welcome} welcome */
-  constructor({ rulebook, maps, view, names }) {
+  constructor({ rulebook, maps, view, names, ongoing, changes }) {
     checkRulebook(rulebook);
     checkView(rulebook, view);
     this.rulebook = rulebook;
-    this.terrains = rulebook.lands.map((land) => new Terrain(land));
+    this.terrains = rulebook.lands.map((_, land) => this.#terrainOf(land));
     for (const map of maps) this.#addMap(map);
+    for (const timed of ongoing) this.#takeEvent(timed);
+    this.fixtures.apply(changes, rulebook.lands.length);
     this.playback = new Playback(view);
     this.#frames = new FrameReceiver(view);
     this.#names = new Map(names);
@@ -66,7 +72,7 @@ export class Replica {
     for (const { tick, event } of this.#frames.early) {
       if (event.type !== 'Telegraph') continue;
       const [body, span] = [shown.find(({ id }) => id === event.enemy), { start: tick, end: tick + event.warning_ticks }];
-      if (body) body.status = { ...body.status, phase: 'Telegraph', span, area: event.area };
+      if (body) body.status = { ...body.status, phase: 'Telegraph', span, area: event.area, attack: event.attack };
     }
     return shown;
   }
@@ -86,12 +92,13 @@ export class Replica {
     const news = this.#frames.receive(datagram);
     for (const { events, view } of news) {
       for (const timed of events) {
-        checkEvent(this.rulebook, timed.event);
+        this.#takeEvent(timed);
         enqueue(this.#events, timed);
       }
       if (!view) continue;
       checkView(this.rulebook, view);
       this.playback.push(view, clock);
+      this.ongoing.advance(view.tick);
     }
     return news;
   }
@@ -108,9 +115,11 @@ export class Replica {
       const held = this.rulebook.lands;
       const lands = control.rulebook.lands.map((land, id) => ({ ...land, walls: held[id].walls, water: held[id].water }));
       this.rulebook = { ...control.rulebook, lands };
-      this.terrains = lands.map((land) => new Terrain(land));
+      this.terrains = lands.map((_, land) => this.#terrainOf(land));
     } else if (control.type === 'Map') {
       this.#addMap(control.map);
+    } else if (control.type === 'Changes') {
+      this.fixtures.apply(control.changes, this.rulebook.lands.length);
     } else if (control.type === 'Tactics') {
       this.encounters.receive(control.dispatch);
     }
@@ -122,13 +131,24 @@ export class Replica {
     return { events: this.#events.splice(0), controls: this.#controls.splice(0) };
   }
 
+  /** @param {TimedEvent} timed */
+  #takeEvent(timed) {
+    checkEvent(this.rulebook, timed.event);
+    this.ongoing.take(timed);
+  }
+
   /** @param {PackedMap} map */
   #addMap(map) {
     const { lands } = this.rulebook;
     demand(map.land in lands, 'a map is of a land that the rulebook lacks');
     const land = { ...lands[map.land], ...unpackMap(map) };
     this.rulebook = { ...this.rulebook, lands: lands.with(map.land, land) };
-    this.terrains[map.land] = new Terrain(land);
+    this.terrains[map.land] = this.#terrainOf(map.land);
+  }
+
+  /** @param {number} land */
+  #terrainOf(land) {
+    return new Terrain(this.rulebook.lands[land], (door) => this.ongoing.isShut(land, door));
   }
 }
 

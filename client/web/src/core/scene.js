@@ -1,6 +1,6 @@
 // One moment of a session as plain data. It is all that the canvas and the HUD are given.
 
-import { talkIn } from './talk.js';
+import { talkIn, visible } from './talk.js';
 import { tideAt } from './tide.js';
 import { clamp } from './vec.js';
 
@@ -35,7 +35,7 @@ export const progress = (span, tick) =>
  * @param {boolean} isSeen False in a hidden tab.
  */
 export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
-  const { rulebook, playback, view } = replica;
+  const { rulebook, playback, view, fixtures, ongoing } = replica;
   const me = pilot?.body(tick) ?? null;
   const players = replica.players(tick).map((body) => (body.id === me?.id ? me : body));
   const focus = me ? { land: me.status.land, pos: me.pos, player: me } : lookAt(players);
@@ -56,6 +56,8 @@ export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
     /** From 0 as a dash starts to 1 when the next is ready. */
     dashCharge: pilot ? clamp(1 - (pilot.avatar.dashReady(rulebook.player) - tick) / cooldown) : 1,
     patient: pilot?.patient()?.id ?? null,
+    /** The object that the player would use now. */
+    usable: pilot?.usable() ?? null,
     /** From 0 before the tide's warning to 1 as this land closes. */
     flood: tide.isDocked ? clamp(1 - tide.left / warning) : 1,
     /** Everyone, on every land. */
@@ -64,6 +66,13 @@ export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
     enemies: replica.enemies(tick).filter(isHere),
     bolts: playback.show(tick, (v) => v.bolts).filter(isHere),
     nodes: view.nodes.filter((node) => node.land === focus.land),
+    objects: fixtures.objectsOn(focus.land),
+    doors: map.doors.map((door, id) => ({ ...door, isShut: ongoing.isShut(focus.land, id) })),
+    /** Those that have just fallen too. */
+    hazards: ongoing.hazards.filter((hazard) => hazard.land === focus.land),
+    objective: visible(String(fixtures.property({ type: 'Session' }, 'objective') ?? '')).trim(),
+    /** What the game's script has told this client since the last scene. */
+    told: controls.flatMap((control) => (control.type === 'Game' && control.name === 'tell' && visible(String(control.value?.value ?? '')).trim()) || []),
     stocks: view.stocks.filter((stock) => stock.player === focus.player?.id),
     /** Every event since the last scene, and then those that are fresh. */
     news: events,
@@ -73,7 +82,9 @@ export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
     encounters: replica.encounters,
     /** @param {number} player */
     nameOf: (player) => replica.nameOf(player),
-    /** Empty for one that is gone. @param {number} enemy */
-    kindOf: (enemy) => rulebook.kinds[view.enemies.find(({ id }) => id === enemy)?.status.kind ?? -1]?.name ?? '',
+    /** The name of an enemy's kind, `hazard` for a hazard, or empty for one that is gone. @param {number} enemy */
+    kindOf: (enemy) =>
+      rulebook.kinds[view.enemies.find(({ id }) => id === enemy)?.status.kind ?? -1]?.name ??
+      (ongoing.hazards.some(({ id }) => id === enemy) ? 'hazard' : ''),
   };
 }

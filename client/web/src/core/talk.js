@@ -10,6 +10,9 @@ export const MAX_TALK_BYTES = 256;
 /** They could break a line, or turn round the text that follows. */
 const HIDDEN_CHARACTERS = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
+/** Anyone's text, as one line. @param {string} text */
+export const visible = (text) => text.replace(HIDDEN_CHARACTERS, ' ');
+
 /** @param {Talk} talk */
 export const encodeTalk = (talk) => [...new TextEncoder().encode(JSON.stringify(talk))];
 
@@ -20,7 +23,7 @@ export function talkIn(control, { lands }) {
   if (control.type !== 'Relayed') return [];
   const { from } = control;
   const { chat, ping } = parse(control.payload) ?? {};
-  if (typeof chat === 'string') return [{ from, chat: chat.replace(HIDDEN_CHARACTERS, ' ') }];
+  if (typeof chat === 'string') return [{ from, chat: visible(chat) }];
   const { land, x, y } = ping ?? {};
   const isPlace = [land, x, y].every(Number.isFinite) && land in lands && contains({ min: ZERO, max: lands[land].size }, { x, y });
   return isPlace ? [{ from, ping: { land, x, y } }] : [];

@@ -1,7 +1,7 @@
-// Walls, water and the edge of a land: what stops a body, and what stops sight.
+// Walls, doors, water and the edge of a land: what stops a body, and what stops sight.
 
 import {
-  add, direction, dot, grown, length, nearest, overlaps, scale, spanning, sub,
+  add, contains, direction, distance, dot, grown, length, nearest, overlaps, scale, spanning, sub,
 } from './vec.js';
 
 /** @import { LandMap, Rect } from '../wire/messages.js' */
@@ -12,6 +12,8 @@ const SKIN = 1e-7;
 /** A step that leans into a surface by less than this runs along it. */
 const GRAZE = 1e-10;
 const MAX_DEFLECTIONS = 3;
+/** A door that shut on a body by more than this lets it walk out on either side. */
+const DOOR_OVERLAP = 0.01;
 
 /** Four rectangles, `depth` deep, around a land. @type {(size: Vec, depth: number) => Rect[]} */
 export const frameOf = (size, depth) => {
@@ -27,9 +29,11 @@ export const frameOf = (size, depth) => {
 export class Terrain {
   #walls;
   #solid;
+  #shutDoors;
 
-  /** @param {LandMap} map */
-  constructor(map) {
+  /** @param {LandMap} map @param {(door: number) => boolean} isShut */
+  constructor(map, isShut) {
+    this.#shutDoors = () => map.doors.filter((_, door) => isShut(door)).map(({ area }) => area);
     this.#walls = map.walls;
     this.#solid = [...map.walls, ...map.water, ...frameOf(map.size, 1)];
   }
@@ -42,9 +46,11 @@ export class Terrain {
     if (step.x === 0 && step.y === 0) return from;
     const reach = grown(spanning(from, from), length(step) + radius);
     const near = this.#solid.filter((rect) => overlaps(rect, reach));
+    const doors = this.#shutDoors();
     let [pos, rest] = [from, step];
     for (let tries = 0; tries < MAX_DEFLECTIONS; tries++) {
-      const contacts = near.flatMap((rect) => sweep(pos, rest, radius, rect) ?? []);
+      const barring = doors.filter((door) => distance(pos, nearest(door, pos)) >= radius - DOOR_OVERLAP);
+      const contacts = [...near, ...barring].flatMap((rect) => sweep(pos, rest, radius, rect) ?? []);
       if (contacts.length === 0) return add(pos, rest);
       const { at, normal } = contacts.reduce((first, next) => (next.at < first.at ? next : first));
       pos = add(pos, scale(rest, Math.max(at - SKIN / length(rest), 0)));
@@ -56,7 +62,8 @@ export class Terrain {
 
   /** @param {Vec} from @param {Vec} to */
   hasSight(from, to) {
-    return this.#walls.every((wall) => entry(from, sub(to, from), wall) === null);
+    const doors = this.#shutDoors().filter((door) => !contains(door, from) && !contains(door, to));
+    return [...this.#walls, ...doors].every((wall) => entry(from, sub(to, from), wall) === null);
   }
 }
 

@@ -1,10 +1,10 @@
-// Enemies and what they throw and shoot.
+// Enemies, the HP of those that show it, and what they throw and shoot.
 
 import { progress } from '../core/scene.js';
 import { TAU, ZERO, add, between, clamp, fromAngle, fromPoint, polar } from '../core/vec.js';
 import { ANGLE_STEPS } from '../wire/messages.js';
-import { BONE, DANGER, FOAM, GOLD } from './palette.js';
-import { pot } from './silhouettes.js';
+import { BONE, DANGER, FOAM, GOLD, INK, titled } from './palette.js';
+import { boulder, pot } from './silhouettes.js';
 
 /** @import { Enemy, Scene } from '../core/scene.js' */
 /** @import { Bestiary } from './bestiary.js' */
@@ -13,6 +13,7 @@ import { pot } from './silhouettes.js';
 
 /** A windup takes its shape in this share of the warning, so it can be read from the start. */
 const SNAP = 0.3;
+const HEALTH = '#e879b9';
 
 /** @param {Pen} pen @param {Enemy} enemy @param {Scene} scene @param {Bestiary} bestiary @param {Effects} effects */
 export function drawEnemy(pen, enemy, scene, bestiary, effects) {
@@ -22,7 +23,7 @@ export function drawEnemy(pen, enemy, scene, bestiary, effects) {
   const { pos, isStopped } = effects.enemyPose(enemy, scene.tick);
   const threat = bestiary.threatOf(enemy, scene);
   const passed = progress(span, scene.tick);
-  const stance = { wind: 0, blow: 0, gait: Math.sin(4 * pos.x + 3 * pos.y), hide };
+  const stance = { wind: 0, blow: 0, gait: Math.sin(4 * pos.x + 3 * pos.y), hide, throws: threat?.area.shape.type === 'Circle' };
   let [facing, size] = [enemy.facing, radius * 1.1];
   if (threat) {
     facing = fromAngle(threat.area.aim, ANGLE_STEPS);
@@ -62,6 +63,27 @@ function drawStars(pen, above, tick) {
   }
 }
 
+/** A bar over each enemy whose kind shows its HP. One that is alone of its kind is named too.
+ * @param {Pen} pen @param {Enemy[]} enemies @param {Scene} scene
+ */
+export function drawHealth(pen, enemies, { rulebook }) {
+  const shown = enemies.filter(({ status }) => status.hp !== null && status.phase !== 'Dead');
+  /** @type {number[]} */
+  const counts = [];
+  for (const { status: { kind } } of shown) counts[kind] = (counts[kind] ?? 0) + 1;
+  for (const { pos, status: { kind, hp } } of shown) {
+    const { name, radius, max_hp } = rulebook.kinds[kind];
+    if (!hp || !max_hp) continue;
+    const [half, y, height] = [Math.max(1.4 * radius, 0.55), pos.y + 1.5 * radius + 0.35, clamp(0.25 * radius, 0.14, 0.3)];
+    const left = pos.x - half;
+    /** @param {number} right */
+    const bar = (right) => pen.polygon([left, y, right, y, right, y + height, left, y + height]);
+    bar(left + 2 * half).fill(`${INK}cc`);
+    bar(left + 2 * half * clamp(hp / max_hp, 0.02)).fill(HEALTH, false);
+    if (counts[kind] === 1) pen.label(titled(name), { x: pos.x, y: y + height + 0.35 }, 0.45, FOAM);
+  }
+}
+
 /** @param {Pen} pen @param {Scene} scene @param {Bestiary} bestiary */
 export function drawMissiles(pen, scene, bestiary) {
   for (const enemy of scene.enemies) {
@@ -69,8 +91,10 @@ export function drawMissiles(pen, scene, bestiary) {
     if (threat?.area.shape.type !== 'Circle' || threat.struck === 0) continue;
     const below = between(enemy.pos, fromPoint(threat.area.origin), threat.struck);
     const height = 4 * threat.struck * (1 - threat.struck);
-    pen.shadow(below, 0.22);
-    pen.at(add(below, { x: 0, y: 1.6 * height }), scene.tick / 5, 0.3 + 0.12 * height, () => pot(pen));
+    const isBoss = bestiary.formOf(scene.rulebook.kinds[enemy.status.kind], enemy.status.kind) === 'tide_warden';
+    const [missile, size] = isBoss ? [boulder, 0.6] : [pot, 0.3];
+    pen.shadow(below, 0.75 * size);
+    pen.at(add(below, { x: 0, y: 1.6 * height }), scene.tick / 5, size * (1 + 0.4 * height), () => missile(pen));
   }
   for (const { pos, facing, status } of scene.bolts) {
     pen.at(pos, facing, 0.5 + scene.rulebook.kinds[status.kind].radius, () => {

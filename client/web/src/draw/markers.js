@@ -1,7 +1,8 @@
 // Pings, and arrows at the screen's edge for what is out of sight and matters.
 
+import { tideAt } from '../core/tide.js';
 import { add, centre, contains, distance, grown, nearest, polar, radiansOf, scale, sub } from '../core/vec.js';
-import { FOAM, GOLD, playerColour } from './palette.js';
+import { FOAM, GOLD, playerColour, titled } from './palette.js';
 
 /** @import { Scene } from '../core/scene.js' */
 /** @import { Vec } from '../core/vec.js' */
@@ -17,7 +18,7 @@ export class Markers {
 
   /** @param {Pen} pen @param {Scene} scene @param {Rect} bounds */
   draw(pen, scene, bounds) {
-    const { players, map, focus, flood, nameOf, tick } = scene;
+    const { players, map, focus, flood, nameOf, rulebook, tick } = scene;
     const point = pointer(pen, bounds, tick);
     for (const { id, pos, status } of players) {
       if (status.state === 'Downed') point(pos, GOLD, `${nameOf(id)} is down`);
@@ -34,9 +35,12 @@ export class Markers {
     }
 
     if (flood === 0 && focus.player?.status.state !== 'Downed') return;
-    const shores = map.gates.map(({ area }) => nearest(area, focus.pos));
-    const [shore] = shores.sort((a, b) => distance(a, focus.pos) - distance(b, focus.pos));
-    if (shore) point(shore, FOAM, 'Home');
+    // A land with no gate to home is left by any other that is open.
+    const shores = map.gates.filter(({ to }) => to === 0);
+    const exits = shores.length > 0 ? shores : map.gates.filter(({ to }) => tideAt(rulebook.lands[to], tick).isDocked);
+    const places = exits.map(({ to, area }) => ({ to, ...nearest(area, focus.pos) }));
+    const [exit] = places.sort((a, b) => distance(a, focus.pos) - distance(b, focus.pos));
+    if (exit) point(exit, FOAM, titled(rulebook.lands[exit.to].name));
   }
 }
 

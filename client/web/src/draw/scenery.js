@@ -1,15 +1,16 @@
-// What stands on the ground and changes: gates, harvest nodes and the rising tide.
+// What stands on the ground and changes: gates, doors, harvest nodes and the rising tide.
 
 import { tideAt } from '../core/tide.js';
-import { centre, fromPoint } from '../core/vec.js';
+import { TAU, centre, fromPoint, sub } from '../core/vec.js';
 import { minutes } from '../hud/dom.js';
-import { FLOOD, FOAM, INK, SEA, WOOD, materialColour, noise, titled } from './palette.js';
+import { FLOOD, FOAM, GOLD, INK, SEA, SHADOW, WOOD, materialColour, noise, titled } from './palette.js';
 
 /** @import { Scene } from '../core/scene.js' */
 /** @import { Rect } from '../wire/messages.js' */
 /** @import { Pen } from './pen.js' */
 
 const OPEN_GATE = '#8fe8dc';
+const IRON = '#59626e';
 const PLANK = 0.5;
 
 /** A gate is a jetty, lit while its land is docked. @param {Pen} pen @param {Scene} scene */
@@ -50,6 +51,33 @@ export function labelGates(pen, { map, rulebook, tick }) {
     const colour = isDocked ? FOAM : '#a9b5b4';
     pen.label(titled(rulebook.lands[to].name), { x, y: isDocked ? y : y + 0.28 }, 0.5, colour);
     if (!isDocked) pen.label(`in ${minutes(left)}`, { x, y: y - 0.3 }, 0.4, colour);
+  }
+}
+
+/** A shut door is a barred gate across all the ground that it blocks. An open one leaves its sill and posts.
+ * @param {Pen} pen @param {Scene} scene
+ */
+export function drawDoors(pen, { doors }) {
+  for (const { area, isShut } of doors) {
+    const size = sub(area.max, area.min);
+    const [long, deep] = [Math.max(size.x, size.y) / 2, Math.min(size.x, size.y) / 2];
+    /** @type {(from: number, to: number, half: number) => Pen} */
+    const strip = (from, to, half) => pen.polygon([from, -half, to, -half, to, half, from, half]);
+    pen.at(centre(area), size.x >= size.y ? 0 : TAU / 4, 1, () => {
+      strip(-long, long, deep).fill(isShut ? WOOD : SHADOW, isShut);
+      const bars = Math.ceil((2 * long) / PLANK);
+      for (let bar = 1; bar < bars; bar++) {
+        const at = long * ((2 * bar) / bars - 1);
+        if (isShut) pen.path([at, -deep, at, deep]).stroke(`${INK}66`, 0.05);
+        else pen.oval(at, 0, 0.06).fill(`${INK}88`, false);
+      }
+      if (isShut) {
+        strip(-long, long, Math.min(deep / 3, 0.14)).fill(IRON);
+        pen.oval(0, 0, Math.min(deep, 0.26)).fill(GOLD);
+        pen.oval(0, 0, Math.min(deep, 0.26) / 3).fill(INK, false);
+      }
+      for (const end of [-long, long]) strip(end - 0.1, end + 0.1, deep).fill(isShut ? IRON : OPEN_GATE);
+    });
   }
 }
 

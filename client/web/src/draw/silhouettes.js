@@ -11,6 +11,7 @@ import { BONE, DANGER, GOLD, INK, STEEL, WOOD } from './palette.js';
  * @property {number} blow From 0 to 1 as the blow goes out, and back to 0 through the recovery.
  * @property {number} gait Between -1 and 1, with each step.
  * @property {string} hide
+ * @property {boolean} throws Whether the attack under way is a throw.
  * @typedef {(pen: Pen, stance: Stance) => void} Silhouette
  */
 
@@ -123,6 +124,35 @@ const crawler = (pen, { wind, blow, gait, hide }) => {
   eyes(pen, head + 0.16, 0.22, wind);
 };
 
+/** What a boss throws. @param {Pen} pen */
+export function boulder(pen) {
+  pen.polygon([1, 0.2, 0.5, 0.9, -0.4, 0.95, -1, 0.3, -0.75, -0.65, 0.1, -1, 0.8, -0.6]).fill('#9aa3b2');
+  pen.polygon([0.5, 0.55, -0.3, 0.65, -0.55, 0.1, 0.2, -0.05]).fill('#c3cad6', false);
+}
+
+/** A spiked shell with two great claws. It cocks one to sweep, and lifts a boulder in both to throw. @type {Silhouette} */
+const warden = (pen, { wind, blow, gait, hide, throws }) => {
+  if (!throws) pen.ctx.rotate(0.45 * blow - 0.3 * wind);
+  pen.mirrored((side) => {
+    for (const leg of [0, 1, 2]) {
+      pen.at(ZERO, 1.75 + 0.45 * leg + 0.1 * gait * side * (leg === 1 ? -1 : 1), 1, () => pen.limb([0.6, 0, 1.1, 0.08, 1.3, -0.1], BONE, 0.1));
+    }
+    const sweeps = !throws && side < 0;
+    const angle = throws ? 0.35 - 0.75 * wind : sweeps ? 0.35 + 1.5 * wind - 1.1 * blow : 0.35;
+    const reach = 0.5 + (sweeps ? 0.45 * Math.max(wind, blow) : 0);
+    pen.at({ x: 0.3, y: 0.65 }, angle, 1, () => {
+      pen.limb([0, 0, reach, 0], hide, 0.22);
+      pen.at({ x: reach, y: 0 }, -0.5, sweeps ? 1 + 0.3 * wind : 1, () =>
+        pen.polygon([-0.15, 0, 0.1, 0.3, 0.5, 0.28, 0.8, 0, 0.3, 0.02, 0.6, -0.2, 0.15, -0.26]).fill(BONE));
+    });
+  });
+  pen.polygon([0.85, 0.25, 0.5, 0.8, -0.2, 0.95, -0.8, 0.6, -0.95, 0, -0.8, -0.6, -0.2, -0.95, 0.5, -0.8, 0.85, -0.25]).fill(hide);
+  for (const [x, y] of [[-0.05, 0.5], [-0.05, -0.5], [-0.35, 0]]) pen.polygon([x + 0.15, y, x, y + 0.16, x - 0.4, y, x, y - 0.16]).fill(GOLD);
+  pen.oval(0.58, 0, 0.3, 0.42).fill(BONE);
+  pen.at({ x: 0.64, y: 0 }, 0, 0.7, () => eyes(pen, 0, 0.26, wind));
+  if (throws && blow === 0) pen.at({ x: 1.35 - 0.35 * wind, y: 0 }, 0, 0.2 + 0.35 * wind, () => boulder(pen));
+};
+
 /** A target on a crossbar. @type {Silhouette} */
 const dummy = (pen, { hide }) => {
   pen.limb([0, 1.55, 0, -1.55], WOOD, 0.32);
@@ -147,6 +177,7 @@ export const FORMS = {
   shooter: { draw: shooter, hide: '#d9834f' },
   elite_shooter: { draw: eliteShooter, hide: '#8c3f78' },
   crawler: { draw: crawler, hide: '#b07ab0' },
+  tide_warden: { draw: warden, hide: '#83467f' },
   dummy: { draw: dummy, hide: '#d9bd7c' },
   stranger: { draw: stranger, hide: '#a5688f' },
 };

@@ -4,13 +4,14 @@ import { ZERO, contains, grown } from '../core/vec.js';
 import { Bestiary } from './bestiary.js';
 import { Camera } from './camera.js';
 import { Effects } from './effects.js';
-import { drawEnemy, drawMissiles } from './enemies.js';
+import { drawEnemy, drawHealth, drawMissiles } from './enemies.js';
 import { Ground } from './ground.js';
 import { Markers } from './markers.js';
+import { drawObjects, labelObjects } from './objects.js';
 import { Pen } from './pen.js';
 import { drawPlayer, drawRings, labelPlayers } from './players.js';
-import { drawFlood, drawGates, drawNodes, labelGates } from './scenery.js';
-import { drawTelegraphs } from './telegraphs.js';
+import { drawDoors, drawFlood, drawGates, drawNodes, labelGates } from './scenery.js';
+import { drawBursts, drawTelegraphs, hazardThreats } from './telegraphs.js';
 
 /** @import { Scene } from '../core/scene.js' */
 
@@ -44,8 +45,11 @@ export class Stage {
     drawFlood(pen, scene, bounds);
     drawGates(pen, scene);
     labelGates(pen, scene);
+    drawDoors(pen, scene);
     drawNodes(pen, scene);
-    drawTelegraphs(pen, scene.enemies.flatMap((enemy) => bestiary.threatOf(enemy, scene) ?? []));
+    drawObjects(pen, scene, bounds);
+    drawBursts(pen, scene);
+    drawTelegraphs(pen, [...hazardThreats(scene), ...scene.enemies.flatMap((enemy) => bestiary.threatOf(enemy, scene) ?? [])]);
     drawRings(pen, scene);
 
     const seen = grown(bounds, OVERHANG);
@@ -56,6 +60,8 @@ export class Stage {
     for (const player of players) drawPlayer(pen, player, scene, effects);
     drawMissiles(pen, scene, bestiary);
 
+    labelObjects(pen, scene, bounds);
+    drawHealth(pen, enemies, scene);
     labelPlayers(pen, scene);
     effects.draw(pen);
     this.#markers.draw(pen, scene, bounds);

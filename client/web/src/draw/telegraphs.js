@@ -1,11 +1,15 @@
 // The ground that an attack will hit, and how soon. The fill meets the edge as the blow lands.
 
+import { progress } from '../core/scene.js';
 import { TAU, fromAngle, fromPoint } from '../core/vec.js';
 import { ANGLE_STEPS, POINT_STEPS } from '../wire/messages.js';
 import { DANGER, DANGER_EDGE } from './palette.js';
 
+/** @import { Scene } from '../core/scene.js' */
 /** @import { Area } from '../wire/messages.js' */
 /** @import { Pen } from './pen.js' */
+
+const BURST_TICKS = 25;
 
 /** @param {Pen} pen @param {{ area: Area, share: number }[]} threats */
 export function drawTelegraphs(pen, threats) {
@@ -23,6 +27,20 @@ export function drawTelegraphs(pen, threats) {
   });
   // Edges go on top, so that one area never hides where another ends.
   layer((shape, share) => trace(pen, shape, 1).stroke(share > 0.8 ? DANGER_EDGE : DANGER, 0.07));
+}
+
+/** The hazards that have yet to fall. @param {Pick<Scene, 'hazards' | 'tick'>} scene */
+export const hazardThreats = ({ hazards, tick }) =>
+  hazards.filter(({ span }) => tick <= span.end).map(({ area, span }) => ({ area, share: progress(span, tick) }));
+
+/** No body deals a hazard's blow, so the ground flashes as it falls. @param {Pen} pen @param {Scene} scene */
+export function drawBursts(pen, { hazards, tick }) {
+  for (const { area, span } of hazards.filter(({ span: { end } }) => tick > end && tick < end + BURST_TICKS)) {
+    pen.at(fromPoint(area.origin), fromAngle(area.aim, ANGLE_STEPS), 1, () => {
+      pen.ctx.globalAlpha = 0.7 * (1 - (tick - span.end) / BURST_TICKS);
+      trace(pen, area.shape, 1).fill(DANGER_EDGE, false);
+    });
+  }
 }
 
 /** The first `share` of a shape, from its origin outward.

@@ -5,22 +5,26 @@ import { TICK_MS } from '../wire/messages.js';
 import { byId, element, minutes } from './dom.js';
 
 /** @import { Scene } from '../core/scene.js' */
-/** @import { Event } from '../wire/messages.js' */
+/** @import { Event, Rulebook } from '../wire/messages.js' */
 
 const MAX_LINES = 5;
 const LINE_MS = 6000;
 
 export class Feed {
+  /** Those of the last scene. @type {Rulebook | null} */
+  #rules = null;
+
   /** @param {Scene} scene */
   update(scene) {
     const { me, party, nameOf } = scene;
     const come = new Set();
     for (const control of scene.controls) {
-      if (control.type === 'Rules') this.say('The host changed the rules');
+      if (control.type === 'Rules' && apartFromLands(control.rulebook) !== apartFromLands(this.#rules)) this.say('The host changed the rules');
       if (control.type !== 'Named' || control.player === me?.id) continue;
       come.add(control.player);
       this.say(`${control.name} is here`, `presence ${control.player}`);
     }
+    this.#rules = scene.rulebook;
     for (const { tick, event } of scene.news) {
       const words = (scene.tick - tick) * TICK_MS < LINE_MS && wordsFor(event, scene);
       if (words) this.say(words);
@@ -45,6 +49,9 @@ export class Feed {
     setTimeout(() => line.remove(), LINE_MS);
   }
 }
+
+/** A game moves its tides and replaces its maps as part of play. @param {Rulebook | null} rulebook */
+const apartFromLands = (rulebook) => JSON.stringify({ ...rulebook, lands: null });
 
 /** @param {Event} event @param {Scene} scene */
 function wordsFor(event, { nameOf, rulebook }) {

@@ -2,6 +2,7 @@
 
 import { progress } from '../core/scene.js';
 import { tideAt } from '../core/tide.js';
+import { nameOfObject } from '../draw/objects.js';
 import { materialColour, playerColour, titled } from '../draw/palette.js';
 import { byId, minutes, part, setRows, setShare, setText } from './dom.js';
 
@@ -12,7 +13,7 @@ const MAX_PARTY_ROWS = 8;
 const PHONE = matchMedia('(max-width: 44rem), (max-height: 32rem)');
 const MAX_TIDE_ROWS = 4;
 const LOW_HEALTH = 0.3;
-const REVIVE_KEYS = { keys: 'E', gamepad: 'Y', touch: 'Revive' };
+const INTERACT_KEYS = { keys: 'E', gamepad: 'Y', touch: null };
 
 export class Hud {
   #devices;
@@ -43,6 +44,9 @@ export class Hud {
       setText(part(row, '.name'), titled(rulebook.materials[material]));
       setText(part(row, '.note'), String(amount));
     });
+    const isForAlly = scene.patient !== null || me?.status.state === 'Reviving';
+    setText(byId('touch-interact'), isForAlly ? 'Revive' : 'Use');
+    byId('touch-interact').classList.toggle('ready', isForAlly || !!scene.usable);
     const [words, share] = promptOf(scene, this.#devices.device);
     const prompt = byId('prompt');
     prompt.hidden = words === '';
@@ -64,7 +68,7 @@ function showHealth(row, { id, status }, { nameOf, rulebook, tick }) {
 /** In a crowd, those who need help come first. @param {Scene} scene */
 function showParty(scene) {
   const allies = scene.party.filter((player) => player !== scene.me);
-  const most = PHONE.matches ? MAX_PARTY_ROWS / 2 : MAX_PARTY_ROWS;
+  const most = PHONE.matches ? MAX_PARTY_ROWS / 2 - Number(scene.objective !== '') : MAX_PARTY_ROWS;
   if (allies.length > most) allies.sort((a, b) => Math.sign(a.status.hp) - Math.sign(b.status.hp));
   setRows(byId('party'), allies.slice(0, most), (row, ally) => {
     const { state, land } = ally.status;
@@ -92,13 +96,15 @@ function showTides({ map, rulebook, tick, flood }) {
 /** What matters most now, with its progress if it has any.
  * @param {Scene} scene @param {Device} device @returns {[string, number?]}
  */
-function promptOf({ me, focus, map, players, patient, flood, nameOf, tick }, device) {
+function promptOf({ me, focus, map, players, patient, usable, flood, nameOf, tick }, device) {
   if (!me) return [`Watching ${focus.player ? nameOf(focus.player.id) : titled(map.name)}`];
   const { state, span, reviving } = me.status;
   const helper = players.find(({ status }) => status.reviving === me.id);
   if (helper) return [`${nameOf(helper.id)} is reviving you`, progress(helper.status.span, tick)];
-  if (state === 'Downed') return ['You are down. Crawl to a friend or to the shore.', 1 - progress(span, tick)];
+  const shore = map.gates.some(({ to }) => to === 0) ? ' or to the shore' : '';
+  if (state === 'Downed') return [`You are down. Crawl to a friend${shore}.`, 1 - progress(span, tick)];
   if (reviving !== null) return [`Reviving ${nameOf(reviving)}. Stand still.`, progress(span, tick)];
-  if (patient !== null) return [`Stand still and press ${REVIVE_KEYS[device]} to revive ${nameOf(patient)}`];
+  if (patient !== null) return [`Stand still and press ${INTERACT_KEYS[device] ?? 'Revive'} to revive ${nameOf(patient)}`];
+  if (usable) return [`Press ${INTERACT_KEYS[device] ?? 'Use'}: ${nameOfObject(usable)}`];
   return [flood > 0 ? 'The tide is coming in' : ''];
 }

@@ -15,6 +15,7 @@ const TONES = {
   hurt: ['sawtooth', 150, 40, 0.22, 0.11],
   gain: ['triangle', 660, 1320, 0.14, 0.07],
   talk: ['sine', 1050, 1400, 0.12, 0.04],
+  door: ['square', 90, 60, 0.3, 0.06],
   bell: ['sine', 392, 385, 1.2, 0.1],
 };
 
@@ -36,7 +37,7 @@ export class Sounds {
   }
 
   /** A watcher hears what the followed player does, or all that is on the land. @param {Scene} scene */
-  update({ events, talk, focus, players, isSeen }) {
+  update({ events, talk, told, focus, players, isSeen }) {
     if (!isSeen) return;
     /** @param {number} player */
     const isHeard = (player) => (focus.player ? [focus.player] : players).some(({ id }) => id === player);
@@ -48,12 +49,14 @@ export class Sounds {
     this.#state = state;
     for (const event of events) {
       if (event.type === 'Telegraph' && isHeard(event.target)) tones.add(TONES.warning);
+      if (event.type === 'Hazard' && event.land === focus.land) tones.add(TONES.warning);
+      if (event.type === 'Door' && event.land === focus.land) tones.add(TONES.door);
       if (event.type === 'EnemyHit' && isHeard(event.by)) tones.add(TONES.hit);
       if (event.type === 'PlayerHit' && isHeard(event.player)) tones.add(TONES.hurt);
       if (event.type === 'Revived' || (event.type === 'Harvested' && isHeard(event.player))) tones.add(TONES.gain);
       if (event.type === 'Downed' || (event.type === 'Closing' && event.land === focus.land)) tones.add(TONES.bell);
     }
-    if (talk.length > 0) tones.add(TONES.talk);
+    if (talk.length + told.length > 0) tones.add(TONES.talk);
     // A page may make no sound before the player has touched it.
     if (!this.isMuted && navigator.userActivation?.hasBeenActive) tones.forEach((tone) => this.#play(tone));
   }

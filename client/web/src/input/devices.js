@@ -5,7 +5,7 @@ import { Gamepad } from './gamepad.js';
 import { Touch } from './touch.js';
 
 /** @import { Vec } from '../core/vec.js' */
-/** @typedef {'strike' | 'dash' | 'revive' | 'ping' | 'chat' | 'menu' | 'network' | 'mute'} Button */
+/** @typedef {'strike' | 'dash' | 'interact' | 'ping' | 'chat' | 'menu' | 'network' | 'mute'} Button */
 /** @typedef {'up' | 'down' | 'left' | 'right' | 'accept' | 'back' | 'previous' | 'next'} Step */
 /** @typedef {'keys' | 'gamepad' | 'touch'} Device */
 
@@ -20,7 +20,7 @@ const WAYS = {
 const BUTTONS = {
   Mouse0: 'strike', KeyJ: 'strike', Pad2: 'strike', Pad5: 'strike', Pad7: 'strike', TouchStrike: 'strike',
   Mouse2: 'dash', Space: 'dash', KeyK: 'dash', Pad0: 'dash', Pad4: 'dash', Pad6: 'dash', TouchDash: 'dash',
-  KeyE: 'revive', Pad3: 'revive', TouchRevive: 'revive',
+  KeyE: 'interact', Pad3: 'interact', TouchInteract: 'interact',
   Mouse1: 'ping', KeyG: 'ping', Pad11: 'ping', TouchPing: 'ping',
   Enter: 'chat',
   Escape: 'menu', Pad9: 'menu',

@@ -38,14 +38,18 @@ export class Steering {
     const facing = direction(aim) ?? walk;
     pilot.walk(walk);
     pilot.face(facing);
+    if (isFresh('interact') && !pilot.patient() && pilot.interact()) this.#pressedAt.delete('interact');
     if (isFresh('dash')) {
       // While a dash waits for its moment, no new swing may shut it out.
       if (pilot.dash(direction(walk) ?? facing)) this.#pressedAt.delete('dash');
     } else if (isFresh('strike') || isHeld('strike')) {
       if (pilot.strike(facing)) this.#pressedAt.delete('strike');
-    } else if (isFresh('revive') || isHeld('revive')) {
+    } else if (isFresh('interact') || isHeld('interact')) {
       const mayAsk = !direction(walk) && now - this.#askedToReviveAt >= REVIVE_RETRY_MS;
-      if (mayAsk && pilot.revive()) this.#askedToReviveAt = now;
+      if (!mayAsk || !pilot.revive()) return;
+      this.#askedToReviveAt = now;
+      // The press is spent, or it would use an object once the ally has a helper.
+      this.#pressedAt.delete('interact');
     }
   }
 

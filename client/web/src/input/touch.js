@@ -34,7 +34,7 @@ export class Touch {
     });
     this.#followStrike((isDown) => set('TouchStrike', isDown), onTilt);
     this.#follow(byId('touch-dash'), (tilt) => set('TouchDash', !!tilt));
-    this.#follow(byId('touch-revive'), (tilt) => set('TouchRevive', !!tilt));
+    this.#follow(byId('touch-interact'), (tilt) => set('TouchInteract', !!tilt));
     surface.addEventListener('pointerdown', (event) => {
       if (event.pointerType === 'mouse') return;
       // A tap would otherwise be repeated as a click, which strikes.

@@ -93,7 +93,7 @@ export class Session {
       this.known = { pin: directions.pin, identity };
       this.connection = new Connection(directions, () => this.onHeard());
       const who = watch || onlyWatches ? { name: 'watcher', watch: true } : { name, watch: false };
-      return await this.connection.run({ version: VERSION, secret: this.#secret, identity, ...who }, () => {
+      return await this.connection.run({ version: VERSION, secret: this.#secret, identity, ...who, game: null }, () => {
         this.#directions = directions;
         onWelcome();
       });

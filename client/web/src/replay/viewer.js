@@ -3,6 +3,7 @@
 import { Feed } from '../hud/feed.js';
 import { Hud } from '../hud/hud.js';
 import { showNotice } from '../hud/screens.js';
+import { Story } from '../hud/story.js';
 import { TacticsPanel } from '../tactics/panel.js';
 import { ReplayControls } from './controls.js';
 import { EarlierRounds } from './history.js';
@@ -21,7 +22,7 @@ export async function showReplay(game, key) {
     const recording = await Recording.open(key);
     const player = new ReplayPlayer(recording, await recording.part(0), refuse);
     const controls = new ReplayControls(player);
-    game.panels.push(new Hud(game.devices), new Feed(), new TacticsPanel(), controls);
+    game.panels.push(new Hud(game.devices), new Feed(), new Story(), new TacticsPanel(), controls);
     game.source = player;
 
     const query = new URLSearchParams(location.search);

@@ -25,6 +25,7 @@ export const CLOSES = [
   { name: 'Banned', words: 'The host has banned you.', isFinal: true },
   { name: 'SessionEnded', words: 'This session has ended.' },
   { name: 'SessionFailed', words: 'This session has ended because of a bug in the host.' },
+  { name: 'WrongGame', words: 'The host runs another game, or another version of this one.', isFinal: true },
 ];
 export const LOST = 0;
 export const LEFT = 1;

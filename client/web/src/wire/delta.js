@@ -135,7 +135,8 @@ function readEvents(decoder, { N, R }, since, view) {
     const status = view.enemies.find(({ id }) => id === enemy)?.status;
     demand(kind === TELEGRAPH && status?.span && status.area, 'an event is not in its view');
     const [target, active_ticks] = [u32(R(4)), u64(R(5, status.kind))];
-    return { type: 'Telegraph', enemy, target, warning_ticks: u64(status.span.end - tick), active_ticks, area: status.area };
+    const { span, area, attack } = status;
+    return { type: 'Telegraph', enemy, target, warning_ticks: u64(span.end - tick), active_ticks, area, attack };
   };
   while ((kind = u8(N(0, kind))) !== END) {
     tick += u64(N(1, kind));

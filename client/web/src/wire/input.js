@@ -5,7 +5,7 @@ import { fixed } from './codec.js';
 /** @typedef {{ epoch: number, stamp: number, pos: { x: number, y: number }, facing: number }} Pose */
 /**
  * @typedef {{ type: 'Strike', swing_id: number, aim: number, target: { type: 'Enemy' } | { type: 'Node', node: number } }
- *   | { type: 'Dash' } | { type: 'Revive', player: number }} Action
+ *   | { type: 'Dash' } | { type: 'Revive', player: number } | { type: 'Interact', object: number }} Action
  */
 /**
  * @typedef {object} InputPacket
@@ -51,9 +51,10 @@ export function encodeInput({ ack, nack, rebuilt, probe, first_action, actions, 
       unsigned(action.swing_id);
       TwoBytes.write(to, action.aim);
       if (action.target.type === 'Node') unsigned(action.target.node);
+    } else if (action.type === 'Dash') {
+      to.push(2);
     } else {
-      to.push(action.type === 'Dash' ? 2 : 3);
-      if (action.type === 'Revive') unsigned(action.player);
+      (action.type === 'Revive' ? [3, action.player] : [4, action.object]).forEach(unsigned);
     }
   }
   if (nack) [nack.newest, nack.missing.length, ...nack.missing].forEach(unsigned);

@@ -23,7 +23,7 @@ export const ENEMY_PHASES = /** @type {const} */ ([
   'Idle', 'Telegraph', 'Active', 'Recovery', 'Staggered', 'Dead',
 ]);
 const EPOCH_CAUSES = /** @type {const} */ ([
-  'Joined', 'Correction', 'Crossing', 'Deposit', 'Respawn', 'Downed', 'Stall',
+  'Joined', 'Correction', 'Crossing', 'Deposit', 'Respawn', 'Downed', 'Stall', 'Moved',
 ]);
 
 const real = checked(f64, (n) => Math.abs(n) <= 1024, 'a number is out of range');
@@ -40,29 +40,37 @@ const Shape = union({
   Box: { range: real, half_width: real },
   Sweep: { inner: real, range: real, from_deg: real, to_deg: real },
 });
+const SwingRules = struct({
+  windup_ticks: Tick, active_ticks: Tick, recovery_ticks: Tick,
+  tolerance: struct({ range: real, arc_deg: real }),
+});
 const PlayerRules = struct({
   max_hp: u32, radius: real, speed: real, crawl_speed: real, revive_range: real,
   dash: struct({ speed: real, duration_ticks: Tick, cooldown_ticks: Tick }),
-  swing: struct({
-    windup_ticks: Tick, active_ticks: Tick, recovery_ticks: Tick,
-    tolerance: struct({ range: real, arc_deg: real }),
-  }),
+  swing: SwingRules,
 });
 const LandMap = struct({
   name: string, size: Vec2, spawn: Vec2, walls: list(Rect), water: list(Rect),
   gates: list(struct({ to: u8, area: Rect })),
   tide: option(struct({ dock_at: Tick, window_ticks: Tick, period_ticks: Tick })),
+  doors: list(struct({ name: string, area: Rect })),
 });
 const PackedMap = struct({ land: u8, loose: list(Rect), bytes: list(u8) });
+const Game = struct({ name: string, version: string });
 const Rulebook = struct({
   player: PlayerRules,
   view_radius: real,
   close_warning_ticks: option(Tick),
-  weapons: list(struct({ name: string, shape: Shape })),
+  weapons: list(struct({ name: string, shape: Shape, swing: option(SwingRules) })),
   armor: list(string),
-  kinds: list(struct({ name: string, radius: real, active_ticks: option(Tick) })),
+  kinds: list(struct({
+    name: string, radius: real, active_ticks: option(Tick),
+    attacks: list(struct({ name: string, active_ticks: Tick })), max_hp: option(u32),
+  })),
   materials: list(string),
   lands: list(LandMap),
+  game: Game,
+  meta: string,
 });
 
 const Area = struct({
@@ -81,6 +89,7 @@ const PlayerStatus = struct({
 });
 const EnemyStatus = struct({
   phase: choice(ENEMY_PHASES), span: option(Span), area: option(Area), land: u8, kind: u8,
+  attack: u8, hp: option(u32),
 });
 const View = struct({
   tick: Tick,
@@ -96,7 +105,7 @@ const Placement = struct({
   timeline: struct({ dash: option(Tick), swing: option(Tick) }),
 });
 export const Event = union({
-  Telegraph: { enemy: u32, target: u32, warning_ticks: Tick, active_ticks: Tick, area: Area },
+  Telegraph: { enemy: u32, target: u32, warning_ticks: Tick, active_ticks: Tick, area: Area, attack: u8 },
   EnemyHit: { enemy: u32, by: u32, swing_id: u16, damage: u32 },
   PlayerHit: { player: u32, by: u32, damage: u32 },
   Knockback: { player: u32, direction: u16, distance: u32, ticks: Tick },
@@ -112,20 +121,37 @@ export const Event = union({
   Docked: { land: u8 },
   Closing: { land: u8, in_ticks: Tick },
   Closed: { land: u8 },
+  Hazard: { id: u32, land: u8, area: Area, warning_ticks: Tick },
+  Door: { land: u8, door: u8, is_shut: bool },
 });
 
+const Value = union({
+  Flag: { value: bool },
+  Number: { value: checked(f64, Number.isFinite, 'a number is out of range') },
+  Text: { value: string },
+});
+const Holder = union({ Session: {}, Player: { id: u32 }, Enemy: { id: u32 }, Object: { id: u32 } });
+const length = checked(real, (n) => n >= 0, 'a number is out of range');
+const GameObject = struct({ kind: string, label: string, land: u8, pos: Vec2, radius: length, usable: bool });
+const Change = union({
+  Object: { id: u32, object: option(GameObject) },
+  Property: { holder: Holder, key: string, value: option(Value) },
+});
+const gameMessage = { name: string, value: option(Value) };
+
 export const Hello = struct({
-  version: u16, secret: bytes(16), identity: bytes(32), name: string, watch: bool,
+  version: u16, secret: bytes(16), identity: bytes(32), name: string, watch: bool, game: option(Game),
 });
 export const Welcome = struct({
   you: option(pair(u32, Placement)), names: list(pair(u32, string)), rulebook: Rulebook,
-  maps: list(PackedMap), view: View,
+  maps: list(PackedMap), view: View, ongoing: list(struct({ tick: Tick, event: Event })), changes: list(Change),
 });
 const MAX_RELAY_BYTES = 256;
 const Payload = checked(list(u8), ({ length }) => length <= MAX_RELAY_BYTES, 'too many bytes to relay');
 export const ClientMessage = union({
   Relay: { payload: Payload },
   Tactics: { ask: Ask },
+  Game: gameMessage,
 });
 const KnownControl = union({
   Named: { player: u32, name: string },
@@ -133,9 +159,11 @@ const KnownControl = union({
   Relayed: { from: u32, payload: Payload },
   Tactics: { dispatch: Dispatch },
   Map: { map: PackedMap },
+  Changes: { changes: list(Change) },
+  Game: gameMessage,
   Unknown: {},
 });
-const FIRST_UNKNOWN_CONTROL = 5;
+const FIRST_UNKNOWN_CONTROL = 7;
 /** A message that only a later host has is passed over. @type {typeof KnownControl} */
 export const Control = {
   write: KnownControl.write,
@@ -150,6 +178,7 @@ export const Control = {
  * @typedef {Of<typeof Span>} Span
  * @typedef {Of<typeof Rect>} Rect
  * @typedef {Of<typeof Shape>} Shape
+ * @typedef {Of<typeof SwingRules>} SwingRules
  * @typedef {Of<typeof PlayerRules>} PlayerRules
  * @typedef {Of<typeof LandMap>} LandMap
  * @typedef {Of<typeof PackedMap>} PackedMap
@@ -160,6 +189,10 @@ export const Control = {
  * @typedef {Of<typeof View>} View
  * @typedef {Of<typeof Placement>} Placement
  * @typedef {Of<typeof Event>} Event
+ * @typedef {Of<typeof Value>} Value
+ * @typedef {Of<typeof Holder>} Holder
+ * @typedef {Of<typeof GameObject>} GameObject
+ * @typedef {Of<typeof Change>} Change
  * @typedef {Of<typeof Hello>} Hello
  * @typedef {Of<typeof Welcome>} Welcome
  * @typedef {Of<typeof ClientMessage>} ClientMessage

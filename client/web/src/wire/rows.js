@@ -121,14 +121,15 @@ export const players = bodies(128, BLANK_PLAYER, (was, fields, tick, _, facing) 
 });
 
 /** @type {EnemyStatus} */
-const BLANK_ENEMY = { phase: 'Idle', span: null, area: null, land: 0, kind: 0 };
+const BLANK_ENEMY = { phase: 'Idle', span: null, area: null, land: 0, kind: 0, attack: 0, hp: null };
 export const enemies = bodies(8192, BLANK_ENEMY, (was, fields, tick, pos, facing) => {
   const { N, F } = fields;
   const [land, kind] = [u8(was.land + N(11)), u8(was.kind + N(12))];
   const phase = readState(ENEMY_PHASES, was.phase, fields);
   const span = readSpan(was.span, fields, tick, phase, kind);
   const area = !F(13, phase) ? was.area : F(14, phase) ? readArea(fields, pos, facing, kind) : null;
-  return { phase: ENEMY_PHASES[phase], span, area, land, kind };
+  const { attack, hp } = F(20) ? { attack: u8(N(21)), hp: F(22) ? u32((was.hp ?? 0) + N(23)) : null } : was;
+  return { phase: ENEMY_PHASES[phase], span, area, land, kind, attack, hp };
 });
 
 export const bolts = bodies(8192, { land: 0, kind: 0 }, (_, { R }) => ({ land: u8(R(7)), kind: u8(R(8)) }));

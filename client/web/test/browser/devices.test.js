@@ -54,8 +54,8 @@ test('two thumbs move, aim, strike, dash and ping', async () => {
 
   await page.tap('#touch-dash');
   await until(page, ({ client }) => client.pilot.avatar.timeline.dash !== null);
-  await touch('touchStart', await on('revive', 0));
-  await until(page, ({ game }) => game.devices.isHeld('revive'));
+  await touch('touchStart', await on('interact', 0));
+  await until(page, ({ game }) => game.devices.isHeld('interact'));
   await touch('touchEnd');
 
   await until(page, ({ game }) => game.panels.push({ update: ({ talk }) => (window.heard ??= talk[0]) }));
@@ -73,7 +73,7 @@ test('on a phone no part of the HUD covers another', async () => {
     await page.setViewportSize({ width, height });
     await frames(page, 2);
     const clashes = await page.evaluate(() => {
-      const parts = [...document.querySelectorAll('#hud :is(.card, button, #feed li), #touch-dash, #touch-revive, .stick i')];
+      const parts = [...document.querySelectorAll('#hud :is(.card, button, #feed li), #touch-dash, #touch-interact, .stick i')];
       const boxes = parts.filter((part) => part.checkVisibility()).map((part) => [part.id || part.textContent, part.getBoundingClientRect()]);
       const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
       return boxes.flatMap(([name, box], at) => [

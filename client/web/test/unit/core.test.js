@@ -27,7 +27,10 @@ test('the body moves as the Rust client does', () => {
   for (const [at, step] of movement.steps.entries()) {
     if (step.walk) pilot.walk(step.walk);
     if (step.face) pilot.face(step.face);
-    if (step.event) pilot.obey(fromJson(step.event), client.clock.ticks);
+    if (step.event) {
+      client.replica.ongoing.take({ tick: pilot.avatar.tick, event: fromJson(step.event) });
+      pilot.obey(fromJson(step.event), client.clock.ticks);
+    }
     if ('allowed' in step) {
       assert.equal(step.dash ? pilot.dash(step.dash) : pilot.strike(step.strike), step.allowed, `step ${at}`);
       sent += Number(step.allowed);
@@ -48,11 +51,11 @@ test('an ally faces its aim, and a telegraph shows ahead of its frame', () => {
   assert.equal(client.replica.players(1000)[1].facing, Math.PI / 2);
 
   const area = { origin: { x: 190, y: 120 }, aim: 0, shape: { type: 'Circle', radius: 40 } };
-  const event = { type: 'Telegraph', enemy: 1, target: 0, warning_ticks: 40, active_ticks: 10, area };
+  const event = { type: 'Telegraph', enemy: 1, target: 0, warning_ticks: 40, active_ticks: 10, area, attack: 1 };
   // A receipt of tick 1,001 with one urgent event.
   client.receiveDatagram(Uint8Array.of(0xa3, 0xe9, 0, 1, 1, ...encode(Event, event)), 10);
   const [{ status }] = client.replica.enemies(1001);
-  assert.deepEqual([status.phase, status.span, status.area], ['Telegraph', { start: 1001, end: 1041 }, area]);
+  assert.deepEqual([status.phase, status.span, status.area, status.attack], ['Telegraph', { start: 1001, end: 1041 }, area, 1]);
 });
 
 test('a watcher tells the host where it looks', () => {
@@ -166,6 +169,6 @@ test('a telegraph fills evenly through its warning and its active ticks', () => 
   const warning = enemy(0, { phase: 'Telegraph', span: { start: 100, end: 170 }, area });
   const active = enemy(0, { phase: 'Active', span: { start: 170, end: 200 }, area });
   bestiary.study({ enemies: [warning], bolts: [] });
-  const share = (body, tick) => bestiary.threatOf(body, { rulebook: { kinds: [{ active_ticks: 30 }] }, tick }).share;
+  const share = (body, tick) => bestiary.threatOf(body, { rulebook: { kinds: [{ active_ticks: 30, attacks: [] }] }, tick }).share;
   assert.deepEqual([share(warning, 150), share(warning, 175), share(active, 175), share(active, 200)], [0.5, 0.75, 0.75, 1]);
 });
