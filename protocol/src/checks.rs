@@ -108,7 +108,10 @@ impl Rulebook {
     }
 }
 
-fn within(limit: f64, numbers: impl IntoIterator<Item = f64>) -> Result<(), DecodeError> {
+pub(crate) fn within(
+    limit: f64,
+    numbers: impl IntoIterator<Item = f64>,
+) -> Result<(), DecodeError> {
     // NaN fails this comparison too.
     let holds = numbers.into_iter().all(|number| (0.0..=limit).contains(&number));
     require(holds, "a number is not finite or is out of range")

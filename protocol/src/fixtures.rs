@@ -6,6 +6,7 @@ use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
 use serde::{Deserialize, Serialize};
 
+use crate::checks::within;
 use crate::codec::{DecodeError, require};
 use crate::limits::{
     MAX_DISTANCE, MAX_NAME_BYTES, MAX_OBJECTS, MAX_PLAYER_PROPERTIES, MAX_PLAYERS, MAX_PROPERTIES,
@@ -116,8 +117,7 @@ impl Change {
             Self::Object { object: Some(Object { kind, label, pos, radius, .. }), .. } => {
                 check_name(kind)?;
                 require(label.len() <= MAX_TEXT_BYTES, "a text is too long")?;
-                let is_on_land = |length: &f64| (0.0..=MAX_DISTANCE).contains(length);
-                require([pos.x, pos.y, *radius].iter().all(is_on_land), "an object is off its land")
+                within(MAX_DISTANCE, [pos.x, pos.y, *radius])
             }
             Self::Property { key, value, .. } => {
                 check_name(key)?;

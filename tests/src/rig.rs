@@ -12,7 +12,7 @@ use tidehost_host::storage::save::Save;
 use tidehost_host::{Host, Setup};
 use tidehost_protocol::{EnemyId, Invite, KindId, LandId, TICK, Tick, TimedEvent, Vec2, View};
 use tidehost_quic::now;
-use tidehost_sim::{Rules, World};
+use tidehost_sim::{Rules, Trigger, World};
 use tidehost_tools::bots::{BotPool, Outcome};
 use tidehost_tools::link::{Link, MemoryNetwork, SimulatedLink};
 use tokio::sync::oneshot;
@@ -133,6 +133,11 @@ impl Rig {
         self.hooks.shared().events.clone()
     }
 
+    /// Everything that only a script would have heard of.
+    pub fn triggers(&self) -> Vec<Trigger> {
+        self.hooks.shared().triggers.clone()
+    }
+
     /// The true tick with its fraction, if the host has never stalled.
     pub fn clock(&self) -> f64 {
         Duration::div_duration_f64(now() - self.host.started(), TICK)
@@ -151,6 +156,7 @@ struct Shared {
     /// Oldest first.
     views: VecDeque<View>,
     events: Vec<TimedEvent>,
+    triggers: Vec<Trigger>,
 }
 
 /// How a test reaches into a running session: it edits the world, and keeps what the host saw.
@@ -174,6 +180,7 @@ impl SessionHooks for RigHooks {
             shared.views.pop_front();
         }
         shared.views.push_back(world.view().clone());
+        shared.triggers.extend(world.triggers());
         shared.events.extend(world.events().iter().map(|&event| TimedEvent { tick, event }));
     }
 }

@@ -3,6 +3,7 @@
 mod arbitrary;
 mod bad_frames;
 mod channel;
+mod fixtures;
 mod goldens;
 mod heap;
 mod horde;

@@ -41,7 +41,7 @@ fn a_map_of_no_land_or_out_of_range_is_refused() {
 
 #[test]
 fn a_control_of_a_later_host_is_passed_over() {
-    for bytes in [&[5][..], &[5, 1, 2, 3], &[200, 0xff], &[251, 0, 1, 7]] {
+    for bytes in [&[7][..], &[7, 1, 2, 3], &[200, 0xff], &[251, 0, 1, 7]] {
         assert_eq!(Control::decode(bytes), Ok(Control::Unknown));
     }
 }

@@ -115,7 +115,7 @@ fn an_invisible_name_is_refused_when_typed_and_reads_as_unnamed() {
 #[test]
 fn a_bad_name_typed_or_received() {
     let hello =
-        |name: &[u8]| [&[VERSION as u8][..], &[0; 48], &[name.len() as u8], name, &[0]].concat();
+        |name: &[u8]| [&[VERSION as u8][..], &[0; 48], &[name.len() as u8], name, &[0, 0]].concat();
     let steering = ["a\nb", "a\0", "\u{1b}[2J", "a\u{85}", "a\u{2028}", "a\u{202e}b", "a\u{2066}b"];
     let too_long = ["x".repeat(MAX_NAME_BYTES + 1), "é".repeat(MAX_NAME_BYTES / 2 + 1)];
     for (names, error) in [
@@ -158,7 +158,9 @@ fn a_number_that_is_not_finite_in_any_float_of_a_welcome() {
         let mut bytes = welcome_with(&pointer, MARKER);
         let at = bytes.array_windows().position(|eight| *eight == MARKER.to_le_bytes()).unwrap();
         assert!(Welcome::decode(&bytes).is_ok(), "{pointer}");
-        for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX] {
+        // A property can hold any finite number.
+        let too_large = (!pointer.ends_with("/Number")).then_some(f64::MAX);
+        for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].into_iter().chain(too_large) {
             bytes[at..at + 8].copy_from_slice(&bad.to_le_bytes());
             assert_invalid(Welcome::decode(&bytes).map(|_| &pointer), "not finite");
         }

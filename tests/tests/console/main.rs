@@ -3,8 +3,10 @@
 mod belongings;
 mod checkpoints;
 mod keeper;
+mod orders;
 mod parties;
 mod people;
+mod properties;
 mod reload;
 mod sessions;
 mod tides;

@@ -73,7 +73,7 @@ impl Contents {
         let records = contents.sessions.values().flat_map(Records::values);
         let all = records.map(|record| &record.properties).chain(contents.properties.values());
         if !all.into_iter().all(have_sound_keys) {
-            let why = "a property's key is empty or too long";
+            let why = "the key of a property is empty or too long";
             return Err(FormatError::Damaged(serde::de::Error::custom(why)));
         }
         Ok(contents)

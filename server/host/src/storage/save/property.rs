@@ -51,7 +51,8 @@ fn read_value<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
         serde_json::Value::String(text) => Some(Value::Text(text)),
         _ => None,
     };
-    let unfit =
-        || de::Error::custom("a property's value is true, false, a number or a short string");
+    let unfit = || {
+        de::Error::custom("the value of a property must be true, false, a number or a short string")
+    };
     value.filter(|value| value.check().is_ok()).ok_or_else(unfit)
 }
