@@ -27,6 +27,7 @@ mod playable;
 mod print;
 mod reach;
 pub mod scenario;
+pub mod schema;
 mod section;
 mod tmx;
 mod validator;

@@ -5,6 +5,8 @@ use toml::{Table, Value};
 
 use crate::fault::suggestion;
 use crate::key::Key;
+#[cfg(test)]
+use crate::schema::trace;
 use crate::validator::Validator;
 use crate::value::{Parse, expected, one_of};
 
@@ -24,6 +26,8 @@ impl<'a> Section<'a> {
         root: &mut Table,
         read: impl FnOnce(&mut Section) -> T,
     ) -> T {
+        #[cfg(test)]
+        trace::root();
         read_table(validator, Key::default(), root, read)
     }
 
@@ -37,10 +41,18 @@ impl<'a> Section<'a> {
 
     /// The value as it was typed, without counting it as read.
     pub(crate) fn peek(&self, name: &str) -> Option<&Value> {
+        #[cfg(test)]
+        trace::peek(self.key(name));
         self.table.get(name)
     }
 
     pub(crate) fn optional<T>(&mut self, name: &'static str, parse: impl Parse<T>) -> Option<T> {
+        #[cfg(test)]
+        trace::value(self.key(name), &parse);
+        self.parse(name, parse)
+    }
+
+    fn parse<T>(&mut self, name: &'static str, parse: impl Parse<T>) -> Option<T> {
         self.known.push(name);
         self.validator.parse(&self.key(name), self.table.get(name)?, &parse)
     }
@@ -62,7 +74,10 @@ impl<'a> Section<'a> {
         default: impl Into<Value>,
         parse: impl Parse<T>,
     ) -> T {
-        self.table.entry(name).or_insert_with(|| default.into());
+        let default = default.into();
+        #[cfg(test)]
+        trace::default(self.key(name), &default);
+        self.table.entry(name).or_insert(default);
         self.required(name, parse)
     }
 
@@ -74,6 +89,8 @@ impl<'a> Section<'a> {
         variants: &[&'static str],
         keys: &[&'static str],
     ) -> Option<&'static str> {
+        #[cfg(test)]
+        trace::default(self.key(name), &variants[0].into());
         self.table.entry(name).or_insert(variants[0].into());
         let index = self.optional(name, one_of(name, variants));
         if index.is_none() {
@@ -89,6 +106,8 @@ impl<'a> Section<'a> {
         most: usize,
         parse: impl Parse<T>,
     ) -> Vec<T> {
+        #[cfg(test)]
+        trace::value(self.key(name).item(0), &parse);
         let validator = self.validator;
         self.items(name, most)
             .filter_map(|(key, item)| validator.parse(&key, item, &parse))
@@ -102,6 +121,8 @@ impl<'a> Section<'a> {
         most: usize,
         mut read: impl FnMut(&mut Section) -> T,
     ) -> Vec<T> {
+        #[cfg(test)]
+        trace::table(self.key(name).item(0));
         let validator = self.validator;
         self.items(name, most)
             .map(|(key, item)| read_value(validator, key, item, &mut read))
@@ -113,7 +134,7 @@ impl<'a> Section<'a> {
         name: &'static str,
         most: usize,
     ) -> impl Iterator<Item = (Key, &mut Value)> {
-        let is_sound = self.optional(name, |value: &Value| match value.as_array().map(Vec::len) {
+        let is_sound = self.parse(name, |value: &Value| match value.as_array().map(Vec::len) {
             None => Err(expected("a list", value)),
             Some(len) if len > most => Err(format!("must have at most {most} items, not {len}")),
             Some(_) => Ok(()),
@@ -128,6 +149,8 @@ impl<'a> Section<'a> {
         name: &'static str,
         read: impl FnOnce(&mut Section) -> T,
     ) -> Option<T> {
+        #[cfg(test)]
+        trace::table(self.key(name));
         self.known.push(name);
         Some(read_value(self.validator, self.key(name), self.table.get_mut(name)?, read))
     }
@@ -161,6 +184,8 @@ impl<'a> Section<'a> {
         names: &[String],
         mut read: impl FnMut(&str, &mut Section) -> T,
     ) -> Vec<T> {
+        #[cfg(test)]
+        trace::named(self.key(name));
         self.known.push(name);
         let (validator, key) = (self.validator, self.key(name));
         let Value::Table(table) = self.table.entry(name).or_insert(Table::new().into()) else {

@@ -27,6 +27,7 @@ mod reach;
 mod recordings;
 mod replay;
 mod scenario;
+mod schema;
 mod serve;
 mod signals;
 mod terminal;
@@ -93,6 +94,7 @@ enum Command {
     Bot(bot::Bot),
     Scenario(scenario::Scenario),
     Check(check::Check),
+    Schema(schema::Schema),
     Replay(replay::Replay),
     Bench(bench::Bench),
     Probe(probe::Probe),
@@ -143,6 +145,7 @@ fn run(command: Command, output: Output) -> Result<(), Failure> {
         Command::Bot(bot) => bot.run(output),
         Command::Scenario(scenario) => scenario.run(output),
         Command::Check(check) => check.run(output),
+        Command::Schema(schema) => schema.run(output),
         Command::Replay(replay) => replay.run(output),
         Command::Bench(bench) => bench.run(output),
         Command::Probe(probe) => probe.run(output),

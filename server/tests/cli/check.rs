@@ -43,3 +43,10 @@ fn a_flag_is_held_to_the_same_rules_as_a_file() {
         run(&[&serve[..], &[flag, value.trim_matches('\'')]].concat()).assert_failed(2, words);
     }
 }
+
+#[test]
+fn the_schemas_are_printed() {
+    for (of, key) in [("config", "enemies"), ("scenario", "expect")] {
+        assert!(run(&["schema", of]).last()["schema"]["properties"][key].is_object());
+    }
+}
