@@ -44,6 +44,14 @@ fn every_tick_and_state_hash_verifies() {
     }
 }
 
+/// The release had no limit on cancels, and let a reload change an attack under way.
+#[test]
+fn a_recording_keeps_the_rules_that_have_since_changed() {
+    let verdict = &run(&["replay", "verify", &path("held")]).lines[0];
+    assert_holds(verdict, &json!({ "outcome": "same", "whole": true }));
+    assert!(verdict["hashes"].as_u64().unwrap() >= 10);
+}
+
 #[test]
 fn the_report_has_the_same_figures() {
     for name in RECORDINGS {
