@@ -1,6 +1,6 @@
 //! Holds each tick to the locked rules, from outside the sim: all that changes must be accounted for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tidehost_protocol::{
     EnemyId, EnemyPhase, EpochCause, Event, LandId, PlayerId, PlayerState, Shape, TICKS_PER_S,
@@ -27,19 +27,37 @@ pub struct Auditor {
     /// Everyone who has been in a view, as the tick began.
     players: BTreeMap<PlayerId, PlayerFacts>,
     enemies: BTreeMap<EnemyId, EnemyFacts>,
+    /// The damage of each attack that an enemy has had. One under way outlasts a change of rules or kind.
+    damages: BTreeSet<(EnemyId, u32)>,
+    /// What an order did wrong.
+    foul: Option<String>,
 }
 
 impl Auditor {
-    /// Takes in what the host's orders did since the last tick. None of them may touch materials.
+    /// Takes in what the host's orders did since the last tick. None may hurt, fell or revive.
     pub fn before_tick(&mut self, world: &World) {
         for (&id, was) in &mut self.players {
-            was.status = world.player(id).expect("nobody is forgotten").status;
+            let is = world.player(id).expect("nobody is forgotten");
+            let is_down = |facts: &PlayerFacts| facts.status.state == PlayerState::Downed;
+            // Whoever is put down at home gets up, however they came there.
+            let is_fair = is.status.hp >= was.status.hp.min(world.rules().player.max_hp)
+                && (is_down(&is) == is_down(was) || (is_down(was) && is.moved != was.moved));
+            if !is_fair {
+                self.foul = Some(format!("an order made {was:?} into {is:?}"));
+            }
+            *was = is;
         }
+        self.enemies.retain(|&id, was| world.enemy(id).map(|is| *was = is).is_some());
     }
 
     /// Checks the tick that has just run.
     pub fn after_tick(&mut self, world: &World) -> Verdict {
+        self.foul.take().map_or(Ok(()), Err)?;
         let view = world.view();
+        for enemy in &view.enemies {
+            let attacks = &world.rules().kind(enemy.status.kind).attacks;
+            self.damages.extend(attacks.iter().map(|it| (enemy.id, it.attack.damage)));
+        }
         for &event in world.events() {
             self.check_blow(world, event)?;
         }
@@ -62,10 +80,11 @@ impl Auditor {
                 _ => 0,
             });
             let is_retired = is.status.phase == EnemyPhase::Dead && dealt.clone().all(|hp| hp == 0);
-            demand!(
-                is_retired || is.hp == had.saturating_sub(dealt.sum()),
-                "{had} HP became {is:?}"
-            );
+            // One whose kind changes keeps its share.
+            let full = |facts: &EnemyFacts| u64::from(world.rules().kind(facts.status.kind).hp);
+            let left = u64::from(had.saturating_sub(dealt.sum()));
+            let left = (left * full(is)).div_ceil(full(before.get(&id).unwrap_or(is)));
+            demand!(is_retired || u64::from(is.hp) == left, "{had} HP became {is:?}");
         }
         let lands = view.enemies.iter().map(|enemy| enemy.status.land);
         for land in lands.chain(view.bolts.iter().map(|bolt| bolt.status.land)) {
@@ -102,12 +121,13 @@ impl Auditor {
             Event::PlayerHit { player, by, damage } => {
                 let is = world.player(player).ok_or("a ghost")?;
                 demand!(is.present, "{event:?} hit someone who is away");
-                // A bolt can outlast its shooter.
-                let Some(enemy) = self.enemies.get(&by) else { return Ok(()) };
-                let (kind, armor) =
-                    (rules.kind(enemy.status.kind), &rules.armor[is.status.armor.index()]);
-                let due =
-                    Vec::from_iter(kind.attacks.iter().map(|it| armor.taken(it.attack.damage)));
+                // A bolt can outlast its shooter, and a hazard has none.
+                if !self.enemies.contains_key(&by) {
+                    return Ok(());
+                }
+                let armor = &rules.armor[is.status.armor.index()];
+                let damages = self.damages.range((by, 0)..=(by, u32::MAX));
+                let due = Vec::from_iter(damages.map(|&(_, damage)| armor.taken(damage)));
                 demand!(due.contains(&damage), "{event:?} should take one of {due:?}");
             }
             Event::Knockback { player, .. } => {

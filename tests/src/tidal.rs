@@ -6,8 +6,8 @@ use fastrand::Rng;
 pub const LANDS: [&str; 2] = ["east", "west"];
 /// What the console can give.
 pub const GEAR: [&str; 5] = ["none", "sword", "spear", "cloth", "reinforced"];
-
-const KINDS: [&str; 6] = ["rusher", "crawler", "spacer", "bulwark", "shooter", "elite_shooter"];
+/// The kinds that attack.
+pub const KINDS: [&str; 6] = ["rusher", "crawler", "spacer", "bulwark", "shooter", "elite_shooter"];
 
 /// The `lands` of a config. Walls and water leave the middle row free for whatever needs room.
 pub fn lands(rng: &mut Rng) -> String {

@@ -1,15 +1,16 @@
 //! Checks a fight on every tick, from outside the sim. The whole-system simulation uses it too.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tidehost_protocol::{Area, EnemyId, EnemyPhase, EpochCause, Event, PlayerId, Tick, Vec2};
-use tidehost_sim::{EnemyFacts, World, shape};
+use tidehost_sim::{EnemyFacts, Order, World, shape};
 
 use super::oracle::route_length;
 
 const LEAST_WARNING_TICKS: Tick = 40;
 /// An area's origin and lengths are rounded to a fortieth of a unit.
 const ROUNDING: f64 = 0.035;
+const LEAST_RADIUS: f64 = 0.05;
 /// One that could walk to its target is stuck if it stays within this distance for this many checks.
 const STUCK_DISTANCE: f64 = 0.5;
 const STUCK_CHECKS: u32 = 3;
@@ -33,6 +34,13 @@ pub struct Referee {
     warnings: Vec<Warning>,
     /// Where each enemy has been standing idle, and for how many checks with a route open.
     loiterers: BTreeMap<EnemyId, (Vec2, u32)>,
+    hazards: Vec<Warning>,
+    /// Those whom an order has slowed or taken away.
+    hindered: BTreeSet<EnemyId>,
+    /// Those whose kind an order has changed. A body that grows in place can overlap what is near.
+    transformed: BTreeSet<EnemyId>,
+    #[allow(dead_code, reason = "only the whole-system simulation gives orders")]
+    pub hazard_hits: u32,
     pub hits: u32,
     pub vanished: u32,
 }
@@ -49,11 +57,26 @@ macro_rules! require {
 }
 
 impl Referee {
+    #[allow(dead_code, reason = "only the whole-system simulation gives orders")]
+    pub fn note_order<R>(&mut self, order: &Order<R>) {
+        match *order {
+            Order::RemoveEnemy(enemy) | Order::Slow { enemy, .. } => self.hindered.insert(enemy),
+            Order::Transform { enemy, .. } => self.transformed.insert(enemy),
+            _ => false,
+        };
+    }
+
     pub fn check(&mut self, world: &World, events: &[Event]) -> Verdict {
         let facts =
             world.view().enemies.iter().map(|body| (body.id, world.enemy(body.id).unwrap()));
         let living = facts.filter(|(_, enemy)| enemy.status.phase != EnemyPhase::Dead).collect();
         let before = std::mem::replace(&mut self.enemies, living);
+        let is_removed = |w: &&mut Warning| {
+            w.resolves >= world.view().tick
+                && self.hindered.contains(&w.enemy)
+                && world.enemy(w.enemy).is_none()
+        };
+        self.warnings.iter_mut().filter(is_removed).for_each(|w| w.is_cancelled = true);
         for event in events {
             self.check_event(world, events, event)?;
         }
@@ -91,6 +114,18 @@ impl Referee {
                     is_cancelled,
                 });
             }
+            Event::Hazard { id, area, warning_ticks, .. } => {
+                require!(warning_ticks >= LEAST_WARNING_TICKS, "{id:?} warned too briefly");
+                self.hazards.push(Warning {
+                    enemy: id,
+                    target: PlayerId::default(),
+                    began: tick,
+                    resolves: tick + warning_ticks,
+                    area,
+                    witnesses: world.view().players.iter().map(|body| body.id).collect(),
+                    is_cancelled: false,
+                });
+            }
             Event::PlayerHit { player, by, .. } => {
                 self.hits += 1;
                 // One who has died is at home already.
@@ -101,7 +136,12 @@ impl Referee {
                         && warning.witnesses.contains(&player)
                         && (has_died || shape::gap(warning.area, pos) <= ROUNDING)
                 };
-                require!(self.warnings.iter().any(is_fair), "{by:?} hit {player:?} unannounced");
+                let by_hazard = self.hazards.iter().any(|it| it.resolves == tick && is_fair(it));
+                self.hazard_hits += u32::from(by_hazard);
+                require!(
+                    by_hazard || self.warnings.iter().any(is_fair),
+                    "{by:?} hit {player:?} unannounced"
+                );
             }
             _ => {}
         }
@@ -130,9 +170,12 @@ impl Referee {
         before: &BTreeMap<EnemyId, EnemyFacts>,
         events: &[Event],
     ) -> Verdict {
-        let radius = |enemy: &EnemyFacts| world.rules().kind(enemy.status.kind).radius;
+        let radius = |id: &EnemyId, enemy: &EnemyFacts| match self.transformed.contains(id) {
+            true => LEAST_RADIUS,
+            false => world.rules().kind(enemy.status.kind).radius,
+        };
         let terrain = |enemy: &EnemyFacts| &world.rules().land(enemy.status.land).terrain;
-        let bodies: Vec<_> = self.enemies.iter().map(|(id, e)| (id, e, radius(e))).collect();
+        let bodies: Vec<_> = self.enemies.iter().map(|(id, e)| (id, e, radius(id, e))).collect();
         for (nth, &(id, enemy @ &EnemyFacts { pos, .. }, radius)) in bodies.iter().enumerate() {
             require!(terrain(enemy).fits(pos, radius), "{id:?} is in a wall at {pos:?}");
             for &(other_id, other, other_radius) in &bodies[..nth] {
@@ -147,10 +190,11 @@ impl Referee {
                     require!(is.pos == was.pos, "{id:?} moved during its telegraph");
                 }
                 Some(is) => {
-                    let has_cut = !terrain(is).is_clear(was.pos, is.pos, radius(is) * 0.9);
+                    let has_cut = !terrain(is).is_clear(was.pos, is.pos, radius(&id, is) * 0.9);
                     require!(!has_cut, "{id:?} cut a corner at {:?}", is.pos);
                 }
                 None if events.contains(&Event::EnemyDied { enemy: id }) => {}
+                None if self.hindered.contains(&id) => {}
                 None => {
                     self.vanished += 1;
                     require!(viewers(world, was).count() == 0, "{id:?} vanished in view");
@@ -170,7 +214,7 @@ impl Referee {
         if !world.view().tick.is_multiple_of(STUCK_CHECK_TICKS) {
             return Ok(());
         }
-        for (&id, enemy) in &self.enemies {
+        for (&id, enemy) in self.enemies.iter().filter(|(id, _)| !self.hindered.contains(id)) {
             let is_idling = self.loiterers.contains_key(&id) && self.could_advance(world, id);
             let (_, checks) = self.loiterers.entry(id).or_insert((enemy.pos, 0));
             *checks = if is_idling { *checks + 1 } else { 0 };

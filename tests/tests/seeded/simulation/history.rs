@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tidehost_host::session::SessionHooks;
-use tidehost_protocol::{EpochCause, Event, PlayerId, Tick, TimedEvent, View};
+use tidehost_host::storage::Order;
+use tidehost_protocol::{EpochCause, Event, Fixtures, PlayerId, Tick, TimedEvent, View};
 use tidehost_sim::{Rules, World};
 use tidehost_tests::{Auditor, Verdict};
 
@@ -20,6 +21,7 @@ pub struct History {
     pub views: Vec<View>,
     pub events: Vec<TimedEvent>,
     pub rules: Option<Arc<Rules>>,
+    pub fixtures: Fixtures,
     /// The first rule that was broken.
     pub foul: Option<String>,
     /// What happened outside the world.
@@ -103,6 +105,10 @@ impl Historian {
 }
 
 impl SessionHooks for Historian {
+    fn on_order(&mut self, order: &Order) {
+        self.referee.note_order(order);
+    }
+
     fn before_tick(&mut self, world: &mut World) {
         self.auditor.before_tick(world);
     }
@@ -112,6 +118,9 @@ impl SessionHooks for Historian {
         let mut history = self.history.lock();
         history.views.push(world.view().clone());
         history.events.extend(world.events().iter().map(|&event| TimedEvent { tick, event }));
+        history.fixtures = world.fixtures().clone();
+        let hazard_hits = std::mem::take(&mut self.referee.hazard_hits);
+        history.notes.extend((0..hazard_hits).map(|_| "hits by a hazard"));
         history.rules = Some(world.rules().clone());
         if let Err(foul) = verdict {
             history.foul.get_or_insert(format!("on tick {tick}, {foul}"));

@@ -132,6 +132,8 @@ impl Member {
         let rules = history.rules.as_ref().expect("a tick has run");
         demand!(**client.rulebook() == rules.rulebook(), "has other rules than the host");
 
+        demand!(*client.fixtures() == history.fixtures, "has other objects or properties");
+
         let body = history.newest().player(client.id()).ok_or("has no body")?;
         let is_down = |state| state == PlayerState::Downed;
         let is_same = (me.land, is_down(me.state))
@@ -196,7 +198,7 @@ fn tend_the_downed(client: &mut Client) {
 /// Only these may overtake events that were lost.
 fn may_be_urgent(event: Event, me: PlayerId) -> bool {
     match event {
-        Event::Telegraph { .. } => true,
+        Event::Telegraph { .. } | Event::Hazard { .. } => true,
         Event::EnemyHit { by: player, .. }
         | Event::Harvested { player, .. }
         | Event::PlayerHit { player, .. }

@@ -8,6 +8,7 @@ mod log;
 mod member;
 #[path = "../../../../sim/tests/enemies/oracle.rs"]
 mod oracle;
+mod orders;
 mod planted;
 #[path = "../../../../sim/tests/enemies/referee.rs"]
 mod referee;
@@ -37,6 +38,10 @@ const EXPECTED: &[&str] = &[
     "Closed",
     "Placed by Deposit",
     "Placed by Stall",
+    "Placed by Moved",
+    "Hazard",
+    "hits by a hazard",
+    "orders carried out",
     "views held to a deadline",
     "reloads",
     "kicks",

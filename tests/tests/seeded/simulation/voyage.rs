@@ -10,7 +10,7 @@ use tidehost_client::Profile;
 use tidehost_client::bot::Behavior::{Brawler, Fighter, Wander};
 use tidehost_client::bot::Bot;
 use tidehost_config::Config;
-use tidehost_host::admin::{ConfigFile, Reason};
+use tidehost_host::admin::{ConfigFile, Reason, Refusal, Reply};
 use tidehost_host::auth::Keys;
 use tidehost_host::session::Session;
 use tidehost_host::{Host, Setup};
@@ -35,6 +35,8 @@ const CALM: Duration = Duration::from_secs(40);
 
 pub struct Voyage {
     rng: Rng,
+    /// For the seeds in which the game gives orders.
+    game: Option<Rng>,
     climate: Climate,
     pace: u32,
     lands: String,
@@ -67,7 +69,21 @@ impl Voyage {
         };
         let host = network.host(&Keys::generate(), setup).unwrap();
         let (members, kicked) = Default::default();
-        Self { rng, climate, pace, lands, config, log, network, host, history, members, kicked }
+        let game = (seed % 7 < 3).then(|| Rng::with_seed(!seed));
+        Self {
+            rng,
+            game,
+            climate,
+            pace,
+            lands,
+            config,
+            log,
+            network,
+            host,
+            history,
+            members,
+            kicked,
+        }
     }
 
     pub async fn sail(mut self, sabotage: Option<Sabotage>) -> Result<History, String> {
@@ -81,6 +97,7 @@ impl Voyage {
         let end = Instant::now() + self.climate.storm(&mut self.rng);
         while Instant::now() < end {
             self.befall().await?;
+            self.give_order().await?;
             self.chatter();
             sleep(STEP).await;
             self.act(true)?;
@@ -139,6 +156,20 @@ impl Voyage {
             // It is refused when it is too fast.
             let _ = speaker.client().relay([0; MAX_RELAY_BYTES]);
         }
+    }
+
+    async fn give_order(&mut self) -> Verdict {
+        let Some(rng) = &mut self.game else { return Ok(()) };
+        if rng.bool() {
+            let line = super::orders::any(&self.history.lock(), rng);
+            match self.run(&line).await {
+                Ok(_) => self.history.lock().notes.push("orders carried out"),
+                Err(refusal) => {
+                    demand!(refusal.reason != Reason::Unavailable, "`{line}` failed: {refusal:?}");
+                }
+            }
+        }
+        Ok(())
     }
 
     /// On most steps, nothing.
@@ -219,12 +250,15 @@ impl Voyage {
 
     /// It may name someone who is not there, or dock a land that is docked.
     async fn order(&self, line: &str) -> Verdict {
-        let (reply, ()) = tokio::join!(self.host.console().run(line.parse().unwrap()), sleep(TICK));
-        match reply {
+        match self.run(line).await {
             Err(refusal) if ![Reason::Unknown, Reason::Conflict].contains(&refusal.reason) => {
                 Err(format!("`{line}` was refused: {refusal:?}"))
             }
             _ => Ok(()),
         }
+    }
+
+    async fn run(&self, line: &str) -> Result<Reply, Refusal> {
+        tokio::join!(self.host.console().run(line.parse().unwrap()), sleep(TICK)).0
     }
 }
