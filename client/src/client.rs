@@ -133,13 +133,12 @@ impl Client {
                 {
                     (land.walls, land.water) = (old.walls.clone(), old.water.clone());
                 }
-                self.terrains = new.lands.iter().map(Terrain::new).collect();
                 self.rulebook = new;
+                (0..self.terrains.len()).for_each(|land| self.index_terrain(land));
             }
             Control::Map(map) => {
                 Arc::make_mut(&mut self.rulebook).add_map(&map)?;
-                let land = map.land.index();
-                self.terrains[land] = Terrain::new(&self.rulebook.lands[land]);
+                self.index_terrain(map.land.index());
             }
             Control::Changes(changes) => self.fixtures.receive(changes, self.terrains.len())?,
             Control::Game(message) => self.messages.from_game.push(message),
@@ -196,6 +195,13 @@ impl Client {
         Ok(())
     }
 
+    /// Which doors are shut is the word of events alone, since those can come before a new map.
+    fn index_terrain(&mut self, land: usize) {
+        let shut = self.terrains[land].shut_doors();
+        self.terrains[land] = Terrain::new(&self.rulebook.lands[land]);
+        self.terrains[land].set_shut_doors(shut);
+    }
+
     fn catch_up(&mut self) {
         let terrain = &self.terrains[self.avatar.land.index()];
         self.avatar.advance(self.clock.tick(), &self.rulebook.player, terrain);
@@ -216,6 +222,11 @@ impl Client {
             Event::Knockback { player, direction, distance, ticks } if player == self.id => {
                 let distance = f64::from(distance) / FinePoint::STEPS_PER_UNIT;
                 self.avatar.pushes.push(Push::new(direction.unit() * distance, ticks));
+            }
+            Event::Door { land, door, is_shut } => {
+                if let Some(terrain) = self.terrains.get_mut(land.index()) {
+                    terrain.set_shut_doors(terrain.shut_doors().with(door, is_shut));
+                }
             }
             Event::Revived { player, .. } if player == self.id => self.avatar.downed = false,
             _ => {}

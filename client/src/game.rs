@@ -1,9 +1,9 @@
-//! What a game's script puts into a session: objects, properties, hazards and messages.
+//! What a game's script puts into a session: objects, properties, doors, hazards and messages.
 
 use tidehost_protocol::limits::MAX_HAZARDS;
 use tidehost_protocol::{
-    Action, Area, ClientMessage, EnemyId, Event, Fixtures, GameMessage, Holder, LandId, Object,
-    ObjectId, Span, TimedEvent, Value,
+    Action, Area, ClientMessage, DoorId, EnemyId, Event, Fixtures, GameMessage, Holder, LandId,
+    Object, ObjectId, Span, TimedEvent, Value,
 };
 
 use crate::{Client, SendError};
@@ -60,6 +60,11 @@ impl Client {
     pub fn hazards(&self) -> impl Iterator<Item = Hazard> {
         let all = self.hazards.iter().copied();
         all.filter(|hazard| hazard.land == self.avatar.land && self.tick() <= hazard.span.end)
+    }
+
+    /// Whether a door is shut, as far as this client has heard. The rulebook's lands list the doors.
+    pub fn is_shut(&self, land: LandId, door: DoorId) -> bool {
+        self.terrains.get(land.index()).is_some_and(|terrain| terrain.shut_doors().contains(door))
     }
 
     /// The nearest object that the player could use from here.

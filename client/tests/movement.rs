@@ -22,12 +22,15 @@ fn placement(epoch: u32, downed: bool, dash: Option<u64>) -> Value {
     })
 }
 
-/// A small yard, so that most steps meet something: a pillar, a thin wall, a gap and a pond.
+/// A small yard, so that most steps meet something: a pillar, a thin wall, a gap, a pond and
+/// two doors.
 fn welcome() -> Value {
     let rect =
         |[x0, y0, x1, y1]: [f64; 4]| json!({ "min": Vec2::new(x0, y0), "max": Vec2::new(x1, y1) });
     let walls = [[2.0, 2.0, 3.0, 3.0], [5.0, 1.0, 5.05, 4.0], [5.0, 4.85, 6.0, 6.0]].map(rect);
     let water = [[0.0, 4.5, 2.0, 6.0], [2.0, 4.5, 3.5, 5.0]].map(rect);
+    let doors = [("gap", [5.0, 4.0, 5.05, 4.85]), ("hatch", [2.5, 1.0, 4.5, 2.5])]
+        .map(|(name, area)| json!({ "name": name, "area": rect(area) }));
     let weapons = [
         json!({ "Arc": { "range": 1.6, "arc_deg": 100.0 } }),
         json!({ "Capsule": { "range": 2.0, "radius": 0.5 } }),
@@ -50,7 +53,8 @@ fn welcome() -> Value {
             "view_radius": 12.0, "weapons": weapons, "armor": ["none"], "kinds": [], "materials": [], "game": { "name": "", "version": "" }, "meta": "",
             "lands": [{
                 "name": "yard", "size": Vec2::new(8.0, 6.0), "spawn": Vec2::new(4.0, 3.0),
-                "walls": walls, "water": water, "gates": [], "tide": null, "doors": [],
+                "walls": walls, "water": water, "gates": [], "tide": null,
+                "doors": doors,
             }],
         },
         "maps": [], "ongoing": [], "changes": [],
@@ -79,6 +83,9 @@ fn event(rng: &mut Rng, step: usize, tick: u64) -> Value {
         }
         80 => json!({ "Placed": { "player": 0, "placement": placement(epoch, true, None) } }),
         90 => json!({ "Revived": { "player": 0, "by": 1 } }),
+        turn if turn % 10 == 5 => {
+            json!({ "Door": { "land": 0, "door": turn / 10 % 2, "is_shut": rng.u8(..3) > 0 } })
+        }
         _ => json!({ "Knockback": {
             "player": 0, "direction": rng.u16(..), "distance": rng.u32(..2000), "ticks": rng.u64(..25),
         } }),
@@ -93,7 +100,7 @@ fn steps(welcome: Welcome, rng: &mut Rng) -> Vec<Value> {
     let step = |step| {
         let (way, tick) = (vector(rng, 1), client.tick());
         let mut case = match rng.u8(..5) {
-            _ if step % 10 == 0 && step > 0 => {
+            _ if step % 5 == 0 && step > 0 => {
                 let json = event(rng, step, tick);
                 let event: Event = from_value(json.clone()).unwrap();
                 let view = Arc::new(View { tick, ..View::clone(&first) });

@@ -23,7 +23,7 @@ pub const MIN_STALE_TICKS: Tick = TICKS_PER_S / 5;
 pub const MAX_TERRAIN_BYTES: usize = 256 << 20;
 /// The enemies and nodes that all the sessions of one process can have together.
 pub const MAX_PROCESS_BODIES: usize = 1 << 20;
-/// The gates of home, or the shores of another land.
+/// The gates of one land, and likewise its shores.
 pub const MAX_GATES: usize = 256;
 /// The smallest body or bolt, in units.
 pub const MIN_RADIUS: f64 = 0.01;
@@ -56,6 +56,16 @@ pub const MAX_TILESET_TILES: u64 = 1 << 18;
 pub const MAX_XML_DEPTH: usize = 32;
 /// The attributes of one element of a Tiled file.
 pub const MAX_XML_ATTRIBUTES: usize = 64;
+
+// A map that an order gives
+
+/// Its longer side, in units.
+pub const MAX_NEW_MAP_SIDE: f64 = 128.0;
+/// The entries of all its lists. A camp counts again for each enemy that a full party would meet,
+/// and an area counts once for each 16 x 16 square that it takes to cover it.
+pub const MAX_NEW_MAP_ITEMS: usize = 512;
+/// The walls, water and doors that touch any one 16 x 16 square of it.
+pub const MAX_NEW_MAP_DENSITY: usize = 64;
 
 // A scenario
 

@@ -10,8 +10,8 @@ use tidehost_protocol::limits::{
     MAX_TEXT_BYTES,
 };
 use tidehost_protocol::{
-    Angle, Area, AreaShape, EnemyId, EnemyPhase, GameMessage, Holder, KindId, LandId, Object,
-    ObjectId, PlayerId, PlayerState, Point, Value, Vec2,
+    Angle, Area, AreaShape, DoorId, EnemyId, EnemyPhase, GameMessage, Holder, KindId, LandId,
+    Object, ObjectId, PlayerId, PlayerState, Point, Value, Vec2,
 };
 use tidehost_sim::{Attack, Hazard, Order, Property, World};
 use toml::Table;
@@ -19,6 +19,8 @@ use toml::Table;
 use crate::Faults;
 use crate::fault::suggestion;
 use crate::key::Key;
+use crate::keys::new_map;
+pub use crate::keys::new_map::count_items as count_map_items;
 use crate::layers::Layers;
 use crate::limits::{MAX_SPAWNED_ENEMIES, PLACE_INTERVAL_TICKS};
 use crate::section::{Section, check_name};
@@ -38,6 +40,9 @@ pub const NAMES: &[&str] = &[
     "place",
     "hazard",
     "add_object",
+    "open_door",
+    "shut_door",
+    "set_map",
     "trade",
     "dock",
     "close",
@@ -120,6 +125,9 @@ impl Reader<'_, '_> {
             "place" => self.place()?,
             "hazard" => Order::Hazard(self.hazard()?),
             "add_object" => Order::AddObject(self.object()?),
+            "open_door" => self.door(false)?,
+            "shut_door" => self.door(true)?,
+            "set_map" => self.set_map()?,
             "dock" => Order::Dock(self.tidal_land(false)?),
             "close" => Order::Close(self.tidal_land(true)?),
             "trade" => return self.trade().map(Checked::Trade),
@@ -132,7 +140,7 @@ impl Reader<'_, '_> {
     fn spawn<R>(&mut self) -> Option<Order<R>> {
         let (kind, spot) = (self.kind(), self.spot());
         let (kind, (land, pos)) = (kind?, spot?);
-        self.check_home(kind, land)?;
+        self.check_welcome(kind, land)?;
         self.hold("order", self.world.spawned_enemies() < MAX_SPAWNED_ENEMIES, || {
             format!("orders can have {MAX_SPAWNED_ENEMIES} enemies in a session at once")
         })?;
@@ -153,7 +161,7 @@ impl Reader<'_, '_> {
 
     fn transform<R>(&mut self) -> Option<Order<R>> {
         let (enemy, kind) = (self.enemy(), self.kind());
-        self.check_home(kind?, self.world.enemy(enemy?)?.status.land)?;
+        self.check_welcome(kind?, self.world.enemy(enemy?)?.status.land)?;
         Some(Order::Transform { enemy: enemy?, kind: kind? })
     }
 
@@ -220,6 +228,51 @@ impl Reader<'_, '_> {
             format!("a session can have {MAX_OBJECTS} objects")
         })?;
         Some(object)
+    }
+
+    /// Its land need be named only if another has a door of the same name.
+    fn door<R>(&mut self, is_shut: bool) -> Option<Order<R>> {
+        let (world, is_named) = (self.world, self.section.peek("land").is_some());
+        let (on, name) = (is_named.then(|| self.land()), self.needed("door", text));
+        let name = name.filter(|_| on != Some(None))?;
+        let lands =
+            world.rules().lands_by_id().filter(|&(id, _)| on.is_none_or(|on| on == Some(id)));
+        let doors = Vec::from_iter(lands.flat_map(|(id, land)| {
+            (0..).zip(&land.map.doors).map(move |(door, it)| (id, DoorId(door), &it.name))
+        }));
+        let mut found = doors.iter().filter(|door| *door.2 == name);
+        let first = found.next();
+        self.insist("door", first.is_some(), || {
+            let names = Vec::from_iter(doors.iter().map(|door| door.2));
+            format!("unknown door {name:?}; {}", suggestion(&name, &names))
+        })?;
+        self.insist("door", found.next().is_none(), || {
+            format!("more than one land has a door named {name:?}, so give the land too")
+        })?;
+        first.map(|&(land, door, _)| Order::Door { land, door, is_shut })
+    }
+
+    fn set_map<R>(&mut self) -> Option<Order<R>> {
+        let table =
+            |it: &toml::Value| it.as_table().cloned().ok_or_else(|| expected("a table", it));
+        let (land, map) = (self.land(), self.needed("map", table));
+        let (land, map, rules) = (land?, map?, self.world.rules());
+        self.insist("land", rules.land(land).map.tide.is_some(), || {
+            "has no tide, so it is always docked, and only a land that is away takes a map".into()
+        })?;
+        self.hold("land", self.world.is_away(land), || {
+            "is docked; give it a map once it has closed".into()
+        })?;
+        match new_map::read(map, land, rules) {
+            Ok(layout) => return Some(Order::SetMap { land, layout: layout.into() }),
+            Err(Rejection::Mistake(faults)) => {
+                faults.iter().for_each(|it| _ = self.insist("order", false, || it.to_string()));
+            }
+            Err(Rejection::Refused(faults)) => {
+                faults.iter().for_each(|it| _ = self.hold("order", false, || it.to_string()));
+            }
+        }
+        None
     }
 
     /// Docking a land that holds an encounter starts that again, so it need not be away.
@@ -341,8 +394,15 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn check_home(&self, kind: KindId, land: LandId) -> Option<()> {
-        let kind = self.world.rules().kind(kind);
+    fn check_welcome(&self, kind: KindId, land: LandId) -> Option<()> {
+        let (rules, kind) = (self.world.rules(), self.world.rules().kind(kind));
+        self.insist("kind", rules.land(land).can_route(kind.radius, &rules.kinds), || {
+            format!(
+                "the land is too large to find routes for {:?} during play; list that kind in its \
+                 reinforcements, which can have max_enemies = 0",
+                kind.name
+            )
+        })?;
         self.insist("kind", land != LandId::HOME || kind.attacks.is_empty(), || {
             format!("home must hold no enemy that attacks, and {:?} does", kind.name)
         })

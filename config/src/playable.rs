@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use tidehost_protocol::{KindId, LandId, Shape, SwingRules, TICK_MS, Tick, Tolerance, Vec2};
+use tidehost_protocol::{KindId, Shape, SwingRules, TICK_MS, Tick, Tolerance, Vec2};
 use tidehost_sim::{Land, Reinforcements, Rules};
 
 use crate::key::{Finding, Key};
@@ -31,12 +31,15 @@ pub(crate) fn findings(rules: &Rules, sessions: usize) -> Vec<Finding> {
     findings.extend(rules.weapons.iter().filter_map(|it| too_thin(&it.name, it.shape, tolerance)));
     let view = rules.session.view_radius;
     findings.extend(rules.weapons.iter().filter_map(|it| out_of_view(&it.name, it.shape, view)));
-    for (id, land) in rules.lands_by_id() {
-        findings.extend(cramped_camp(id, land, rules));
-        let terms = land.reinforcements.as_ref().filter(|terms| terms.max_enemies > 0);
-        findings.extend(terms.and_then(|terms| nowhere_to_appear(id, land, terms, rules)));
-    }
+    findings.extend(rules.lands.iter().flat_map(|land| lack_of_room(land, rules)));
     findings
+}
+
+/// Where the enemies of a land could not appear.
+pub(crate) fn lack_of_room(land: &Land, rules: &Rules) -> impl Iterator<Item = Finding> {
+    let terms = land.reinforcements.as_ref().filter(|terms| terms.max_enemies > 0);
+    let reinforcements = terms.and_then(|terms| nowhere_to_appear(land, terms, rules));
+    cramped_camp(land, rules).into_iter().chain(reinforcements)
 }
 
 /// Whether one process can hold this many sessions, each with its own enemies and nodes.
@@ -160,10 +163,12 @@ fn out_of_view(weapon: &str, shape: Shape, view_radius: f64) -> Option<Finding> 
 }
 
 /// The first camp with no room for one of its kinds.
-fn cramped_camp(id: LandId, land: &Land, rules: &Rules) -> Option<Finding> {
+fn cramped_camp(land: &Land, rules: &Rules) -> Option<Finding> {
     land.camps.iter().enumerate().find_map(|(index, camp)| {
         let kinds = BTreeSet::from_iter(camp.kinds.iter().chain(&camp.extra_per_player));
-        let kind = kinds.into_iter().find(|&&kind| !rules.has_camp_spot(id, camp.pos, kind))?;
+        let kind = kinds
+            .into_iter()
+            .find(|&&kind| !land.has_camp_spot(camp.pos, rules.kind(kind).radius))?;
         let (kind, pos) = (rules.kind(*kind), show(camp.pos));
         let keys = vec![
             Key::of(&["lands", &land.map.name, "camps"]).item(index),
@@ -175,12 +180,7 @@ fn cramped_camp(id: LandId, land: &Land, rules: &Rules) -> Option<Finding> {
 }
 
 /// Kinds are bought in order, so one that cannot appear holds up all the others.
-fn nowhere_to_appear(
-    id: LandId,
-    land: &Land,
-    terms: &Reinforcements,
-    rules: &Rules,
-) -> Option<Finding> {
+fn nowhere_to_appear(land: &Land, terms: &Reinforcements, rules: &Rules) -> Option<Finding> {
     let (name, view_radius) = (&land.map.name, rules.session.view_radius);
     let mut keys =
         vec![Key::of(&["lands", name, "reinforcements"]), Key::of(&["session", "view_radius"])];
@@ -191,8 +191,11 @@ fn nowhere_to_appear(
             land.camps.iter().map(|camp| camp.pos).chain(land.nodes.iter().map(|it| it.pos));
         let standpoints: Vec<Vec2> =
             [land.map.spawn].into_iter().chain(sites).take(MAX_STANDPOINTS).collect();
-        let has_spot =
-            |kind: KindId| standpoints.iter().any(|&at| rules.has_reinforcement_spot(id, at, kind));
+        let has_spot = |kind: KindId| {
+            standpoints
+                .iter()
+                .any(|&at| land.has_reinforcement_spot(at, rules.kind(kind).radius, rules))
+        };
         let kind = BTreeSet::from_iter(&terms.kinds).into_iter().find(|&&kind| !has_spot(kind))?;
         let kind = &rules.kind(*kind).name;
         keys.push(Key::of(&["enemies", kind, "radius"]));

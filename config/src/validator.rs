@@ -35,6 +35,11 @@ impl<'a> Validator<'a> {
         self.faults.into_inner()
     }
 
+    /// Whether any key is at fault by itself, and not only together with others.
+    pub(crate) fn has_bad_value(&self) -> bool {
+        !self.unusable.borrow().is_empty()
+    }
+
     /// A file that is all mistakes must not cost more to refuse than a sound one does to read.
     pub(crate) fn is_full(&self) -> bool {
         self.faults.borrow().len() >= MAX_FAULTS

@@ -68,7 +68,9 @@ impl Walkable {
     /// Whether the body can stand within `reach` of `pos`, at a place that passes `test`.
     pub(crate) fn comes_near(&self, pos: Vec2, reach: f64, test: impl Fn(Vec2) -> bool) -> bool {
         let step = (reach / SAMPLES_PER_RADIUS).max(ROW_STEP);
-        (row_at(pos.y - reach)..=row_at(pos.y + reach)).any(|row| {
+        // The middle row nearly always has such a place.
+        let rows = row_at(pos.y - reach)..=row_at(pos.y + reach);
+        std::iter::once(row_at(pos.y)).chain(rows).any(|row| {
             let y = row as f64 * ROW_STEP;
             let half = half_chord(reach, y - pos.y);
             self.reached(row, pos.x - half, pos.x + half).any(|(from, to)| {

@@ -168,7 +168,7 @@ pub struct LandMap {
     pub walls: Arc<[Rect]>,
     /// These stop bodies only.
     pub water: Arc<[Rect]>,
-    /// The ways off this land: home's gates, or another land's shore, which leads home.
+    /// The ways off this land: its shores, which lead home, and then its gates.
     pub gates: Vec<Gate>,
     /// When it is docked; always, if none.
     pub tide: Option<Tide>,

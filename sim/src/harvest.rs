@@ -12,6 +12,14 @@ pub(crate) struct Node {
     pub land: LandId,
     pub site: NodeSite,
     pub charges: u32,
+    /// Its map was replaced. It keeps its index for a later node, so that no other's id changes.
+    pub is_gone: bool,
+}
+
+impl Node {
+    fn new(land: LandId, site: NodeSite) -> Self {
+        Self { land, site, charges: site.charges, is_gone: false }
+    }
 }
 
 /// A node's id is its index.
@@ -30,12 +38,21 @@ impl Nodes {
     }
 
     pub(crate) fn add(&mut self, land: LandId, site: NodeSite) -> NodeId {
-        self.0.push(Node { land, site, charges: site.charges });
+        self.0.push(Node::new(land, site));
         NodeId(self.0.len() as u32 - 1)
     }
 
+    /// Puts `sites` in place of the nodes of a land.
+    pub(crate) fn replace(&mut self, land: LandId, sites: &[NodeSite]) {
+        let mut new = sites.iter().map(|&site| Node::new(land, site));
+        for node in self.0.iter_mut().filter(|node| node.land == land || node.is_gone) {
+            *node = new.next().unwrap_or(Node { charges: 0, is_gone: true, ..*node });
+        }
+        self.0.extend(new);
+    }
+
     pub(crate) fn refill(&mut self, land: LandId) {
-        for node in self.0.iter_mut().filter(|node| node.land == land) {
+        for node in self.0.iter_mut().filter(|node| node.land == land && !node.is_gone) {
             node.charges = node.site.charges;
         }
     }

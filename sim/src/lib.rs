@@ -21,10 +21,12 @@
 
 mod combat;
 mod decimal;
+mod doors;
 mod enemy;
 mod facts;
 mod harvest;
 mod hazard;
+mod layout;
 pub mod limits;
 mod objects;
 mod order;
@@ -45,6 +47,7 @@ pub use decimal::Decimal;
 pub use enemy::Meter;
 pub use facts::{EnemyFacts, PlayerFacts, SwingFacts};
 pub use hazard::Hazard;
+pub use layout::{Layout, Region};
 pub use order::{Order, Outcome};
 pub use player::Input;
 pub use properties::Property;
@@ -54,7 +57,7 @@ pub use rules::{
 };
 pub use snapshot::RULE_CODE;
 pub use stage::Stage;
-pub use terrain::Terrain;
+pub use terrain::{DoorSet, Terrain};
 pub use world::{Trigger, World};
 
 /// The seconds in one tick, for turning a speed into a step.

@@ -16,3 +16,11 @@ pub const MAX_RECENT_ROUNDS: usize = 16;
 pub const SWAP_GRACE_TICKS: Tick = 100;
 /// Poses and actions that can wait for their tick, for each player.
 pub const MAX_WAITING_INPUTS: usize = 256;
+/// Regions on one land.
+pub const MAX_REGIONS: usize = 64;
+/// How long after a door shuts it holds a player whose client has not acknowledged that.
+pub const MAX_DOOR_GRACE_TICKS: Tick = 300;
+/// The terrain tests that one tick spends on the routes that a new map or a new size of body needs.
+pub const MAX_ROADMAP_EFFORT: u32 = 4096;
+/// The most that a land's routes can need for one size of body, if orders are to bring it new sizes.
+pub const MAX_LATE_ROADMAP_BYTES: usize = 1 << 20;

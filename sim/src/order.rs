@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{
-    ArmorId, EnemyId, EpochCause, Holder, KindId, LandId, Object, ObjectId, PlayerId, Tick, Tide,
-    Vec2, WeaponId,
+    ArmorId, DoorId, EnemyId, EpochCause, Holder, KindId, LandId, Object, ObjectId, PlayerId, Tick,
+    Tide, Vec2, WeaponId,
 };
 
 use crate::tactics::{Battlefield, Seed};
 use crate::world::{State, TickContext};
-use crate::{EnemyKind, Gear, Hazard, Land, Property, Rules, World, hazard};
+use crate::{EnemyKind, Gear, Hazard, Land, Layout, Property, Rules, World, doors, hazard};
 
 /// A change that the host makes between two ticks. The orders and the [`Input`](crate::Input)s of
 /// each tick are all that a replay needs.
@@ -27,7 +27,8 @@ pub enum Order<R = Arc<Rules>> {
     Dock(LandId),
     /// Ends a land's window on the next tick. Its tide goes on from there.
     Close(LandId),
-    /// Swaps in rules that have no [`Rules::fixed_differences`]. Tides stay as they were moved.
+    /// Swaps in rules that have no [`Rules::fixed_differences`]. Tides, doors and maps stay as
+    /// orders left them.
     Retune(R),
     /// Sets what the encounters that begin from now on roll from.
     Seed(Seed),
@@ -51,6 +52,10 @@ pub enum Order<R = Arc<Rules>> {
     RemoveObject(ObjectId),
     /// Sets a property, or with none removes it.
     Set { holder: Holder, key: String, property: Option<Property> },
+    /// Shuts or opens a door, until its land next docks.
+    Door { land: LandId, door: DoorId, is_shut: bool },
+    /// Replaces the map of a land that [is away](World::is_away).
+    SetMap { land: LandId, layout: Box<Layout> },
 }
 
 /// What an order has made.
@@ -102,6 +107,8 @@ impl World {
             Order::Set { holder, ref key, ref property } => {
                 self.state.set_property(holder, key, property.clone());
             }
+            Order::Door { land, door, is_shut } => self.set_door(land, door, is_shut),
+            Order::SetMap { land, ref layout } => self.set_map(land, layout),
         }
         Outcome::Done
     }
@@ -140,6 +147,13 @@ impl World {
             if rules.land(id).map.tide != land.map.tide {
                 Arc::make_mut(&mut rules).lands[id.index()].map.tide = land.map.tide;
             }
+            if land.is_replaced {
+                let new = &mut Arc::make_mut(&mut rules).lands[id.index()];
+                new.replace_layout(land.layout(), land.terrain.clone());
+            } else if self.state.enemies.has_own_roadmaps(id) {
+                Arc::make_mut(&mut rules).lands[id.index()].terrain = land.terrain.clone();
+            }
+            doors::set_shut_doors(&mut rules, id, land.terrain.shut_doors());
         }
         self.state.players.iter_mut().for_each(|player| player.cap_hp(rules.player.max_hp));
         self.state.encounters.retune(&rules);
@@ -195,8 +209,7 @@ impl Rules {
 
 impl Land {
     fn is_laid_out_as(&self, other: &Self) -> bool {
-        (&self.map, &self.camps, &self.nodes, &self.objects, &self.reinforcements)
-            == (&other.map, &other.camps, &other.nodes, &other.objects, &other.reinforcements)
+        (self.layout(), &self.reinforcements) == (other.layout(), &other.reinforcements)
             && self.battlefield.as_deref().map(Battlefield::layout)
                 == other.battlefield.as_deref().map(Battlefield::layout)
     }

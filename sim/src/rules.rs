@@ -14,7 +14,7 @@ use tidehost_protocol::{
 };
 
 use crate::tactics::Battlefield;
-use crate::{Decimal, Terrain};
+use crate::{Decimal, DoorSet, Region, Terrain};
 
 /// The rules and the world. One value serves every session of a process.
 #[derive(Clone, Debug, Serialize)]
@@ -180,9 +180,14 @@ pub enum AttackStyle {
 #[derive(Clone, Debug, Serialize)]
 pub struct Land {
     pub map: LandMap,
-    /// Built from `map`.
+    /// Built from `map`. It knows which doors are shut now.
     #[serde(skip)]
     pub terrain: Terrain,
+    /// The doors that are shut as the land docks.
+    pub shut_at_dock: DoorSet,
+    /// Whether an order gave it this map, in place of the config's.
+    pub is_replaced: bool,
+    pub regions: Vec<Region>,
     pub camps: Vec<Camp>,
     pub nodes: Vec<NodeSite>,
     /// Those that are there whenever it docks.
@@ -192,8 +197,10 @@ pub struct Land {
     pub battlefield: Option<Arc<Battlefield>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camp {
+    /// What a script knows it by. Several can have the same.
+    pub name: Option<String>,
     pub pos: Vec2,
     pub kinds: Vec<KindId>,
     /// The heads added for each player after the first.

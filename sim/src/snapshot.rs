@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{DecodeError, Tick, Tide, stored};
+use tidehost_protocol::{DecodeError, LandId, Tick, Tide, stored};
 
 use crate::world::State;
-use crate::{Rules, World};
+use crate::{DoorSet, Layout, Rules, Terrain, World};
 
 /// A fingerprint of the source that this build's rules were compiled from.
 pub const RULE_CODE: u64 = match u64::from_str_radix(env!("SIM_SOURCE_DIGEST"), 10) {
@@ -20,8 +20,10 @@ pub const RULE_CODE: u64 = match u64::from_str_radix(env!("SIM_SOURCE_DIGEST"), 
 #[derive(Serialize, Deserialize)]
 struct Parts<S> {
     next_tick: Tick,
-    /// Orders move the tides, so they are state too.
+    /// Orders move the tides, work the doors and replace maps, so those are state too.
     tides: Vec<Option<Tide>>,
+    shut_doors: Vec<DoorSet>,
+    layouts: Vec<(LandId, Layout)>,
     state: S,
 }
 
@@ -34,7 +36,10 @@ impl World {
     /// What a snapshot and a digest are made of.
     pub fn state(&self) -> impl Serialize {
         let tides = self.rules.lands.iter().map(|land| land.map.tide).collect();
-        Parts { next_tick: self.next_tick, tides, state: &self.state }
+        let shut_doors = self.rules.lands.iter().map(|land| land.terrain.shut_doors()).collect();
+        let replaced = self.rules.lands_by_id().filter(|(_, land)| land.is_replaced);
+        let layouts = replaced.map(|(id, land)| (id, land.layout())).collect();
+        Parts { next_tick: self.next_tick, tides, shut_doors, layouts, state: &self.state }
     }
 
     /// The type of [`Self::state`], which is private, for a recording to describe.
@@ -53,12 +58,22 @@ impl World {
     ///
     /// The state is trusted, as the rules are: a forged one can make a step panic or never end.
     pub fn restore(mut rules: Arc<Rules>, mut snapshot: &[u8]) -> Result<Self, DecodeError> {
-        let Parts { next_tick, tides, state } = stored::take(&mut snapshot)?;
+        let Parts { next_tick, tides, shut_doors, layouts, state } = stored::take(&mut snapshot)?;
         if !snapshot.is_empty() {
             return Err(DecodeError::TrailingBytes);
         }
-        for (land, tide) in Arc::make_mut(&mut rules).lands.iter_mut().zip(tides) {
+        let lands = &mut Arc::make_mut(&mut rules).lands;
+        for (id, layout) in layouts {
+            let land =
+                lands.get_mut(id.index()).ok_or(DecodeError::Invalid("a map has no land"))?;
+            let terrain = Terrain::new(&layout.map);
+            land.replace_layout(layout, terrain);
+        }
+        for (land, tide) in lands.iter_mut().zip(tides) {
             land.map.tide = tide;
+        }
+        for (land, shut) in lands.iter_mut().zip(shut_doors) {
+            land.terrain.set_shut_doors(shut);
         }
         let mut world = Self::new(rules);
         (world.next_tick, world.state) = (next_tick, state);

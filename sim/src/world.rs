@@ -9,6 +9,7 @@ use tidehost_protocol::{
 };
 
 use crate::combat::{self, Hits};
+use crate::doors::{self, AnnouncedDoors};
 use crate::enemy::{self, Enemies};
 use crate::harvest::Nodes;
 use crate::hazard::PendingHazard;
@@ -54,6 +55,7 @@ pub(crate) struct State {
     pub properties: Properties,
     pub objects: Objects,
     pub hazards: Vec<PendingHazard>,
+    pub doors: AnnouncedDoors,
     /// What orders have caused since the last tick. It counts as the next tick's.
     pub early_events: Vec<Event>,
     pub early_triggers: Vec<Trigger>,
@@ -81,6 +83,7 @@ impl World {
             properties: Properties::default(),
             objects: Objects::default(),
             hazards: Vec::new(),
+            doors: AnnouncedDoors::default(),
             early_events: Vec::new(),
             early_triggers: Vec::new(),
             sent_away: Vec::new(),
@@ -97,9 +100,11 @@ impl World {
         let Self { rules, state, events, triggers, .. } = self;
         events.splice(.., state.early_events.drain(..));
         triggers.splice(.., state.early_triggers.drain(..));
+        doors::reset(rules, self.next_tick);
         let ctx = &mut TickContext { tick: self.next_tick, rules, events, triggers };
 
         tide::update(state, ctx);
+        doors::announce(state, ctx);
         player::take_inputs(&mut state.players, inputs, &mut state.encounters.declarations, ctx);
         advance(state, ctx);
         combat::propose(state, ctx, &mut self.hits);
@@ -122,7 +127,9 @@ impl World {
 
     /// The earlier events that still hold, for someone who joins now.
     pub fn ongoing(&self) -> Vec<TimedEvent> {
-        self.state.hazards.iter().map(PendingHazard::announcement).collect()
+        let doors =
+            self.state.doors.events().map(|event| TimedEvent { tick: self.view.tick, event });
+        self.state.hazards.iter().map(PendingHazard::announcement).chain(doors).collect()
     }
 
     /// What clients see after the last tick.
@@ -152,6 +159,8 @@ fn apply(state: &mut State, hits: &Hits, ctx: &mut TickContext) {
     combat::apply(state, hits, ctx);
     state.hazards.retain(|hazard| hazard.falls_on() > ctx.tick);
     state.encounters.run(&mut state.players, ctx);
+    enemy::report_cleared(&mut state.enemies, ctx);
+    player::find_regions(&mut state.players, ctx);
     objects::meet_players(state, ctx);
     state.follow_holders(ctx.events);
 }
@@ -176,13 +185,14 @@ fn publish(state: &State, ctx: &TickContext, view: &mut View) {
     refill(&mut view.enemies, enemies);
     refill(&mut view.bolts, state.enemies.bolts.bodies());
 
-    let nodes = (0..).zip(&state.nodes.0).map(|(id, node)| Node {
-        id: NodeId(id),
-        land: node.land,
-        pos: node.site.pos.into(),
-        material: node.site.material,
-        charges: node.charges,
-    });
+    let nodes =
+        (0..).zip(&state.nodes.0).filter(|(_, node)| !node.is_gone).map(|(id, node)| Node {
+            id: NodeId(id),
+            land: node.land,
+            pos: node.site.pos.into(),
+            material: node.site.material,
+            charges: node.charges,
+        });
     refill(&mut view.nodes, nodes);
 
     let stocks = state.players.present().flat_map(|player| {

@@ -58,7 +58,8 @@ impl Fighter {
             }
         }
 
-        let goal = goal::choose(client, &me, self.taste, shunned);
+        let may_reach = |pos| self.navigator.may_reach(client, pos);
+        let goal = goal::choose(client, &me, self.taste, shunned, may_reach);
         let way = match goal {
             Goal::Rest => None,
             Goal::Travel(gate) => self.approach(client, gate),

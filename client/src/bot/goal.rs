@@ -37,9 +37,29 @@ impl Taste {
     }
 }
 
-pub(super) fn choose(client: &Client, me: &Me, taste: Taste, shunned: &[LandId]) -> Goal {
-    if let Some(gate) = gate_to_take(client, me, shunned) {
-        return Goal::Travel(gate.area.grown(-0.5).nearest(me.pos));
+/// It passes over what it knows that it cannot reach.
+pub(super) fn choose(
+    client: &Client,
+    me: &Me,
+    taste: Taste,
+    shunned: &[LandId],
+    may_reach: impl Fn(Vec2) -> bool,
+) -> Goal {
+    let way_in = |gate: &Gate| gate.area.grown(-0.5).nearest(me.pos);
+    let gates = client.rulebook().lands[me.land.index()].gates.iter();
+    let gates = gates.filter(|gate| !shunned.contains(&gate.to) && may_reach(way_in(gate)));
+    let mut onward = gates.clone().filter(|gate| {
+        ![LandId::HOME, me.land].contains(&gate.to)
+            && docked_for_s(client, gate.to) > SHORTEST_VISIT_S
+    });
+    let gate = match me.land {
+        LandId::HOME => onward.clone().find(|_| me.hp * 10 >= client.rulebook().player.max_hp * 9),
+        _ => {
+            gates.clone().find(|gate| gate.to == LandId::HOME && is_time_to_leave(client, me, gate))
+        }
+    };
+    if let Some(gate) = gate {
+        return Goal::Travel(way_in(gate));
     }
     let view = client.view();
     let living = view
@@ -47,42 +67,39 @@ pub(super) fn choose(client: &Client, me: &Me, taste: Taste, shunned: &[LandId])
         .iter()
         .filter(|e| e.status.land == me.land && e.status.phase != EnemyPhase::Dead);
     let living = living.map(|enemy| (enemy.id.0, enemy.pos.to_vec2()));
+    let living = living.filter(|&(_, pos)| may_reach(pos));
     let distances = living.clone().map(|(_, pos)| me.pos.distance(pos));
     let (enemy, enemy_distance) =
         (taste.pick(me.pos, living), distances.fold(f64::INFINITY, f64::min));
 
     let can_revive = me.state == PlayerState::Reviving || enemy_distance > TOO_NEAR_TO_REVIVE;
-    if let Some((ally, pos)) = ally_to_revive(client, me).filter(|_| can_revive) {
+    if let Some((ally, pos)) = ally_to_revive(client, me).filter(|it| can_revive && may_reach(it.1))
+    {
         return Goal::Revive(ally, pos);
     }
     let nodes = view.nodes.iter().filter(|node| node.land == me.land && node.charges > 0);
+    let nodes = nodes.filter(|node| may_reach(node.pos.to_vec2()));
     let node = taste.pick(me.pos, nodes.map(|node| (node.id.0, node.pos.to_vec2())));
     let node = node.filter(|&pos| {
         enemy_distance > TOO_NEAR_TO_HARVEST && me.pos.distance(pos) < enemy_distance + NODE_APPEAL
     });
-    node.map(Goal::Harvest).or(enemy.map(Goal::Fight)).unwrap_or(Goal::Rest)
+    let go_on = || onward.find(|_| me.land != LandId::HOME).map(|gate| Goal::Travel(way_in(gate)));
+    node.map(Goal::Harvest).or(enemy.map(Goal::Fight)).or_else(go_on).unwrap_or(Goal::Rest)
 }
 
-fn gate_to_take(client: &Client, me: &Me, shunned: &[LandId]) -> Option<Gate> {
-    let (rulebook, tick) = (client.rulebook(), client.tick());
-    let docked_for_s = |land: LandId| match rulebook.lands[land.index()]
-        .tide
-        .map(|tide| tide.window(tick))
-    {
+fn docked_for_s(client: &Client, land: LandId) -> f64 {
+    let tick = client.tick();
+    match client.rulebook().lands[land.index()].tide.map(|tide| tide.window(tick)) {
         None => f64::INFINITY,
         Some(window) if window.contains(tick) => (window.end - tick) as f64 / TICKS_PER_S as f64,
         Some(_) => 0.0,
-    };
-    let gates = rulebook.lands[me.land.index()].gates.iter().copied();
-    let mut gates = gates.filter(|gate| !shunned.contains(&gate.to));
-    if me.land == LandId::HOME {
-        let is_rested = me.hp * 10 >= rulebook.player.max_hp * 9;
-        return gates.find(|gate| is_rested && docked_for_s(gate.to) > SHORTEST_VISIT_S);
     }
+}
+
+fn is_time_to_leave(client: &Client, me: &Me, shore: &Gate) -> bool {
     // The way round walls is longer than the straight one.
-    let walk_s =
-        |gate: &Gate| 1.3 * gate.area.nearest(me.pos).distance(me.pos) / rulebook.player.speed;
-    gates.find(|gate| docked_for_s(me.land) < walk_s(gate) + SPARE_S)
+    let walk_s = 1.3 * shore.area.nearest(me.pos).distance(me.pos) / client.rulebook().player.speed;
+    docked_for_s(client, me.land) < walk_s + SPARE_S
 }
 
 /// A downed ally to whom this bot is the nearest standing player.

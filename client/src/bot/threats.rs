@@ -1,4 +1,4 @@
-//! The attacks that a bot has had time to notice, and the way out of them.
+//! The attacks and hazards that a bot has had time to notice, and the way out of them.
 
 use std::f64::consts::TAU;
 
@@ -6,7 +6,7 @@ use tidehost_protocol::{Area, AreaShape, EnemyId, EnemyPhase, Point, Tick, Vec2}
 use tidehost_sim::{shape, timeline};
 
 use super::navigator::is_by_a_gate;
-use crate::Client;
+use crate::{Client, Hazard};
 
 /// What a person needs to see a telegraph and press a key.
 const REACTION_TICKS: f64 = 25.0;
@@ -19,6 +19,7 @@ const NEAR: f64 = 6.0;
 const FLIGHT_TICKS: Tick = 70;
 
 struct Threat {
+    /// The enemy's, or the hazard's own.
     enemy: EnemyId,
     area: Area,
     /// When the bot can first act on it.
@@ -45,7 +46,8 @@ impl Threats {
         let (view, me) = (client.view(), client.me());
         self.seen.retain(|threat| {
             let is_announced =
-                view.enemy(threat.enemy).is_some_and(|e| e.status.area == Some(threat.area));
+                view.enemy(threat.enemy).is_some_and(|e| e.status.area == Some(threat.area))
+                    || client.hazards().any(|hazard| hazard.id == threat.enemy);
             client.tick() <= threat.lasts && (is_announced || view.tick + 3 >= threat.resolves)
         });
         for enemy in view.enemies.iter().filter(|enemy| enemy.status.land == me.land) {
@@ -62,6 +64,18 @@ impl Threats {
             let lasts = resolves.saturating_add(if is_shot { FLIGHT_TICKS } else { 0 });
             let noticed = client.clock() + REACTION_TICKS;
             self.seen.push(Threat { enemy: enemy.id, area, noticed, resolves, lasts });
+        }
+        for Hazard { id: enemy, area, span, .. } in client.hazards() {
+            if shape::gap(area, me.pos) <= NEAR && self.seen.iter().all(|it| it.enemy != enemy) {
+                let noticed = client.clock() + REACTION_TICKS;
+                self.seen.push(Threat {
+                    enemy,
+                    area,
+                    noticed,
+                    resolves: span.end,
+                    lasts: span.end,
+                });
+            }
         }
     }
 

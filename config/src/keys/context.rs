@@ -3,8 +3,6 @@
 use tidehost_protocol::PlayerRules;
 use tidehost_sim::{EnemyKind, SessionRules};
 
-use super::tactics::Ruleset;
-
 /// What a config is read for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -14,12 +12,13 @@ pub(crate) enum Purpose {
     Scenario,
     /// A recording's config has been played already, perhaps by a release that accepted more.
     Replay,
+    /// An order gives one land a new map, and a tick is waiting.
+    Order,
 }
 
 pub(super) struct LandContext<'a> {
     pub(super) kinds: &'a [EnemyKind],
     pub(super) kind_names: &'a [String],
-    pub(super) tactics: &'a Ruleset,
     pub(super) player: PlayerRules,
     pub(super) session: SessionRules,
     pub(super) purpose: Purpose,

@@ -1,8 +1,9 @@
 //! Whether a place on a land can be stood on.
 
-use tidehost_protocol::{LandMap, Rect, Vec2};
+use tidehost_protocol::{Gate, LandMap, Rect, Vec2};
 use tidehost_sim::Terrain;
 
+use super::Purpose;
 use crate::key::Key;
 use crate::limits::MIN_RADIUS;
 use crate::section::Section;
@@ -11,7 +12,7 @@ use crate::value::show;
 /// The spacing of the places that are tried in an area.
 const SAMPLE_STEP: f64 = 0.5;
 
-/// A land's obstacles, and the keys that drew them.
+/// A land's obstacles with every door open, and the keys that drew them.
 pub(super) struct Ground {
     pub(super) map: LandMap,
     pub(super) terrain: Terrain,
@@ -56,11 +57,19 @@ impl Ground {
     }
 
     /// Refuses the key `name` of `section` unless `area` is on the map and has open ground.
-    pub(super) fn check_area(&self, section: &Section, name: &str, what: &str, area: Rect) {
-        let bounds = self.bounds();
-        let (cause, trouble) = if !(bounds.contains(area.min) && bounds.contains(area.max)) {
-            ("size", "reaches off the map")
-        } else if samples(area).any(|pos| self.terrain.clearance(pos, SAMPLE_STEP) > 0.0) {
+    pub(super) fn check_area(
+        &self,
+        section: &Section,
+        name: &str,
+        what: &str,
+        area: Rect,
+        purpose: Purpose,
+    ) {
+        // An order's areas must be reachable, which says as much at less cost.
+        let (cause, trouble) = if !check_on_map(section, name, what, area, &self.map)
+            || purpose == Purpose::Order
+            || samples(area).any(|pos| self.terrain.clearance(pos, SAMPLE_STEP) > 0.0)
+        {
             return;
         } else if self.map.water.iter().any(|water| water.contains(area.centre())) {
             ("water", "is in water")
@@ -75,18 +84,38 @@ impl Ground {
         section.refuse(&[section.key(name), cause, self.key.child("size")], rule);
     }
 
-    pub(super) fn is_in_gate(&self, pos: Vec2) -> bool {
-        self.map.gates.iter().any(|gate| gate.area.contains(pos))
+    pub(super) fn gate_at(&self, pos: Vec2) -> Option<&Gate> {
+        self.map.gates.iter().find(|gate| gate.area.contains(pos))
     }
 
     /// The place nearest to `wanted` where a body of `radius` can stand outside every gate.
     pub(super) fn free_spot(&self, wanted: Vec2, radius: f64) -> Option<Vec2> {
-        let is_free = |&pos: &Vec2| self.terrain.fits(pos, radius) && !self.is_in_gate(pos);
+        let is_free = |&pos: &Vec2| self.terrain.fits(pos, radius) && self.gate_at(pos).is_none();
         let by_distance = |a: &Vec2, b: &Vec2| a.distance(wanted).total_cmp(&b.distance(wanted));
         Some(wanted)
             .filter(is_free)
             .or_else(|| samples(self.bounds()).filter(is_free).min_by(by_distance))
     }
+}
+
+/// Whether all of `area` is on the map. If not, it refuses the key `name` of `section`.
+pub(super) fn check_on_map(
+    section: &Section,
+    name: &str,
+    what: &str,
+    Rect { min, max }: Rect,
+    map: &LandMap,
+) -> bool {
+    let bounds = Rect::spanning(Vec2::ZERO, map.size);
+    let is_on_map = bounds.contains(min) && bounds.contains(max);
+    if !is_on_map {
+        let rule = match min == max {
+            true => format!("the {what} at {} is off the map", show(min)),
+            false => format!("the {what} from {} to {} reaches off the map", show(min), show(max)),
+        };
+        section.refuse(&[section.key(name), Key::of(&["lands", &map.name, "size"])], rule);
+    }
+    is_on_map
 }
 
 /// The middles of equal cells that fill `area`, none wider than [`SAMPLE_STEP`].

@@ -7,6 +7,8 @@ mod game;
 mod gear;
 mod ground;
 mod land;
+mod layout;
+pub(crate) mod new_map;
 mod player;
 mod session;
 mod site;
@@ -52,9 +54,8 @@ pub(crate) fn read(root: &mut Section, purpose: Purpose) -> (HostSettings, Rules
         enemy::kind(name, section, session.view_radius)
     });
     let tactics = &root.table("tactics", |section| tactics::ruleset(section, player.max_hp));
-    let context =
-        LandContext { kinds: &kinds, kind_names: &kind_names, tactics, player, session, purpose };
-    let (lands, mut materials) = land::world(root, &context);
+    let context = LandContext { kinds: &kinds, kind_names: &kind_names, player, session, purpose };
+    let (lands, mut materials) = land::world(root, &context, tactics);
     let game = root.table("game", |section| {
         game::add_materials(section, &mut materials);
         game::game(section)

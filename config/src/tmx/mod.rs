@@ -101,7 +101,7 @@ struct Inherited {
 impl MapReader<'_> {
     fn layer(&mut self, layer: Layer, outer: Inherited) {
         let inherited = Inherited {
-            role: Role::named(&layer.user_type).or(Role::named(&layer.name)).or(outer.role),
+            role: Role::of_class(&layer.user_type).or(Role::named(&layer.name)).or(outer.role),
             offset: outer.offset + Vec2::new(layer.offset_x.into(), layer.offset_y.into()),
             has_parallax: outer.has_parallax || [layer.parallax_x, layer.parallax_y] != [1.0; 2],
         };
@@ -190,7 +190,6 @@ impl MapReader<'_> {
             }
         }
 
-        let foreign = if land_name == HOME { Role::Shore } else { Role::Gate };
         for (role, name) in Role::LISTS {
             let (objects, mut items): (Vec<_>, Vec<_>) =
                 self.found.remove(&role).into_iter().flatten().unzip();
@@ -203,7 +202,7 @@ impl MapReader<'_> {
             if items.len() > MAX_OBSTACLES {
                 let rule = format!("must have at most {MAX_OBSTACLES} {name}, with tiles merged");
                 self.faults.push(("map".into(), rule));
-            } else if role != foreign || !items.is_empty() {
+            } else if !(role == Role::Shore && land_name == HOME && items.is_empty()) {
                 land.insert(name.into(), items.into());
             }
         }

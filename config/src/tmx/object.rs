@@ -8,11 +8,14 @@ use toml::{Table, Value};
 use super::role::Role;
 use super::tile::{HAS_COLLISION_SHAPES, PlacedTile};
 use crate::fault::suggestion;
+use crate::section::check_name;
 
 /// The properties that list kinds of enemy.
 const LISTS: [&str; 2] = ["kinds", "extra_per_player"];
 /// The properties that are names even when they look like numbers.
-const NAMES: [&str; 2] = ["to", "material"];
+const NAMES: [&str; 5] = ["to", "material", "name", "kind", "label"];
+/// The properties that are true or false.
+const FLAGS: [&str; 2] = ["open", "usable"];
 
 /// What an object stands for, and its value as a config has it; none if it is only a picture or a
 /// note. `offset` is its layer's, in pixels.
@@ -24,17 +27,30 @@ pub(super) fn read(
     let tile = object.get_tile().map(|it| PlacedTile::new(it.get_tileset(), it.id(), it.flip_d));
     let tile = tile.transpose().map_err(about_tile)?;
     let Some(role) = role(object, tile.as_ref(), layer_role)? else { return Ok(None) };
-    let is_area = matches!(role, Role::Wall | Role::Water | Role::Shore | Role::Gate);
+    let is_area = matches!(
+        role,
+        Role::Wall | Role::Water | Role::Shore | Role::Gate | Role::Door | Role::Region
+    );
     let bounds = bounds(object, tile.as_ref(), is_area, offset)?;
     let (name, place) = match is_area {
         true => ("area", corners(bounds)),
         false => ("pos", coordinates(&[bounds.centre()])),
     };
-    if !matches!(role, Role::Gate | Role::Camp | Role::Node) {
+    if matches!(role, Role::Wall | Role::Water | Role::Shore | Role::Spawn) {
         return Ok(Some((role, place)));
     }
     let mut table = properties(object)?;
     table.insert(name.into(), place);
+    let own_name = object.name.trim();
+    let is_named = match role {
+        Role::Door | Role::Region => !own_name.is_empty(),
+        // A camp needs no name, so its Name can be a note of any length.
+        Role::Camp => check_name(own_name).is_ok(),
+        _ => false,
+    };
+    if is_named {
+        table.entry("name").or_insert(own_name.into());
+    }
     Ok(Some((role, table.into())))
 }
 
@@ -50,7 +66,7 @@ fn role(
     let role = match object.user_type.as_str() {
         "" if matches!(object.shape, ObjectShape::Text { .. }) => None,
         "" => tile.and_then(PlacedTile::role).or(Role::named(&object.name)).or(layer_role),
-        class => Some(Role::named(class).ok_or_else(|| {
+        class => Some(Role::of_class(class).ok_or_else(|| {
             let known = Role::CLASSES.map(|(_, class)| class);
             format!("unknown class {class:?}; {}", suggestion(class, &known))
         })?),
@@ -129,8 +145,9 @@ fn properties(object: Object) -> Result<Table, String> {
     let all = tile.iter().flat_map(|tile| &tile.properties).chain(&object.properties);
     all.map(|(name, value)| {
         let name = name.trim().to_lowercase();
-        let value = property(&name, value)
-            .ok_or_else(|| format!("the property {name:?} must be a string, a number or a list"))?;
+        let value = property(&name, value).ok_or_else(|| {
+            format!("the property {name:?} must be a string, a number, a bool or a list")
+        })?;
         Ok((name, value))
     })
     .collect()
@@ -143,10 +160,16 @@ fn property(name: &str, value: &PropertyValue) -> Option<Value> {
             items.take(MAX_ENEMIES + 1).collect::<Vec<_>>().into()
         }
         // A new property in Tiled is a string, and it is easy to leave it so.
-        PropertyValue::StringValue(text) => match text.trim().parse() {
-            Ok(whole) if !NAMES.contains(&name) => Value::Integer(whole),
-            _ => text.trim().into(),
-        },
+        PropertyValue::StringValue(text) => {
+            let text = text.trim();
+            let typed = match name {
+                _ if NAMES.contains(&name) => None,
+                _ if FLAGS.contains(&name) => text.to_lowercase().parse().map(Value::Boolean).ok(),
+                _ => text.parse().map(Value::Integer).or(text.parse().map(Value::Float)).ok(),
+            };
+            typed.unwrap_or(text.into())
+        }
+        PropertyValue::BoolValue(flag) => (*flag).into(),
         PropertyValue::IntValue(whole) => (*whole).into(),
         PropertyValue::FloatValue(number) => (*number).into(),
         PropertyValue::ListValue(items) => {

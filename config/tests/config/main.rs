@@ -12,6 +12,7 @@ mod playable;
 mod reach;
 mod refusals;
 mod scenario;
+mod sites;
 mod support;
 mod tactics;
 mod world;

@@ -135,7 +135,14 @@ impl Bolts {
     pub(super) fn fly(&mut self, party: &Party, players: &Players, ctx: &TickContext) {
         self.landed.clear();
         self.flying.retain_mut(|bolt| {
-            let stride = bolt.stride.min(bolt.length);
+            let mut stride = bolt.stride.min(bolt.length);
+            // A door can shut across a lane that was announced.
+            let terrain = &ctx.rules.land(bolt.status.land).terrain;
+            let share = terrain.door_share(bolt.pos, bolt.pos + bolt.aim * stride);
+            if share < 1.0 {
+                stride *= share;
+                bolt.length = stride;
+            }
             let victim = bolt.first_victim(stride, party, players, ctx);
             self.landed.extend(victim.map(|player| (*bolt, player)));
             bolt.pos += bolt.aim * stride;

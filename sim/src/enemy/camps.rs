@@ -1,13 +1,15 @@
 //! Camps: who lives where, how many for a party of this size, and when the fallen are replaced.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{KindId, LandId, TICKS_PER_S, Tick};
+use tidehost_protocol::{EnemyId, KindId, LandId, TICKS_PER_S, Tick};
 
 use super::alerts::Report;
 use super::spawn::{Crowded, Spiral};
-use super::{Enemies, Shared};
+use super::{Enemies, Enemy, Shared};
 use crate::world::TickContext;
-use crate::{Camp, Rules};
+use crate::{Camp, Rules, Trigger, World};
 
 /// How long a camp waits when it has no room, or has heads to send away that are in view.
 const RETRY_TICKS: Tick = TICKS_PER_S / 2;
@@ -46,6 +48,8 @@ pub(super) struct Camps {
     #[serde(rename = "musters")]
     states: Vec<CampState>,
     party_size: usize,
+    /// The land and index of each camp that has lost its last member since the last tick ended.
+    cleared: Vec<(LandId, usize)>,
 }
 
 impl Camp {
@@ -61,12 +65,60 @@ impl Camp {
     }
 }
 
+impl CampState {
+    fn all_of(land: LandId, rules: &Rules) -> impl Iterator<Item = Self> {
+        (0..rules.land(land).camps.len()).map(move |camp| Self { land, camp, ..Self::default() })
+    }
+}
+
+impl World {
+    /// The living members of a land's camp, which is an index into its `camps`.
+    pub fn camp_members(&self, land: LandId, camp: usize) -> impl Iterator<Item = EnemyId> {
+        let Enemies { all, shared, .. } = &self.state.enemies;
+        let at = shared.camps.range(land).nth(camp);
+        let is_member = move |enemy: &&Enemy| {
+            enemy.is_alive() && enemy.camp_slot.is_some_and(|slot| Some(slot.camp as usize) == at)
+        };
+        all.iter().filter(is_member).map(|enemy| enemy.id)
+    }
+
+    /// How many of them there are.
+    pub fn living_in_camp(&self, land: LandId, camp: usize) -> usize {
+        let camps = &self.state.enemies.shared.camps;
+        let places = camps.range(land).nth(camp).map_or(&[][..], |at| &camps.states[at].places);
+        places.iter().filter(|&&place| place == Place::Held).count()
+    }
+}
+
+/// Tells of each camp whose last member has died or gone. A land that closes clears none.
+pub(crate) fn report_cleared(enemies: &mut Enemies, ctx: &mut TickContext) {
+    let cleared = enemies.shared.camps.cleared.drain(..);
+    ctx.triggers.extend(cleared.map(|(land, camp)| Trigger::CampCleared { land, camp }));
+}
+
 impl Camps {
     pub(super) fn new(rules: &Rules) -> Self {
-        let states = rules.lands_by_id().flat_map(|(land, site)| {
-            (0..site.camps.len()).map(move |camp| CampState { land, camp, ..CampState::default() })
-        });
-        Self { states: states.collect(), party_size: 0 }
+        let states = rules.lands_by_id().flat_map(|(land, _)| CampState::all_of(land, rules));
+        let states = Vec::from_iter(states);
+        Self { cleared: Vec::with_capacity(states.len()), states, party_size: 0 }
+    }
+
+    /// Takes the camps of a new map for a land that nobody of `enemies` is on.
+    pub(super) fn replace(&mut self, land: LandId, enemies: &mut [Enemy], rules: &Rules) {
+        let old = self.range(land);
+        let new_end = old.start + rules.land(land).camps.len();
+        for slot in enemies.iter_mut().filter_map(|enemy| enemy.camp_slot.as_mut()) {
+            if let Some(later) = (slot.camp as usize).checked_sub(old.end) {
+                slot.camp = (new_end + later) as u32;
+            }
+        }
+        self.states.splice(old, CampState::all_of(land, rules));
+        self.cleared.retain(|cleared| cleared.0 != land);
+    }
+
+    fn range(&self, land: LandId) -> Range<usize> {
+        self.states.partition_point(|state| state.land < land)
+            ..self.states.partition_point(|state| state.land <= land)
     }
 
     /// Starts the camps of a land afresh, as it docks or closes.
@@ -90,6 +142,9 @@ impl Camps {
         let state = &mut self.states[camp_slot.camp as usize];
         state.places[camp_slot.place as usize] = refill.map_or(Place::Closed, Place::OpenFrom);
         state.due = state.due.into_iter().chain(refill).min();
+        if !state.places.contains(&Place::Held) {
+            self.cleared.push((state.land, state.camp));
+        }
     }
 
     pub(super) fn tell(&mut self, camp_slot: CampSlot, report: Report) {

@@ -17,6 +17,7 @@ mod orders;
 mod party;
 mod pursuit;
 mod reinforcements;
+mod roadmaps;
 mod routes;
 mod sidestep;
 mod spawn;
@@ -32,6 +33,7 @@ pub(crate) use attack::propose_attacks;
 pub(crate) use body::Enemy;
 use bolts::Bolts;
 use camps::Camps;
+pub(crate) use camps::report_cleared;
 use crowd::Crowd;
 pub use damage::Meter;
 pub(crate) use damage::settle;
@@ -74,7 +76,7 @@ struct Shared {
 
 impl Enemies {
     pub(crate) fn new(rules: &Rules) -> Self {
-        routes::build_roadmaps(rules);
+        roadmaps::build(rules);
         let (party, crowd, tokens, router) = Default::default();
         Self {
             all: Vec::new(),
@@ -139,6 +141,18 @@ impl Enemies {
         self.has_lost_any = true;
         self.shared.camps.reset(land, false);
         self.bolts.clear(land);
+    }
+
+    /// Follows a land that is away to the new map that `rules` have for it.
+    pub(crate) fn take_new_map(&mut self, land: LandId, rules: &Rules) {
+        self.clear(land);
+        self.shared.camps.replace(land, &mut self.all, rules);
+        self.shared.router.roadmaps.restart(land, rules);
+    }
+
+    /// Whether the terrain of a land holds roadmaps that its config does not call for.
+    pub(crate) fn has_own_roadmaps(&self, land: LandId) -> bool {
+        self.shared.router.roadmaps.has_any(land)
     }
 
     /// Adds an enemy with a brain. The session must have room.

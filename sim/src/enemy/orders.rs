@@ -25,6 +25,7 @@ impl Enemies {
         if !self.has_room() {
             return self.spare_id();
         }
+        self.shared.router.roadmaps.request(land, ctx.rules.kind(kind).radius, ctx.rules);
         let enemy = self.spawn_with_brain(kind, land, pos, ctx);
         enemy.is_by_order = true;
         enemy.id
@@ -79,6 +80,7 @@ impl Enemy {
         self.disc = shared.crowd.add(self.land, self.pos, new.radius);
         // A route belongs to the roadmap of one size of body.
         shared.router.forget(self.id);
+        shared.router.roadmaps.request(self.land, new.radius, ctx.rules);
         self.brain.route = Route::default();
         // These go by places in the old kind's list of attacks.
         (self.last_attack, self.brain.attack_ready) = (0, 0);

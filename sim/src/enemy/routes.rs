@@ -1,7 +1,7 @@
 //! Routes around walls and water. An enemy that cannot walk straight asks for one, and a single
 //! search answers all of a kind that are going to one player or place.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::task::Poll;
 
 use arrayvec::ArrayVec;
@@ -11,9 +11,9 @@ use tidehost_protocol::{EnemyId, KindId, LandId, PlayerId, TICKS_PER_S, Tick, Ve
 use super::Enemy;
 use super::brain::THINK_TICKS;
 use super::party::Party;
-use crate::terrain::{Destination, Ends, Search, most_roadmap_bytes};
+use super::roadmaps::RoadmapQueue;
+use crate::terrain::{Destination, Ends, Search};
 use crate::world::TickContext;
-use crate::{EnemyKind, Land, Rules};
 
 /// The terrain tests and waypoints that searches may spend on one tick, and for each enemy.
 const EFFORT: u32 = 256;
@@ -79,30 +79,7 @@ pub(super) struct Router {
     /// The first tick on which another enemy can be checked for being stranded.
     #[serde(rename = "next_inquest")]
     pub next_cut_off_check: Tick,
-}
-
-/// Builds the roadmaps that play will need, so that no tick has to.
-pub(super) fn build_roadmaps(rules: &Rules) {
-    for land in &rules.lands {
-        for radius in land.body_radii(&rules.kinds) {
-            land.terrain.roadmap(radius);
-        }
-    }
-}
-
-impl Land {
-    /// The memory that the routes of its enemies can need.
-    pub fn most_route_bytes(&self, kinds: &[EnemyKind]) -> usize {
-        self.body_radii(kinds).count().saturating_mul(most_roadmap_bytes(&self.map))
-    }
-
-    /// Each size of enemy that can appear here, once.
-    fn body_radii(&self, kinds: &[EnemyKind]) -> impl Iterator<Item = f64> {
-        let camped = self.camps.iter().flat_map(|c| c.kinds.iter().chain(&c.extra_per_player));
-        let ids = camped.chain(self.reinforcements.iter().flat_map(|bought| &bought.kinds));
-        let radii = ids.filter_map(|id| Some(kinds.get(id.index())?.radius.to_bits()));
-        BTreeSet::from_iter(radii).into_iter().map(f64::from_bits)
-    }
+    pub roadmaps: RoadmapQueue,
 }
 
 impl Enemy {
@@ -120,6 +97,9 @@ impl Enemy {
             route.stops.clear();
             route.failed = None;
             return Way::Direct;
+        }
+        if !router.roadmaps.is_ready(self.land, kind.radius) {
+            return Way::Unknown;
         }
         let drift = route.end.distance(to.pos);
         if drift > 4.0 * DRIFT || (player.is_none() && drift > 0.0) {
@@ -175,6 +155,7 @@ impl Router {
 
     /// Answers requests until this tick's effort is spent.
     pub(super) fn serve(&mut self, enemies: &mut [Enemy], party: &Party, ctx: &TickContext) {
+        self.roadmaps.step(ctx.rules);
         let mut effort = EFFORT + EFFORT_PER_ENEMY * enemies.len() as u32;
         while effort > 0
             && let Some(request) = self.next_request(ctx.tick)

@@ -6,7 +6,7 @@ use tidehost_protocol::{KindId, LandId, Vec2};
 use super::{Enemies, Shared};
 use crate::terrain::{Destination, Ends};
 use crate::world::TickContext;
-use crate::{Rules, World};
+use crate::{DoorSet, Land, Rules, Terrain, World};
 
 /// Steps of this angle spread any number of spots evenly, as in a sunflower.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
@@ -92,29 +92,31 @@ pub(super) fn off_screen_spot(
     (pos, Destination { pos: player, slack: radius + PLAYER_SLACK })
 }
 
-impl Rules {
-    /// Whether one of `kind` can appear in a camp at `pos`, with nobody else about.
-    pub fn has_camp_spot(&self, land: LandId, pos: Vec2, kind: KindId) -> bool {
-        let radius = self.kind(kind).radius;
-        self.has_spot(land, radius, |nth| camp_spot(pos, radius, nth))
+/// These build no roadmap for a map that an order gave, since a tick is waiting on the answer.
+impl Land {
+    /// Whether a body of `radius` can appear in a camp at `pos`, with nobody else about.
+    pub fn has_camp_spot(&self, pos: Vec2, radius: f64) -> bool {
+        let (terrain, mut ends) = (&self.terrain, Ends::default());
+        spots(terrain, radius, |nth| camp_spot(pos, radius, nth)).any(|(pos, to)| {
+            terrain.is_direct(pos, to, radius)
+                || (!self.is_replaced && ends.connect(terrain, pos, to, radius))
+        })
     }
 
-    /// Whether a reinforcement of `kind` can appear for a lone player at `pos`.
-    pub fn has_reinforcement_spot(&self, land: LandId, pos: Vec2, kind: KindId) -> bool {
-        let radius = self.kind(kind).radius;
-        self.has_spot(land, radius, |nth| off_screen_spot(pos, radius, nth, self))
+    /// Whether a reinforcement of `radius` can appear for a lone player at `pos`, with the doors open.
+    pub fn has_reinforcement_spot(&self, pos: Vec2, radius: f64, rules: &Rules) -> bool {
+        let (terrain, mut ends) = (self.terrain.with_shut_doors(DoorSet::NONE), Ends::default());
+        spots(&terrain, radius, |nth| off_screen_spot(pos, radius, nth, rules))
+            .any(|(pos, to)| self.is_replaced || ends.connect(&terrain, pos, to, radius))
     }
+}
 
-    fn has_spot(
-        &self,
-        land: LandId,
-        radius: f64,
-        spot: impl Fn(u32) -> (Vec2, Destination),
-    ) -> bool {
-        let (terrain, mut ends) = (&self.land(land).terrain, Ends::default());
-        let mut spots = (0..SPOTS).map(spot);
-        spots.any(|(pos, to)| terrain.fits(pos, radius) && ends.connect(terrain, pos, to, radius))
-    }
+fn spots(
+    terrain: &Terrain,
+    radius: f64,
+    spot: impl Fn(u32) -> (Vec2, Destination),
+) -> impl Iterator<Item = (Vec2, Destination)> {
+    (0..SPOTS).map(spot).filter(move |&(pos, _)| terrain.fits(pos, radius))
 }
 
 impl Shared {
@@ -131,6 +133,9 @@ impl Shared {
         terrain.fits(pos, radius)
             && self.crowd.has_room(land, pos, radius, None)
             && !self.party.is_within(PLAYER_CLEARANCE + radius, land, pos)
-            && self.router.ends.connect(terrain, pos, to, radius)
+            && match self.router.roadmaps.is_ready(land, radius) {
+                true => self.router.ends.connect(terrain, pos, to, radius),
+                false => terrain.is_direct(pos, to, radius),
+            }
     }
 }

@@ -6,9 +6,9 @@ use tidehost_protocol::{TICKS_PER_S, Tick, Vec2};
 
 use super::party::Member;
 use super::{Enemy, Shared};
-use crate::Attack;
 use crate::terrain::Destination;
 use crate::world::TickContext;
+use crate::{Attack, DoorSet};
 
 /// It has stalled when it has gone less than this far in this long.
 const STALL_DISTANCE: f64 = 1.0;
@@ -86,10 +86,14 @@ impl Enemy {
         ctx: &TickContext,
     ) -> Option<(bool, Tick)> {
         let Shared { party, router, .. } = shared;
-        if ctx.tick < std::mem::replace(&mut router.next_cut_off_check, ctx.tick + 1) {
+        let radius = self.kind_rules(ctx).radius;
+        if ctx.tick < std::mem::replace(&mut router.next_cut_off_check, ctx.tick + 1)
+            || !router.roadmaps.is_ready(self.land, radius)
+        {
             return None;
         }
-        let (terrain, radius) = (self.terrain(ctx), self.kind_rules(ctx).radius);
+        // A door can open, so nobody is stranded behind one.
+        let terrain = &*self.terrain(ctx).with_shut_doors(DoorSet::NONE);
         let slack = self.reach(attack, ctx);
         let mut is_open = |player: &Member| {
             let distance = self.pos.distance(player.pos);

@@ -134,7 +134,10 @@ impl Player {
     fn receive(&mut self, input: Input, tick: Tick) {
         let is_early = |input: &Input| input.pose().is_some_and(|pose| pose.stamp > tick);
         match input {
-            Input::Heard(through) => return self.allowance.acknowledge(through, tick),
+            Input::Heard(through) => {
+                self.unheard_doors.acknowledge(through);
+                return self.allowance.acknowledge(through, tick);
+            }
             // What is still waiting belongs to the epoch that these end.
             Input::Join | Input::Stall => self.inbox.retain(|waiting| !is_early(waiting)),
             _ => {}

@@ -1,11 +1,13 @@
 //! Players: what the host keeps of each. The files beside this one hold a rule apiece.
 
 mod allowance;
+mod doors;
 mod gear;
 mod health;
 mod input;
 mod movement;
 mod presence;
+mod regions;
 mod revive;
 
 use std::ops::{Index, IndexMut};
@@ -17,6 +19,7 @@ use tidehost_protocol::{
 };
 
 use allowance::Allowance;
+use doors::UnheardDoors;
 use gear::FormerWeapon;
 pub(crate) use health::{run_timers, settle};
 pub use input::Input;
@@ -24,6 +27,8 @@ use input::InputQueue;
 pub(crate) use input::{PendingSwing, take_inputs};
 use presence::Seat;
 pub(crate) use presence::Witnesses;
+use regions::Whereabouts;
+pub(crate) use regions::find_regions;
 use revive::Channel;
 
 use crate::combat::PendingKnockback;
@@ -54,6 +59,8 @@ pub(crate) struct Player {
     pub epoch: u32,
     inbox: InputQueue,
     allowance: Allowance,
+    pub unheard_doors: UnheardDoors,
+    whereabouts: Whereabouts,
 
     timeline: Timeline,
     /// The weapon that was in hand as the latest swing began.
@@ -96,6 +103,8 @@ impl Player {
             epoch: 0,
             inbox: InputQueue::default(),
             allowance: Allowance::new(rules.player.speed),
+            unheard_doors: UnheardDoors::default(),
+            whereabouts: Whereabouts::default(),
             timeline: Timeline::default(),
             swung: None,
             former_weapons: Vec::new(),

@@ -22,7 +22,7 @@ impl Player {
         if pose.epoch != self.epoch || pose.stamp < self.allowance.paid_through() {
             return;
         }
-        let (rules, terrain) = (&ctx.rules.player, &ctx.rules.land(self.land).terrain);
+        let (rules, terrain) = (&ctx.rules.player, &*self.known_terrain(ctx));
         let speed = if self.downed.is_some() { rules.crawl_speed } else { rules.speed };
         let dash = timeline::dash_span(self.timeline, &rules.dash);
         let walked = self.allowance.walked(pose.stamp, dash, speed);
@@ -39,6 +39,10 @@ impl Player {
         self.allowance.spend(length, walked, pose.stamp, speed);
         (self.pos, self.facing) = (ends[1], pose.facing);
         self.channel.take_if(|channel| channel.is_broken_by_standing_at(ends[1]));
+        if self.inbox.is_empty() {
+            self.unheard_doors.forget_heard();
+        }
+        self.enter_regions(route, ctx);
         if let Some(land) = self.first_open_gate(route, ctx) {
             self.arrive(land, EpochCause::Crossing, ctx);
         }

@@ -50,6 +50,8 @@ pub(super) fn join(players: &mut Players, at: usize, ctx: &mut TickContext) {
         player.arrived = ctx.tick;
     }
     player.last_swing_id = None;
+    // The welcome says which doors are shut.
+    player.unheard_doors = Default::default();
     player.start_epoch(EpochCause::Joined, ctx);
 }
 

@@ -80,15 +80,11 @@ impl RectGrid {
     /// Whether `test` holds for any rectangle that touches `area`. It may see one more than once.
     #[inline]
     pub(super) fn any(&self, area: Rect, mut test: impl FnMut(Rect) -> bool) -> bool {
-        let touches = |rect: &Rect| {
-            (rect.min.x <= area.max.x && area.min.x <= rect.max.x)
-                && (rect.min.y <= area.max.y && area.min.y <= rect.max.y)
-        };
         let (columns, mut rows) = self.cells.under(area);
         rows.any(|row| {
             let start = |column| self.starts[row * self.cells.columns + column] as usize;
             let run = &self.rects[start(*columns.start())..start(columns.end() + 1)];
-            run.iter().any(|rect| touches(rect) && test(*rect))
+            run.iter().any(|&rect| touches(rect, area) && test(rect))
         })
     }
 
@@ -100,4 +96,9 @@ impl RectGrid {
             false
         });
     }
+}
+
+#[inline]
+pub(super) fn touches(a: Rect, b: Rect) -> bool {
+    (a.min.x <= b.max.x && b.min.x <= a.max.x) && (a.min.y <= b.max.y && b.min.y <= a.max.y)
 }

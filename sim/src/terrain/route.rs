@@ -77,13 +77,15 @@ impl RouteSearch {
 
         let middle = (from + to) * 0.5;
         let reach = Rect::spanning(middle, middle).grown(longest / 2.0 + radius);
-        let exhausted = terrain.solid.any(reach, |rect| {
+        let mut add_turns = |rect| {
             let useful =
                 |&pos: &Vec2| detour(pos) <= longest && terrain.fits(pos, radius * SLIMMED);
             let turns = turning_points(rect, radius).filter(useful);
             self.waypoints.extend(turns.map(|pos| waypoint(pos, f64::INFINITY)));
             spend(effort).is_none()
-        });
+        };
+        let exhausted =
+            terrain.solid.any(reach, &mut add_turns) || terrain.shut_doors_in(reach).any(add_turns);
 
         // Positive floats sort as their bits do.
         self.waypoints

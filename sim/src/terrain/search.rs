@@ -10,6 +10,7 @@ use std::task::Poll;
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::Vec2;
 
+use super::roadmap::Flood;
 use super::waypoints::{Link, cost};
 use super::{Destination, Roadmap, Terrain};
 
@@ -17,6 +18,8 @@ use super::{Destination, Roadmap, Terrain};
 const PAGE: usize = 32;
 /// The first search makes room for this many, so that a later and longer one seldom allocates.
 const USUAL_WAYPOINTS: usize = 256;
+/// This many steps between regions cost as much as one terrain test.
+const PASSAGES_PER_TEST: u32 = 16;
 const NONE: u32 = u32::MAX;
 
 /// The links between the two ends of a route and the roadmap.
@@ -24,6 +27,8 @@ const NONE: u32 = u32::MAX;
 pub(crate) struct Ends {
     entries: Vec<Link>,
     exits: Vec<Link>,
+    #[serde(skip)]
+    flood: Flood,
 }
 
 impl Ends {
@@ -53,9 +58,8 @@ impl Ends {
     fn link_entries(&mut self, terrain: &Terrain, roadmap: &Roadmap, from: Vec2) -> u32 {
         let is_open = |pos| terrain.is_clear(from, pos, roadmap.radius);
         let tests = roadmap.waypoints.link(from, &mut self.entries, is_open);
-        let region = |link: &Link| roadmap.waypoints.regions[link.to as usize];
-        self.entries.retain(|entry| self.exits.iter().any(|exit| region(exit) == region(entry)));
-        tests
+        let Self { entries, exits, flood } = self;
+        tests + roadmap.retain_connected(entries, exits, terrain.shut, flood) / PASSAGES_PER_TEST
     }
 }
 
@@ -114,21 +118,22 @@ impl Search {
             let Some((best, first)) = self.ends.entries.iter().map(via).min() else { break None };
             match self.open.peek() {
                 Some(Reverse((estimate, ..))) if *estimate < best.saturating_add(lean) => {}
-                _ => break Some(first),
+                // A door that opened during the search can leave every entry unreached.
+                _ => break (best != NONE).then_some(first),
             }
             let Some(left) = effort.checked_sub(1) else { return Poll::Pending };
             *effort = left;
-            self.visit_next(roadmap);
+            self.visit_next(terrain, roadmap);
         };
         *effort = effort.saturating_sub(tests);
         let next = |&at: &u32| Some(self.mark(at).to).filter(|&to| to != NONE);
         Poll::Ready(first.is_some().then(|| std::iter::successors(first, next)))
     }
 
-    fn visit_next(&mut self, roadmap: &Roadmap) {
+    fn visit_next(&mut self, terrain: &Terrain, roadmap: &Roadmap) {
         let Some(Reverse((_, so_far, at))) = self.open.pop() else { return };
         if so_far == self.mark(at).cost {
-            for link in roadmap.links(at) {
+            for link in roadmap.links(at, terrain.shut) {
                 self.offer(roadmap, link.to, Link { cost: so_far + link.cost, to: at });
             }
         }

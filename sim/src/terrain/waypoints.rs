@@ -30,25 +30,32 @@ pub(super) fn cost(length: f64) -> u32 {
 pub(super) struct Waypoints {
     /// By band, then from left to right.
     pub places: Vec<Vec2>,
-    /// Two waypoints have a route between them if their regions are equal.
+    /// Two waypoints have a route between them whatever the doors do if their regions are equal.
     pub regions: Vec<u32>,
 }
 
 impl Waypoints {
-    pub(super) fn new(terrain: &Terrain, radius: f64) -> Self {
+    /// From one terrain with every door open, and with every door `shut`.
+    pub(super) fn new(terrain: &Terrain, shut: &Terrain, radius: f64) -> Self {
         let bits = |pos: Vec2| [pos.x.to_bits(), pos.y.to_bits()];
-        let mut obstacles = Vec::new();
+        let (mut obstacles, mut by_doors) = (Vec::new(), Vec::new());
         terrain.solid.each(terrain.bounds, |rect| obstacles.push(rect));
-        obstacles.sort_unstable_by_key(|rect| [bits(rect.min), bits(rect.max)]);
-        obstacles.dedup();
+        // A shut door can take away the room to go squarely round a corner beside it.
+        for door in &*terrain.doors {
+            shut.each_solid(door.grown(3.0 * (radius + MARGIN)), |rect| by_doors.push(rect));
+        }
 
         let size = terrain.bounds.max;
         let open_ground = |x| between(0.0, size.y).map(move |y| Vec2::new(x, y));
         let mut places: Vec<_> = between(0.0, size.x).flat_map(open_ground).collect();
-        for rect in obstacles {
-            around(terrain, rect, radius, &mut places);
-        }
         places.retain(|&pos| terrain.fits(pos, radius));
+        for (terrain, mut rects) in [(terrain, obstacles), (shut, by_doors)] {
+            rects.sort_unstable_by_key(|rect| [bits(rect.min), bits(rect.max)]);
+            rects.dedup();
+            let mut found = Vec::new();
+            rects.into_iter().for_each(|rect| around(terrain, rect, radius, &mut found));
+            places.extend(found.into_iter().filter(|&pos| terrain.fits(pos, radius)));
+        }
         // Positive floats sort as their bits do.
         places.sort_unstable_by_key(|&pos| (band(pos.y), bits(pos)));
         places.dedup();

@@ -58,6 +58,7 @@ fn fight(seed: u64) -> Fight {
     let mut rules = generate(seed, rng);
     for _ in 0..rng.u32(2..5) {
         let camp = Camp {
+            name: None,
             pos: open_ground(&rules, rng),
             kinds: fighters(&rules, 2..7, rng),
             extra_per_player: fighters(&rules, 0..2, rng),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tidehost_config::order::{self, Checked};
 use tidehost_protocol::{
     Action, Angle, Area, EnemyId, EnemyPhase, Event, KindId, PlayerId, Pose, StampedAction,
     StrikeIntent, Target, Tick, Vec2,
@@ -68,6 +69,14 @@ impl Scene {
 
     pub fn send(&mut self, player: PlayerId, input: Input) {
         self.inputs.push((player, input));
+    }
+
+    /// Gives an order by name, which must pass.
+    pub fn order(&mut self, toml: &str) {
+        match order::read::<Arc<Rules>>(toml.parse().unwrap(), &self.world) {
+            Ok(Checked::World(order)) => _ = self.world.apply(&order),
+            other => panic!("{toml}: {other:?}"),
+        }
     }
 
     /// Starts an attack on the next tick, and runs that tick.

@@ -5,6 +5,7 @@ mod bytes;
 mod cheats;
 mod clock;
 mod congestion;
+mod doors;
 mod fairness;
 mod faults;
 mod interest;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use tidehost_protocol::{
-    Control, Interest, LandId, PackedMap, PlayerId, Pose, Rulebook, Vec2, View, Welcome,
+    Control, Interest, LandId, LandMap, PackedMap, PlayerId, Pose, Rect, Rulebook, Vec2, View,
+    Welcome,
 };
 
 /// Maps up to this size in all go in the welcome, whose first flight they still fit.
@@ -17,7 +18,7 @@ pub(super) enum Focus {
     Place(LandId, Vec2),
 }
 
-/// The lands of one session. No reload changes them, so they are packed once.
+/// The lands of one session. Each map is packed once, however many join.
 pub(super) struct Lands {
     rulebook: Arc<Rulebook>,
     maps: Vec<PackedMap>,
@@ -28,6 +29,17 @@ impl Lands {
         let lands = (0..).map(LandId).zip(&rulebook.lands);
         let lands = lands.filter(|(_, map)| !map.walls.is_empty() || !map.water.is_empty());
         Self { maps: lands.map(|(land, map)| PackedMap::new(land, map)).collect(), rulebook }
+    }
+
+    /// Takes the session's newest rules, in which an order may have replaced a map.
+    pub(super) fn update(&mut self, rulebook: &Arc<Rulebook>) {
+        if !Arc::ptr_eq(&self.rulebook, rulebook) {
+            for (land, map) in changed_maps(&self.rulebook, rulebook) {
+                self.maps.retain(|packed| packed.land != land);
+                self.maps.push(PackedMap::new(land, map));
+            }
+            self.rulebook = rulebook.clone();
+        }
     }
 
     /// A watcher starts on the first player, or else at home.
@@ -71,6 +83,20 @@ impl Lands {
         welcome.view = interest.select(&welcome.view, &View::default());
         later.into_iter().map(Control::Map).collect()
     }
+}
+
+/// The lands whose obstacles differ in `new`. Those that lose most come first, so that a client
+/// never holds more obstacles than a world can have.
+pub(super) fn changed_maps<'a>(old: &Rulebook, new: &'a Rulebook) -> Vec<(LandId, &'a LandMap)> {
+    let differ = |a: &Arc<[Rect]>, b: &Arc<[Rect]>| !Arc::ptr_eq(a, b) && a != b;
+    let lands =
+        (0..).map(LandId).zip(&new.lands).zip(&old.lands).filter(|((_, new), old)| {
+            differ(&old.walls, &new.walls) || differ(&old.water, &new.water)
+        });
+    let mut changed = Vec::from_iter(lands.map(|(new, _)| new));
+    let count = |map: &LandMap| (map.walls.len() + map.water.len()) as isize;
+    changed.sort_by_key(|(land, map)| count(map) - count(&old.lands[land.index()]));
+    changed
 }
 
 fn place(focus: Focus, view: &View) -> Option<(LandId, Vec2)> {

@@ -111,6 +111,7 @@ impl Replicator {
         self.interest_radius = interest_radius;
         let tick = view.tick;
         self.broadcast.advance(view, events);
+        self.lands.iter_mut().for_each(|lands| lands.update(&rulebook));
         // This comes first, so that a game's message finds the changes made before it.
         let mut update = Update::to(SlowState { rulebook, fixtures });
         for (&id, peer) in &mut self.peers {
@@ -262,6 +263,7 @@ impl Replicator {
         }
         if let Some((peer, transport)) = self.peers.get_mut(&connection).zip(to.get(connection)) {
             let lands = self.lands.get_or_insert_with(|| Lands::new(welcome.rulebook.clone()));
+            lands.update(&welcome.rulebook);
             let focus = lands.first_focus(player, &welcome.view);
             let interest =
                 lands.follow(Interest::EVERYTHING, focus, &welcome.view, self.interest_radius);

@@ -1,4 +1,5 @@
-//! The state that changes seldom and travels on the stream: the rules, objects and properties.
+//! The state that changes seldom and travels on the stream: the rules, maps, objects and
+//! properties.
 //!
 //! A client is sent the difference between what it has and the present, whenever its stream has
 //! room. So a game that changes things quickly makes for fewer updates, and never for a backlog.
@@ -6,9 +7,12 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use tidehost_protocol::{Control, Fixtures, Message, Rulebook, TICKS_PER_S, Tick, Welcome};
+use tidehost_protocol::{
+    Control, Fixtures, Message, PackedMap, Rulebook, TICKS_PER_S, Tick, Welcome,
+};
 
 use super::Transport;
+use super::interest::changed_maps;
 use super::limits::{CONTROL_QUEUE_DEPTH, STATE_BYTES_PER_S};
 
 /// A session's, or one client's copy of it.
@@ -39,9 +43,16 @@ impl SlowState {
     fn messages_since(&self, old: &Self) -> Vec<Bytes> {
         let has_new_rules = !Arc::ptr_eq(&self.rulebook, &old.rulebook);
         let rules = has_new_rules.then(|| Control::Rules(self.rulebook.without_obstacles().into()));
+        let maps = changed_maps(&old.rulebook, &self.rulebook).into_iter();
+        let maps = maps.map(|(land, map)| Control::Map(PackedMap::new(land, map)));
         let changes = Some(self.fixtures.changes_since(&old.fixtures));
         let changes = changes.filter(|changes| !changes.is_empty()).map(Control::Changes);
-        rules.into_iter().chain(changes).map(|control| control.encode_prefixed().into()).collect()
+        rules
+            .into_iter()
+            .chain(maps)
+            .chain(changes)
+            .map(|control| control.encode_prefixed().into())
+            .collect()
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use tidehost_config::order::{self, Checked, Rejection, Trade};
-use tidehost_protocol::{Control, GameMessage, Holder, PlayerId, TICKS_PER_S, Tick};
+use tidehost_protocol::{Control, GameMessage, Holder, PlayerId, TICK_MS, TICKS_PER_S, Tick};
 use tidehost_sim::{Outcome, Property};
 
-use super::limits::{GAME_MESSAGE_BURST, GAME_MESSAGES_PER_S};
+use super::limits::{GAME_MESSAGE_BURST, GAME_MESSAGES_PER_S, MAP_ITEMS_PER_S, MAP_OVERHEAD_ITEMS};
 use super::{Notice, Session};
 use crate::storage::Order;
 use crate::storage::save::{Properties, Record};
@@ -26,6 +26,9 @@ pub enum OrderError {
     /// Too many messages have been sent.
     #[error("send: at most {GAME_MESSAGES_PER_S} messages a second go to one player, or to all")]
     TooFast,
+    /// Too many maps have been given, whether or not they were taken.
+    #[error("set_map: a session takes about one full map a second; try again in {0} ms")]
+    TooManyMaps(u64),
 }
 
 /// For each player, and for all of them together, the tick by which its messages are paid for.
@@ -34,6 +37,7 @@ pub(super) type MessageDebts = BTreeMap<Option<PlayerId>, Tick>;
 impl Session {
     /// Carries out the order that `table` names, before the next tick.
     pub fn give(&mut self, table: toml::Table) -> Result<Outcome, OrderError> {
+        self.pay_for_map(&table)?;
         let checked = order::read(table, &self.world).map_err(|rejection| match rejection {
             Rejection::Mistake(faults) => OrderError::Mistake(faults),
             Rejection::Refused(faults) => OrderError::Refused(faults),
@@ -50,6 +54,20 @@ impl Session {
             Checked::Send { player, message } => self.send(player, message)?,
         }
         Ok(Outcome::Done)
+    }
+
+    /// Checking a map is most of its cost, so one that is refused is paid for too.
+    fn pay_for_map(&mut self, order: &toml::Table) -> Result<(), OrderError> {
+        let Some(map) = order.get("map").and_then(toml::Value::as_table) else { return Ok(()) };
+        let items = order::count_map_items(map, self.world.rules()) as u64 + MAP_OVERHEAD_ITEMS;
+        let cost = (items.min(MAP_ITEMS_PER_S) * TICKS_PER_S).div_ceil(MAP_ITEMS_PER_S);
+        let now = self.world.next_tick();
+        let paid = self.maps_paid.max(now) + cost;
+        if paid > now + TICKS_PER_S {
+            return Err(OrderError::TooManyMaps((paid - now - TICKS_PER_S) * TICK_MS));
+        }
+        self.maps_paid = paid;
+        Ok(())
     }
 
     fn save_property(

@@ -18,3 +18,7 @@ pub const MAX_UNREPORTED_EVENTS: usize = 65_536;
 pub const GAME_MESSAGES_PER_S: u64 = 20;
 /// The same, at once.
 pub const GAME_MESSAGE_BURST: u64 = 40;
+/// The items of new maps that one session can have checked in a second, and likewise at once.
+pub const MAP_ITEMS_PER_S: u64 = 576;
+/// What each new map counts besides its items.
+pub const MAP_OVERHEAD_ITEMS: u64 = 64;

@@ -40,6 +40,8 @@ pub struct Session {
     /// Whether an order has changed the rules since `rulebook` was made.
     is_rulebook_stale: bool,
     message_debts: MessageDebts,
+    /// The tick by which the maps that orders have brought are paid for.
+    maps_paid: Tick,
     roster: Roster,
     pub(crate) ledger: Ledger,
     kicked_until: BTreeMap<PlayerKey, Tick>,
@@ -75,6 +77,7 @@ impl Session {
             rulebook,
             is_rulebook_stale: false,
             message_debts: MessageDebts::new(),
+            maps_paid: 0,
             roster,
             ledger,
             kicked_until,

@@ -23,7 +23,9 @@ impl Session {
             Order::Retune(tuning) if Arc::ptr_eq(&tuning.rules, self.world.rules()) => {
                 self.set_rulebook(tuning.rulebook);
             }
-            Order::Retune(_) | Order::Dock(_) | Order::Close(_) => self.is_rulebook_stale = true,
+            Order::Retune(_) | Order::Dock(_) | Order::Close(_) | Order::SetMap { .. } => {
+                self.is_rulebook_stale = true
+            }
             _ => {}
         }
         outcome

@@ -138,3 +138,35 @@ async fn a_full_disk_stops_no_game() {
     let outcomes = rig.play(fighters(1, 8, PERFECT)).await;
     assert!(outcomes[0].error.is_none() && outcomes[0].tally.hits > 0, "{outcomes:?}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn new_maps_and_doors_come_out_the_same_from_a_snapshot_and_from_orders() {
+    let recorded = RecordingRig::new(Config::builtin());
+    let rig = &recorded.rig;
+    let run = async |line: &str| _ = rig.host.console().run(line.parse().unwrap()).await.unwrap();
+    let set_map = |x: u32| {
+        let camps = "[{pos=[30,20],kinds=[\"rusher\",\"spacer\"]}]";
+        let map = format!("size=[50,40],spawn=[20,20],water=[[{x},9,25,30]],camps={camps}");
+        format!("order set_map land=marsh 'map={{{map},doors=[{{name=\"a\",area=[24,0,25,9]}}]}}'")
+    };
+    let renew = async |x: u32| {
+        run("close marsh").await;
+        pass(100).await;
+        run(&set_map(x)).await;
+        run("dock marsh").await;
+    };
+    // Nobody plays yet, so this map is in the recording's snapshot.
+    pass(100).await;
+    renew(24).await;
+    let console = async {
+        pass(5000).await;
+        run("order open_door door=a").await;
+        pass(2000).await;
+        renew(23).await;
+    };
+    let (bots, ()) = tokio::join!(rig.play(fighters(2, 16, BAD)), console);
+    assert!(bots.iter().all(|bot| bot.tally.counts.crossings == 2));
+    let verdict = verify(&recorded.only_recording().await).unwrap();
+    assert!(verdict.outcome == Outcome::Same && verdict.whole && !verdict.other_rule_code);
+    assert!(verdict.first_tick > 20, "{verdict:?}");
+}
