@@ -37,6 +37,11 @@ export class Camera {
     this.centre = add(target, atMost(lag, MAX_LAG));
   }
 
+  /** The size of a CSS pixel, in units. */
+  get pixel() {
+    return this.#density / this.zoom;
+  }
+
   /** @returns {Rect} */
   get bounds() {
     const half = scale({ x: this.#canvas.width, y: this.#canvas.height }, 0.5 / this.zoom);
@@ -53,7 +58,7 @@ export class Camera {
   /** @param {Vec} pointer In CSS pixels. */
   toWorld(pointer) {
     const { min, max } = this.bounds;
-    const offset = scale(pointer, this.#density / this.zoom);
+    const offset = scale(pointer, this.pixel);
     return { x: min.x + offset.x, y: max.y - offset.y };
   }
 }

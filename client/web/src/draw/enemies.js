@@ -80,7 +80,7 @@ export function drawHealth(pen, enemies, { rulebook }) {
     const bar = (right) => pen.polygon([left, y, right, y, right, y + height, left, y + height]);
     bar(left + 2 * half).fill(`${INK}cc`);
     bar(left + 2 * half * clamp(hp / max_hp, 0.02)).fill(HEALTH, false);
-    if (counts[kind] === 1) pen.label(titled(name), { x: pos.x, y: y + height + 0.35 }, 0.45, FOAM);
+    if (counts[kind] === 1) pen.label(titled(name), { x: pos.x, y: y + height + 0.8 * pen.nameSize }, 1.1 * pen.nameSize, FOAM);
   }
 }
 

@@ -123,14 +123,17 @@ export function drawObjects(pen, { objects, usable, tick }, bounds) {
   }
 }
 
-/** Only the nearest are labelled, so that a heap of drops hides no telegraph. @param {Pen} pen @param {Scene} scene @param {Rect} bounds */
+/** Only the nearest are labelled, since a heap of labels cannot be read. The prompt names the one in reach.
+ * @param {Pen} pen @param {Scene} scene @param {Rect} bounds
+ */
 export function labelObjects(pen, { objects, usable, focus }, bounds) {
   /** @param {GameObject} object */
   const away = ({ pos }) => distance(pos, focus.pos);
-  const named = objects.filter((object) => contains(bounds, object.pos) && (object.label || object.usable || away(object) < NAMING_RANGE));
+  const named = objects.filter((object) =>
+    object !== usable && contains(bounds, object.pos) && (object.label || object.usable || away(object) < NAMING_RANGE));
   for (const object of named.sort((a, b) => away(a) - away(b)).slice(0, MAX_LABELS).reverse()) {
     const letters = [...nameOfObject(object)];
     const words = letters.length > MAX_LABEL_LENGTH ? `${letters.slice(0, MAX_LABEL_LENGTH - 1).join('')}…` : letters.join('');
-    pen.label(words, add(object.pos, { x: 0, y: 1.25 * sizeOf(object) + 0.5 }), 0.4, object === usable ? HEAL : FOAM);
+    pen.label(words, add(object.pos, { x: 0, y: 1.1 * sizeOf(object) + pen.nameSize }), pen.nameSize, FOAM);
   }
 }

@@ -13,6 +13,8 @@ export class Pen {
   flash = null;
   /** The outline's width in the present units. */
   outline = OUTLINE;
+  /** The size of a name, in units. It is larger on a small screen, so that it can still be read. */
+  nameSize = 1;
 
   /** @param {CanvasRenderingContext2D} ctx */
   constructor(ctx) {

@@ -117,6 +117,6 @@ export function labelPlayers(pen, { players, me, nameOf, rulebook, tick }) {
       else pen.dial(pos, 0.95, 1 - progress(status.span, tick), GOLD, 0.12);
     }
     const above = add(pos, { x: 0, y: isDown ? 1.45 : rulebook.player.radius + 0.65 });
-    if (id !== me?.id) pen.label(nameOf(id), above, 0.4, playerColour(id));
+    if (id !== me?.id) pen.label(nameOf(id), above, pen.nameSize, playerColour(id));
   }
 }

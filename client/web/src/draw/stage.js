@@ -17,6 +17,7 @@ import { drawBursts, drawTelegraphs, hazardThreats } from './telegraphs.js';
 
 /** How far a body's picture can reach from its centre, in units. */
 const OVERHANG = 4;
+const [NAME_UNITS, SMALLEST_NAME_PIXELS] = [0.4, 9];
 
 export class Stage {
   bestiary = new Bestiary();
@@ -40,6 +41,7 @@ export class Stage {
     camera.follow(scene.focus.pos, scene.rulebook.view_radius, elapsedMs);
     camera.aim(pen.ctx, this.#lessMotion.matches ? ZERO : effects.shake);
     const { bounds } = camera;
+    pen.nameSize = Math.max(NAME_UNITS, SMALLEST_NAME_PIXELS * camera.pixel);
 
     this.#ground.draw(pen, camera, scene.map);
     drawFlood(pen, scene, bounds);
@@ -48,6 +50,7 @@ export class Stage {
     drawDoors(pen, scene);
     drawNodes(pen, scene);
     drawObjects(pen, scene, bounds);
+    labelObjects(pen, scene, bounds);
     drawBursts(pen, scene);
     drawTelegraphs(pen, [...hazardThreats(scene), ...scene.enemies.flatMap((enemy) => bestiary.threatOf(enemy, scene) ?? [])]);
     drawRings(pen, scene);
@@ -60,7 +63,6 @@ export class Stage {
     for (const player of players) drawPlayer(pen, player, scene, effects);
     drawMissiles(pen, scene, bestiary);
 
-    labelObjects(pen, scene, bounds);
     drawHealth(pen, enemies, scene);
     labelPlayers(pen, scene);
     effects.draw(pen);
