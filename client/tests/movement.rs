@@ -37,7 +37,7 @@ fn welcome() -> Value {
         json!({ "Box": { "range": 1.5, "half_width": 0.75 } }),
         json!({ "Sweep": { "inner": 0.8, "range": 2.0, "from_deg": -90.0, "to_deg": 45.0 } }),
     ]
-    .map(|shape| json!({ "name": "blade", "shape": shape }));
+    .map(|shape| json!({ "name": "blade", "shape": shape, "swing": null }));
     json!({
         "you": [0, placement(0, false, None)],
         "names": [],

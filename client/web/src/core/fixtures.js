@@ -5,7 +5,7 @@ import { demand } from '../wire/codec.js';
 /** @import { Change, GameObject, Holder, Value } from '../wire/messages.js' */
 
 const MAX_OBJECTS = 1024;
-const MAX_PROPERTIES = 4096;
+const MAX_PROPERTIES = 8192;
 
 export class Fixtures {
   /** By id. @type {Map<number, GameObject & { id: number }>} */

@@ -68,6 +68,10 @@ test('on a phone no part of the HUD covers another', async () => {
   const host = await lab.run('host', '--bind', '127.0.0.1:0', '--guest-link', '--bots', '3');
   const page = await lab.guest(host, { name: 'A name that is as long as can be' }, null, { hasTouch: true, isMobile: true });
   await until(page, ({ party }) => party.length === 4);
+  const { x, y } = (await until(page, ({ me }) => me)).pos;
+  host.command(`order add_object kind=lever label="Pull the rusty lever that opens the crypt" land=home pos=[${x},${y}] usable=true`);
+  host.command('order set key=objective value="Clear the guards in the barrow, and then enter the hall"');
+  await page.locator('#objective', { hasText: 'guards' }).waitFor();
   await page.evaluate(() => document.getElementById('feed').append(Object.assign(document.createElement('li'), { textContent: 'The tide takes Marsh in 0:30' })));
   for (const [width, height] of [[390, 720], [844, 390], [320, 640], [768, 1024]]) {
     await page.setViewportSize({ width, height });

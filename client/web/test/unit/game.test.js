@@ -51,6 +51,12 @@ test('objects and the objective come with the welcome, change and go', () => {
   assert.throws(() => joined({ changes: [added(1, 9, { land: 1 })] }), WireError);
 });
 
+test('a session can be as full of properties as a host allows, and no fuller', () => {
+  const properties = (count) => Array.from({ length: count }, (_, key) => ({ ...objective(text('')), key: `${key}` }));
+  joined({ changes: properties(4096 + 128 * 32) });
+  assert.throws(() => joined({ changes: properties(4096 + 128 * 32 + 1) }), WireError);
+});
+
 test('only a tell with something to say is told, once', () => {
   const client = joined();
   for (const [name, value] of [['tell', text('Hi')], ['skin', text('red')], ['tell', null], ['tell', { type: 'Number', value: 0 }]]) {
