@@ -1,6 +1,6 @@
 //! Sending what the rules may forbid, to see that the host judges it.
 
-use tidehost_protocol::{Action, PlayerId, Target, Vec2};
+use tidehost_protocol::{Action, ObjectId, PlayerId, Target, Vec2};
 
 use crate::{Client, Swing};
 
@@ -38,6 +38,11 @@ impl Unchecked<'_> {
     /// Asks to revive `ally`.
     pub fn revive(self, ally: PlayerId) {
         self.0.send_action(Action::Revive(ally));
+    }
+
+    /// Asks to use `object`.
+    pub fn interact(self, object: ObjectId) {
+        self.0.send_action(Action::Interact(object));
     }
 
     /// Jumps to `pos`, earned or not.

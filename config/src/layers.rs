@@ -67,11 +67,16 @@ impl Layers {
     }
 
     pub(crate) fn scenario(overrides: Table, origin: &Path) -> Self {
-        let mut layers = Self::of_builtin_files(&["tuning.toml", "tactics.toml", "scenario.toml"]);
+        let builtin = Self::of_builtin_files(&["tuning.toml", "tactics.toml", "scenario.toml"]);
+        builtin.under_scenario(overrides, origin)
+    }
+
+    /// Puts a scenario's `[config]` table on top.
+    pub(crate) fn under_scenario(mut self, overrides: Table, origin: &Path) -> Self {
         let layer = Layer { prefix: "config.", ..Layer::new(origin.display(), overrides) };
-        layers.add(layer, origin, file::read);
-        layers.drop_builtin_game_if_asked();
-        layers
+        self.add(layer, origin, file::read);
+        self.drop_builtin_game_if_asked();
+        self
     }
 
     /// A file with nothing under it.

@@ -56,7 +56,7 @@ pub use rules::{
     NodeSite, Reinforcements, Rules, Senses, SessionRules, StaggerRules, Weapon,
 };
 pub use snapshot::RULE_CODE;
-pub use stage::Stage;
+pub use stage::{Stage, Staging};
 pub use terrain::{DoorSet, Terrain};
 pub use world::{Trigger, World};
 

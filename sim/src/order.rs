@@ -12,7 +12,9 @@ use tidehost_protocol::{
 
 use crate::tactics::{Battlefield, Seed};
 use crate::world::{State, TickContext};
-use crate::{EnemyKind, Gear, Hazard, Land, Layout, Property, Rules, World, doors, hazard};
+use crate::{
+    EnemyKind, Gear, Hazard, Land, Layout, Property, Rules, Staging, World, doors, hazard,
+};
 
 /// A change that the host makes between two ticks. The orders and the [`Input`](crate::Input)s of
 /// each tick are all that a replay needs.
@@ -56,6 +58,8 @@ pub enum Order<R = Arc<Rules>> {
     Door { land: LandId, door: DoorId, is_shut: bool },
     /// Replaces the map of a land that [is away](World::is_away).
     SetMap { land: LandId, layout: Box<Layout> },
+    /// Sets the scene of a scenario, a benchmark or a test.
+    Stage(Staging),
 }
 
 /// What an order has made.
@@ -81,6 +85,7 @@ impl World {
                 self.move_tide(land, |tide| tide.period_ticks - tide.window_ticks);
             }
             Order::Retune(ref rules) => self.retune(rules.borrow().clone()),
+            Order::Stage(staging) => return self.apply_staging(staging),
             Order::Seed(seed) => self.state.encounters.seed = seed,
             Order::Spawn { kind, land, pos } => {
                 let id =

@@ -29,7 +29,7 @@ use tidehost_tools::link::Link;
 
 pub use auditor::{Auditor, Verdict};
 pub use player::Player;
-pub use rig::Rig;
+pub use rig::{LiveWorld, Rig};
 pub use sight::is_sight_of;
 
 /// No delay and no loss.

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
+use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use tidehost_host::storage::save::Save;
 use tidehost_host::{Host, Setup};
 use tidehost_protocol::{EnemyId, Invite, KindId, LandId, TICK, Tick, TimedEvent, Vec2, View};
 use tidehost_quic::now;
-use tidehost_sim::{Rules, Trigger, World};
+use tidehost_sim::{Rules, Stage, Trigger, World};
 use tidehost_tools::bots::{BotPool, Outcome};
 use tidehost_tools::link::{Link, MemoryNetwork, SimulatedLink};
 use tokio::sync::oneshot;
@@ -100,7 +101,7 @@ impl Rig {
     /// Reads or changes the world just before the next tick, and returns after that tick.
     pub async fn with_world<T: Send + 'static>(
         &self,
-        edit: impl FnOnce(&mut World) -> T + Send + 'static,
+        edit: impl FnOnce(&mut LiveWorld) -> T + Send + 'static,
     ) -> T {
         let (sender, result) = oneshot::channel();
         self.hooks.shared().edits.push(Box::new(|world| drop(sender.send(edit(world)))));
@@ -147,7 +148,25 @@ impl Rig {
 /// Far more than a frame can be under way.
 const KEPT_VIEWS: usize = 300;
 
-type WorldEdit = Box<dyn FnOnce(&mut World) + Send>;
+type WorldEdit = Box<dyn FnOnce(&mut LiveWorld) + Send>;
+
+/// The world of a running session, which changes only by the session's orders.
+pub struct LiveWorld<'a>(pub &'a mut Session);
+
+impl LiveWorld<'_> {
+    /// Gives the orders that set a scene.
+    pub fn stage(&mut self) -> Stage<'_> {
+        self.0.stage()
+    }
+}
+
+impl Deref for LiveWorld<'_> {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        self.0.world()
+    }
+}
 
 #[derive(Default)]
 struct Shared {
@@ -170,8 +189,8 @@ impl RigHooks {
 }
 
 impl SessionHooks for RigHooks {
-    fn before_tick(&mut self, world: &mut World) {
-        self.shared().edits.drain(..).for_each(|edit| edit(world));
+    fn before_tick(&mut self, session: &mut Session) {
+        self.shared().edits.drain(..).for_each(|edit| edit(&mut LiveWorld(session)));
     }
 
     fn after_tick(&mut self, world: &World) {

@@ -1,10 +1,10 @@
-//! What can be expected of a player or an enemy, and found.
+//! What can be expected, and found.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use tidehost_protocol::{EnemyPhase, PlayerState, TICK_MS, Tick, Vec2};
+use tidehost_protocol::{EnemyPhase, PlayerState, TICK_MS, Tick, Value as GameValue, Vec2};
 use toml::{Table, Value};
 
 use super::names::Subject;
@@ -32,8 +32,12 @@ pub enum Fact {
     Materials(BTreeMap<String, u32>),
     Present(bool),
     PhaseEnds(Tick),
-    /// Of a fighter in a turn-based encounter: a key, and a value that must be equal.
-    Tactical(&'static str, Value),
+    /// A key, and how many there are.
+    Count(&'static str, RangeInclusive<u32>),
+    /// Only those that are asked about. One with no value is not set.
+    Properties(BTreeMap<String, Option<GameValue>>),
+    /// Any other key, and a value that must be equal.
+    Exact(&'static str, Value),
 }
 
 impl Fact {
@@ -48,14 +52,16 @@ impl Fact {
             Self::Materials(_) => "materials",
             Self::Present(_) => "present",
             Self::PhaseEnds(_) => "phase_ends_ms",
-            Self::Tactical(key, _) => key,
+            Self::Properties(_) => "properties",
+            Self::Count(key, _) | Self::Exact(key, _) => key,
         }
     }
 
     /// Whether `found` is what this expects.
     pub fn is_met_by(&self, found: &Self) -> bool {
         match (self, found) {
-            (Self::Hp(wanted), Self::Hp(found)) => wanted.contains(found.start()),
+            (Self::Hp(wanted), Self::Hp(found))
+            | (Self::Count(_, wanted), Self::Count(_, found)) => wanted.contains(found.start()),
             (Self::Pos(wanted), Self::Pos(found)) => wanted.distance(*found) <= POS_TOLERANCE,
             (Self::Meter(wanted), Self::Meter(found)) => (wanted - found).abs() <= METER_TOLERANCE,
             _ => self == found,
@@ -67,6 +73,16 @@ impl Fact {
         match (range.start(), range.end()) {
             (low, high) if low == high => low.to_string(),
             (low, high) => format!("[{low}, {high}]"),
+        }
+    }
+
+    /// The value of a property or a message, as it would be typed.
+    pub fn typed(value: &GameValue) -> Value {
+        match *value {
+            GameValue::Flag(flag) => flag.into(),
+            GameValue::Number(number) if (number as i64) as f64 == number => (number as i64).into(),
+            GameValue::Number(number) => number.into(),
+            GameValue::Text(ref text) => text.as_str().into(),
         }
     }
 
@@ -93,7 +109,7 @@ impl fmt::Display for Fact {
         write!(f, "{} = ", self.key())?;
         match self {
             Self::State(state) => write!(f, "{state:?}"),
-            Self::Hp(hp) => f.write_str(&Self::show_range(hp)),
+            Self::Hp(range) | Self::Count(_, range) => f.write_str(&Self::show_range(range)),
             Self::Land(land) => write!(f, "{land:?}"),
             Self::Pos(pos) => f.write_str(&Self::show_point(*pos)),
             Self::Meter(meter) => write!(f, "{meter}"),
@@ -103,7 +119,15 @@ impl fmt::Display for Fact {
             }
             Self::Present(present) => write!(f, "{present}"),
             Self::PhaseEnds(tick) => write!(f, "{}", tick * TICK_MS),
-            Self::Tactical(_, value) => write!(f, "{value}"),
+            Self::Properties(all) => {
+                let typed = |(key, value): (&String, &Option<_>)| {
+                    Some((key.clone(), Self::typed(value.as_ref()?)))
+                };
+                write!(f, "{}", Value::from(all.iter().filter_map(typed).collect::<Table>()))?;
+                let unset = Vec::from_iter(all.keys().filter(|key| all[*key].is_none()));
+                if unset.is_empty() { Ok(()) } else { write!(f, ", unset = {unset:?}") }
+            }
+            Self::Exact(_, value) => write!(f, "{value}"),
         }
     }
 }
@@ -121,10 +145,11 @@ pub enum EventKind {
     Staggered,
     Telegraph,
     Refused,
+    Cleared,
 }
 
 impl EventKind {
-    pub(super) const ALL: [Self; 9] = [
+    pub(super) const ALL: [Self; 10] = [
         Self::Hit,
         Self::Downed,
         Self::Died,
@@ -134,6 +159,7 @@ impl EventKind {
         Self::Staggered,
         Self::Telegraph,
         Self::Refused,
+        Self::Cleared,
     ];
 
     /// Its name in a file.
@@ -148,13 +174,18 @@ impl EventKind {
             Self::Staggered => "staggered",
             Self::Telegraph => "telegraph",
             Self::Refused => "refused",
+            Self::Cleared => "cleared",
         }
     }
 
     pub(super) fn suits(self, who: Subject) -> bool {
+        let is_enemy = matches!(who, Subject::Enemy(_) | Subject::Kind(_) | Subject::Camp(_));
         match self {
-            Self::Hit | Self::Died => true,
-            Self::Staggered | Self::Telegraph => matches!(who, Subject::Enemy(_)),
+            Self::Hit | Self::Died => {
+                is_enemy || matches!(who, Subject::Player(_) | Subject::Foe(_))
+            }
+            Self::Staggered | Self::Telegraph => is_enemy,
+            Self::Cleared => matches!(who, Subject::Camp(_)),
             _ => matches!(who, Subject::Player(_)),
         }
     }

@@ -3,6 +3,7 @@
 mod expectation;
 mod fact;
 mod names;
+mod order;
 mod scene;
 mod step;
 mod tactics;
@@ -15,12 +16,14 @@ use toml::{Table, Value};
 
 pub use expectation::{Claim, Expectation};
 pub use fact::{EventKind, Fact};
-pub use names::{EncounterNames, NodeChoice, Subject};
+pub use names::{EncounterNames, NamedEnemy, NodeChoice, Subject};
 use names::{Names, duration};
+pub use order::{Effect, TimedOrder};
 pub use scene::{EnemyPlacing, PlayerPlacing, Scene};
-pub use step::{Order, Step, StepAction};
+pub use step::{BotStyle, Order, Step, StepAction};
 pub use tactics::{Plan, facts_of};
 
+use crate::Config;
 use crate::fault::{Fault, Faults};
 use crate::file;
 use crate::keys::{self, Purpose};
@@ -57,6 +60,10 @@ pub struct Script {
     pub expectations: Vec<Expectation>,
     /// The foes and zones that its steps and expectations point to.
     pub encounter_names: EncounterNames,
+    /// The scene's enemies, those that its orders spawn, and then the first of each kind.
+    pub enemies: Vec<NamedEnemy>,
+    /// The names of the kinds, camps, doors and objects that it speaks of.
+    pub things: Vec<String>,
 }
 
 /// One scripted player.
@@ -73,14 +80,33 @@ pub struct Part {
 impl Scenario {
     /// Reads a file.
     pub fn load(path: &Path) -> Result<Self, Faults> {
-        Self::from_toml(&file::read(path)?, path)
+        Self::load_on(None, path)
+    }
+
+    /// Reads a file whose world is that of `game`, if there is one, and not two open lands.
+    pub fn load_on(game: Option<&Config>, path: &Path) -> Result<Self, Faults> {
+        Self::read(game, &file::read(path)?, path)
     }
 
     /// Reads `text`. Faults name `origin`, and maps are found from its folder.
     pub fn from_toml(text: &str, origin: &Path) -> Result<Self, Faults> {
+        Self::read(None, text, origin)
+    }
+
+    /// Whether a seed changes how it goes, even with no link.
+    pub fn is_seeded(&self) -> bool {
+        let mut steps = self.script.parts.iter().flat_map(|part| &part.steps);
+        self.scene.rules.has_encounters()
+            || steps.any(|step| matches!(step.action, StepAction::Bot(_)))
+    }
+
+    fn read(game: Option<&Config>, text: &str, origin: &Path) -> Result<Self, Faults> {
         let table = file::parse(text, origin)?;
         let overrides = table.get("config").and_then(Value::as_table).cloned();
-        let layers = Layers::scenario(overrides.unwrap_or_default(), origin);
+        let layers = match game {
+            Some(game) => game.layers.clone().under_scenario(overrides.unwrap_or_default(), origin),
+            None => Layers::scenario(overrides.unwrap_or_default(), origin),
+        };
         let validator = Validator::new(&layers);
         let (_, rules) = Section::read_root(&validator, &mut layers.merged(), |root| {
             keys::read(root, Purpose::Scenario)
@@ -105,13 +131,15 @@ impl Scenario {
                 part.join_at(0);
             }
             names.materials = Some(scene.rules.materials.clone());
+            scene.orders = order::read_all(root, &names);
             let expectations = expectation::read_all(root, &names);
             if expectations.is_empty() {
                 root.reject("expect", "a scenario must expect something");
             }
-            let (last_tick, encounter_names) =
-                (last_tick.unwrap_or_default(), names.encounter_names);
-            let script = Script { about, last_tick, parts, expectations, encounter_names };
+            let (last_tick, Names { encounter_names, enemies, things, .. }) =
+                (last_tick.unwrap_or_default(), names);
+            let script =
+                Script { about, last_tick, parts, expectations, encounter_names, enemies, things };
             Self { any_link, scene, script }
         })
     }
@@ -122,7 +150,7 @@ impl Script {
     pub fn load(path: &Path) -> Result<Self, Faults> {
         read(file::parse(&file::read(path)?, path)?, path, Vec::new(), |root| {
             let (about, _) = heading(root);
-            scene::forbid(root, &["config", "enemy"]);
+            scene::forbid(root, &["config", "enemy", "orders"]);
             let last_tick = root.optional("duration_ms", duration());
             let mut names = Names::of(root, last_tick, None);
             names.node_choices = root.tables("node", MAX_SCRIPT_ITEMS, scene::live_node);
@@ -134,7 +162,8 @@ impl Script {
             let steps = parts.iter().flat_map(|part| &part.steps).map(|step| step.at + step.delay);
             let latest = steps.chain(expectations.iter().filter_map(Expectation::at)).max();
             let last_tick = last_tick.unwrap_or(latest.unwrap_or(0) + TAIL_TICKS);
-            Self { about, last_tick, parts, expectations, encounter_names: names.encounter_names }
+            let Names { encounter_names, enemies, things, .. } = names;
+            Self { about, last_tick, parts, expectations, encounter_names, enemies, things }
         })
     }
 }

@@ -5,6 +5,7 @@ use tidehost_protocol::{ArmorId, KindId, LandId, MaterialId, Rect, Tick, Vec2, W
 use tidehost_sim::{Decimal, Gear, NodeSite, Rules};
 
 use super::names::{Names, NodeChoice, materials, name};
+use super::order::TimedOrder;
 use super::step::{self, Order};
 use crate::limits::{MAX_COUNT, MAX_SCRIPT_ITEMS};
 use crate::section::Section;
@@ -21,6 +22,7 @@ pub struct Scene {
     pub players: Vec<PlayerPlacing>,
     pub enemies: Vec<EnemyPlacing>,
     pub nodes: Vec<(LandId, NodeSite)>,
+    pub orders: Vec<TimedOrder>,
     /// Places are not held against lands that are faulty themselves.
     is_ground_sound: bool,
 }
@@ -53,8 +55,8 @@ pub struct EnemyPlacing {
 
 impl Scene {
     pub(super) fn new(rules: Rules, is_ground_sound: bool) -> Self {
-        let (players, enemies, nodes) = Default::default();
-        Self { rules, players, enemies, nodes, is_ground_sound }
+        let (players, enemies, nodes, orders) = Default::default();
+        Self { rules, players, enemies, nodes, orders, is_ground_sound }
     }
 
     pub(super) fn read_player(&mut self, section: &mut Section, names: &Names) {

@@ -76,7 +76,7 @@ pub(super) fn expected_facts(
         ("encounter", &|value| among("phase", &PHASES, value)),
     ];
     keys.map(|(key, parse)| {
-        (key, section.optional(key, parse).map(|value| Fact::Tactical(key, value)))
+        (key, section.optional(key, parse).map(|value| Fact::Exact(key, value)))
     })
 }
 
@@ -103,7 +103,7 @@ pub fn facts_of(row: &FighterRow, board: &Board) -> [Fact; 7] {
         ("round", board.round.into()),
         ("encounter", phase.into()),
     ]
-    .map(|(key, value)| Fact::Tactical(key, value))
+    .map(|(key, value)| Fact::Exact(key, value))
 }
 
 /// In a board's order, however they were typed.

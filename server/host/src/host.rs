@@ -135,7 +135,7 @@ impl Host {
         );
         let (net, net_task) = event_loop.start(request_sender, outputs);
         let online = Arc::new(Online::new(keys.clone(), invites.clone(), net.clone()));
-        let (console, executor) = Console::new(CommandExecutor {
+        let executor = CommandExecutor {
             sim_tasks: sim_tasks.clone(),
             net: net.clone(),
             online: online.clone(),
@@ -149,7 +149,8 @@ impl Host {
             stop: stop.clone(),
             policy: parties,
             housekeeping: Default::default(),
-        });
+        };
+        let (console, executor) = Console::new(executor, sessions.connect_feed());
         let mut tasks = JoinSet::new();
         tasks.spawn(executor);
 

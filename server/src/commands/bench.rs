@@ -1,14 +1,14 @@
 //! `tidehost bench`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::RangedU64ValueParser as Within;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use tidehost_config::Config;
-use tidehost_protocol::LandMap;
 use tidehost_protocol::limits::{MAX_ENEMIES, MAX_PLAYERS, MAX_SESSIONS};
+use tidehost_sim::{Land, Rules};
 use tidehost_tools::bench::{
     Arena, BenchReport, Bots, HostMessage, HostProcess, Phase, Size, Stopwatch,
 };
@@ -46,6 +46,15 @@ pub(super) struct Bench {
     /// Which land of the config, or of the built-in world [default: the first after home]
     #[arg(long, value_name = "NAME")]
     land: Option<String>,
+    /// Play the config's own game: its tuning, its enemies, and its script in every session
+    #[arg(long)]
+    game: bool,
+    /// The kinds that fight, in turn [default: those in the game's camps that attack]
+    #[arg(long, value_name = "KIND", value_delimiter = ',', requires = "game")]
+    kinds: Vec<String>,
+    /// The same game without its script, to see what that costs
+    #[arg(long, requires = "game")]
+    no_script: bool,
     /// Have the host record as `serve` does by default, to a folder that is then removed
     #[arg(long)]
     recording: bool,
@@ -87,8 +96,7 @@ enum Workload {
 impl Bench {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
         let size = self.size()?;
-        let arena = Arena::new(size, self.seed, self.map()?)
-            .ok_or(Failure::input("the land has no open ground for a camp"))?;
+        let config = self.host_config(size)?;
         if let Some(path) = &self.measure.trace {
             std::fs::File::create(path).map_err(|error| {
                 Failure::input(format!("cannot write the trace {}: {error}", path.display()))
@@ -99,7 +107,7 @@ impl Bench {
             tokio::select! {
                 biased;
                 () = stop => Err(Failure::run("stopped before the end")),
-                report = self.fight(size, &arena, output) => report,
+                report = self.fight(size, &config, output) => report,
             }
         })?;
         output.say("summary", &report, &report);
@@ -123,29 +131,63 @@ impl Bench {
         Ok(Size { sessions, clients, enemies: self.enemies.unwrap_or(enemies), enemies_elsewhere })
     }
 
-    fn map(&self) -> Result<Option<LandMap>, Failure> {
-        if self.config.is_none() && self.land.is_none() {
-            return Ok(None);
+    /// The whole config of the host, as TOML.
+    fn host_config(&self, size: Size) -> Result<String, Failure> {
+        let arena = |map| {
+            Arena::new(size, self.seed, map)
+                .ok_or(Failure::input("the land has no open ground for a camp"))
+        };
+        if self.config.is_none() && self.land.is_none() && !self.game {
+            return Ok(arena(None)?.config());
         }
-        let lands = Config::load(self.config.as_deref())?.rules.lands;
-        let names: Vec<_> = lands.iter().map(|land| &land.map.name).collect();
+        let game = Config::load(self.config.as_deref())?;
+        let land = self.land(&game.rules)?;
+        if !self.game {
+            return Ok(arena(Some(land.map.clone()))?.config());
+        }
+        // A game's own land may be too small for the workload, so it is taken only if it is named.
+        let arena = arena(self.land.as_ref().map(|_| land.map.clone()))?;
+        let config = arena.config_of(&game, &self.kinds(&game.rules)?, !self.no_script);
+        Config::from_toml(&config, Path::new("the benchmark's config"))?;
+        Ok(config)
+    }
+
+    fn land<'a>(&self, rules: &'a Rules) -> Result<&'a Land, Failure> {
+        let names: Vec<_> = rules.lands.iter().map(|land| &land.map.name).collect();
         let at = match &self.land {
-            None => 1.min(lands.len() - 1),
+            None => 1.min(names.len() - 1),
             Some(name) => names.iter().position(|&known| known == name).ok_or_else(|| {
                 Failure::input(format!("there is no land {name:?}, only {names:?}"))
             })?,
         };
-        Ok(Some(lands[at].map.clone()))
+        Ok(&rules.lands[at])
+    }
+
+    fn kinds<'a>(&'a self, rules: &'a Rules) -> Result<Vec<&'a str>, Failure> {
+        let names = Vec::from_iter(rules.kinds.iter().map(|kind| kind.name.as_str()));
+        if let Some(unknown) = self.kinds.iter().find(|kind| !names.contains(&kind.as_str())) {
+            return Err(Failure::input(format!("there is no kind {unknown:?}, only {names:?}")));
+        }
+        let is_meant = |land: &&Land| self.land.as_ref().is_none_or(|name| *name == land.map.name);
+        let camps = rules.lands.iter().filter(is_meant).flat_map(|land| &land.camps);
+        let in_camps = camps.flat_map(|camp| &camp.kinds).map(|&kind| rules.kind(kind));
+        let fighters = in_camps.filter(|kind| !kind.attacks.is_empty());
+        let choices = [
+            self.kinds.iter().map(String::as_str).collect(),
+            Vec::from_iter(fighters.map(|kind| kind.name.as_str())),
+        ];
+        let chosen = choices.into_iter().find(|kinds| !kinds.is_empty());
+        chosen.ok_or(Failure::input("no camp has an enemy that attacks; name some with --kinds"))
     }
 
     async fn fight(
         &self,
         size: Size,
-        arena: &Arena,
+        config: &str,
         output: Output,
     ) -> Result<BenchReport, Failure> {
         let MeasureOptions { warm_up, duration, no_proof, ref trace } = self.measure;
-        let mut host = HostProcess::start(&arena.config(), |command| {
+        let mut host = HostProcess::start(config, |command| {
             command.arg(format!("--warm-up={}ms", warm_up.as_millis()));
             command.arg(format!("--duration={}ms", duration.as_millis()));
             command.args((!self.recording).then_some("--no-record"));
@@ -196,7 +238,7 @@ impl Bench {
         while let Some(record) = bots.next().await {
             records.push(record.map_err(lost)?);
         }
-        Ok(BenchReport::new(size, &pool.links, &results, records, bots_cpu_percent))
+        Ok(BenchReport::new(size, self.game, &pool.links, &results, records, bots_cpu_percent))
     }
 }
 

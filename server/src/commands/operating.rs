@@ -72,7 +72,7 @@ impl Ports {
             ("metrics", listener.serve(None, Monitor { metrics: host.metrics().clone(), save }))
         });
         let admin = self.admin.map(|(listener, token, tls)| {
-            ("admin", listener.serve(tls, AdminApi { console: host.console().clone(), token }))
+            ("admin", listener.serve(tls, AdminApi::new(host.console().clone(), token)))
         });
         let describe = |(name, server): (&'static str, Server)| {
             let addr = server.addr();

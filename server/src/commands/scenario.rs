@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
+use tidehost_config::Config;
 use tidehost_tools::scenario::junit::{self, Case, CaseResult, Totals};
 use tidehost_tools::scenario::{self, printable};
 
@@ -18,13 +19,16 @@ pub(super) struct Scenario {
     /// Scenario files, or folders to search for .toml files
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// Run them on this game, with its script [default: two open lands and the built-in tuning]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// Write the results to this file as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// The seed of the simulated link, and of the rolls of a turn-based encounter
+    /// The seed of the simulated link, the script, the bots and the rolls of an encounter
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// On a link or with an encounter, run each file with this many seeds, from --seed up
+    /// Where the seed matters, run each file with this many seeds, from --seed up
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     seeds: u32,
     #[command(flatten)]
@@ -33,10 +37,16 @@ pub(super) struct Scenario {
 
 impl Scenario {
     pub(super) fn run(self, output: Output) -> Result<(), Failure> {
+        let no_variables = std::iter::empty::<(String, String)>;
+        let game = self.config.as_deref().map(|path| Config::load_with(Some(path), no_variables()));
+        let game = game.transpose()?;
         let mut files = Vec::new();
         for path in &self.paths {
             find_files(path, &mut files).map_err(|error| cannot("read", path, error))?;
         }
+        // A game's folder can hold its config beside its scenarios.
+        let config = self.config.as_deref().and_then(|path| path.canonicalize().ok());
+        files.retain(|file| config.is_none() || file.canonicalize().ok() != config);
         // Opened first, so that a bad path is told before a long run.
         let report = self.junit.as_deref().map(|path| match create(path) {
             Ok(file) => Ok((file, path)),
@@ -46,7 +56,7 @@ impl Scenario {
 
         let mut cases = Vec::new();
         for file in &files {
-            self.run_file(file, |case| {
+            self.run_file(file, game.as_ref(), |case| {
                 show(&case, output);
                 cases.push(case);
             })?;
@@ -58,8 +68,13 @@ impl Scenario {
         print_summary(&cases, output)
     }
 
-    fn run_file(&self, path: &Path, mut record: impl FnMut(Case)) -> io::Result<()> {
-        let (links, loaded) = (self.link.links(), scenario::Scenario::load(path));
+    fn run_file(
+        &self,
+        path: &Path,
+        game: Option<&Config>,
+        mut record: impl FnMut(Case),
+    ) -> io::Result<()> {
+        let (links, loaded) = (self.link.links(), scenario::Scenario::load_on(game, path));
         let about = loaded.as_ref().map(|file| file.script.about.clone()).unwrap_or_default();
         let mut began = Instant::now();
         let mut record = |seed, result| {
@@ -78,7 +93,7 @@ impl Scenario {
                 record(None, CaseResult::Skipped { reason: "it does not have any_link = true" });
             }
             Ok(scenario) => {
-                let is_seeded = links.is_some() || scenario.scene.rules.has_encounters();
+                let is_seeded = links.is_some() || scenario.is_seeded();
                 for offset in 0..if is_seeded { self.seeds } else { 1 } {
                     let seed = self.seed.wrapping_add(offset.into());
                     let result = scenario::run(&scenario, links.clone(), seed)?.into();

@@ -58,6 +58,31 @@ fn a_fight_that_is_not_a_real_one_fails() {
 }
 
 #[test]
+fn a_games_own_enemies_are_fought_beside_its_other_lands() {
+    let folder = tempfile::tempdir().unwrap();
+    let [config, trace] = ["game.toml", "fight.jsonl"].map(|name| folder.path().join(name));
+    let game = r#"
+        enemies."mud crab" = { hp = 60, radius = 0.5, speed = 3, attack = { damage = 7, telegraph_ms = 870 } }
+        lands.home = { size = [9, 9], spawn = [2, 2], camps = [{ pos = [5, 5], kinds = ["dummy"] }] }
+        lands.fen = { size = [9, 9], spawn = [2, 2], camps = [{ pos = [5, 5], kinds = ["mud crab"] }] }
+    "#;
+    std::fs::write(&config, game).unwrap();
+    let [config, trace] = [&config, &trace].map(|path| path.to_str().unwrap());
+    let args = "party --game --enemies 9 --warm-up 0s --duration 3s --config";
+    let (_, said, errors) = bench(args, &[config, "--trace", trace]);
+    let summary = said.last().expect(&errors);
+    assert!(
+        summary["proof"]["views_checked"] != 0 && summary["proof"]["views_wrong"] == 0,
+        "{summary}"
+    );
+    let steps = lines(&std::fs::read_to_string(trace).unwrap());
+    let events = steps[1..].iter().flat_map(|step| step["events"].as_array().unwrap());
+    let warnings =
+        Vec::from_iter(events.filter_map(|event| event["Telegraph"]["warning_ticks"].as_u64()));
+    assert!(!warnings.is_empty() && warnings.iter().all(|&ticks| ticks == 87), "{warnings:?}");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_under_the_trace_is_named() {
     let (status, _, errors) = bench("party --warm-up 0s --duration 5s --trace /dev/full", &[]);
@@ -70,6 +95,8 @@ fn bad_usage_names_its_cause() {
         ("party --duration 10ms", "from 1s to 10m"),
         ("party --clients 0", "--clients"),
         ("fleet --sessions 4000", "is over 4096 clients"),
+        ("party --game --kinds rusher,moose", "no kind \"moose\""),
+        ("party --no-script", "--game"),
         ("party --land moon", "no land \"moon\""),
         ("party --trace no/such/folder/t.jsonl", "cannot write the trace"),
     ] {

@@ -6,6 +6,7 @@ mod browser;
 mod certificates;
 mod doctor;
 mod embedded;
+mod events;
 mod guests;
 mod host;
 mod mock_sidecar;

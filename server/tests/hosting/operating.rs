@@ -7,8 +7,7 @@ use tidehost_host::Host;
 use tidehost_host::auth::Keys;
 use tidehost_host::services::Monitor;
 use tidehost_host::services::http::Listener;
-use tidehost_host::session::SessionHooks;
-use tidehost_sim::World;
+use tidehost_host::session::{Session, SessionHooks};
 
 use crate::backend::{Backend, TOKEN, eventually, serve_command};
 use crate::process::{Process, run, tidehost};
@@ -18,7 +17,7 @@ use crate::support::{block_on, get, session, start, text};
 struct Brake(Arc<Mutex<()>>);
 
 impl SessionHooks for Brake {
-    fn before_tick(&mut self, _: &mut World) {
+    fn before_tick(&mut self, _: &mut Session) {
         drop(self.0.lock());
     }
 }

@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use tidehost_client::Client;
 use tidehost_host::net::limits::{CLOSE_TIMEOUT, HELLO_TIMEOUT, MAX_PENDING_HANDSHAKES};
-use tidehost_host::session::SessionHooks;
+use tidehost_host::session::{Session, SessionHooks};
 use tidehost_protocol::limits::MAX_DATAGRAM_BYTES;
 use tidehost_protocol::{CloseReason, Hello, Invite, JoinSecret, KindId, LandId, Message, Vec2};
 use tidehost_quic::now;
-use tidehost_sim::World;
 use tokio::time::{Instant, sleep};
 
 use crate::browser::Browser;
@@ -88,11 +87,12 @@ async fn silent_browsers_give_way_to_a_friend() {
 struct Crowd;
 
 impl SessionHooks for Crowd {
-    fn before_tick(&mut self, world: &mut World) {
-        if !world.view().players.is_empty() && world.view().enemies.is_empty() {
+    fn before_tick(&mut self, session: &mut Session) {
+        let view = session.world().view();
+        if !view.players.is_empty() && view.enemies.is_empty() {
             for n in 0..1800 {
                 let pos = Vec2::new(f64::from(n % 30) + 0.5, f64::from(n / 30) / 2.0 + 0.25);
-                world.stage().add_enemy(KindId(0), LandId::HOME, pos);
+                session.stage().add_enemy(KindId(0), LandId::HOME, pos);
             }
         }
     }

@@ -52,6 +52,15 @@ pub(super) struct Camps {
     cleared: Vec<(LandId, usize)>,
 }
 
+impl World {
+    /// The camp that a living enemy belongs to.
+    pub fn camp_of(&self, enemy: EnemyId) -> Option<&Camp> {
+        let enemies = &self.state.enemies;
+        let state = &enemies.shared.camps.states[enemies.get(enemy)?.camp_slot?.camp as usize];
+        self.rules.land(state.land).camps.get(state.camp)
+    }
+}
+
 impl Camp {
     pub(crate) fn heads(&self, party_size: usize) -> usize {
         self.kinds.len() + self.extra_per_player.len() * party_size.saturating_sub(1)

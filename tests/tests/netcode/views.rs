@@ -1,14 +1,13 @@
 //! What a client decodes is what the host had, whatever the link does.
 
 use tidehost_protocol::{EnemyId, Event, KindId, LandId, Tick, TimedEvent, Vec2};
-use tidehost_sim::World;
-use tidehost_tests::{BAD, PERFECT, Player, Rig, arena, ms, pass};
+use tidehost_tests::{BAD, LiveWorld, PERFECT, Player, Rig, arena, ms, pass};
 use tidehost_tools::link::Link;
 
 const HOSTILE: Link = Link { jitter: ms(40), duplication: 0.1, mtu: Some(1200), ..BAD };
 const ENEMIES: u32 = 1024;
 
-fn horde(world: &mut World) -> Tick {
+fn horde(world: &mut LiveWorld) -> Tick {
     let rusher = world.rules().rulebook().kinds.iter().position(|kind| kind.name == "rusher");
     for number in 0..ENEMIES {
         let pos = Vec2::new(f64::from(2 + number % 32 * 3), f64::from(2 + number / 32 * 3));
@@ -18,7 +17,7 @@ fn horde(world: &mut World) -> Tick {
 }
 
 /// Sends each enemy somewhere new, so that no frame is small.
-fn scatter(world: &mut World) {
+fn scatter(world: &mut LiveWorld) {
     let tick = world.next_tick() as f64;
     let enemies: Vec<EnemyId> = world.view().enemies.iter().map(|enemy| enemy.id).collect();
     for (number, &enemy) in (0..).zip(&enemies) {

@@ -3,6 +3,7 @@
 mod acceptance;
 mod damage;
 mod files;
+mod games;
 mod inputs;
 mod runner;
 mod table;

@@ -21,6 +21,7 @@ mod trade;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::admin::limits::CONSOLE_QUEUE_DEPTH;
+use crate::session::Feed;
 
 pub use command::{Amount, Command, NotACommand, Where, Who, Within};
 pub(crate) use executor::CommandExecutor;
@@ -38,26 +39,29 @@ type Call = (Command, oneshot::Sender<Result<Reply, Refusal>>);
 
 /// A handle on a host's console, for any thread. Commands run one at a time, each as a whole.
 #[derive(Clone)]
-pub struct Console(mpsc::Sender<Call>);
+pub struct Console {
+    calls: mpsc::Sender<Call>,
+    pub(crate) feed: Feed,
+}
 
 impl Console {
     /// The handle, and the task that has to run for it to answer.
-    pub(crate) fn new(executor: CommandExecutor) -> (Self, impl Future<Output = ()>) {
+    pub(crate) fn new(executor: CommandExecutor, feed: Feed) -> (Self, impl Future<Output = ()>) {
         let (sender, calls) = mpsc::channel(CONSOLE_QUEUE_DEPTH);
-        (Self(sender), executor.serve(calls))
+        (Self { calls: sender, feed }, executor.serve(calls))
     }
 
     /// Carries out a command, which takes a tick or a few. What it changes is then on disk.
     pub async fn run(&self, command: Command) -> Result<Reply, Refusal> {
         let (answer, outcome) = oneshot::channel();
-        self.0.send((command, answer)).await.map_err(stopped)?;
+        self.calls.send((command, answer)).await.map_err(stopped)?;
         outcome.await.map_err(stopped)?
     }
 
     /// The same, from a thread that is not part of a Tokio runtime.
     pub fn run_blocking(&self, command: Command) -> Result<Reply, Refusal> {
         let (answer, outcome) = oneshot::channel();
-        self.0.blocking_send((command, answer)).map_err(stopped)?;
+        self.calls.blocking_send((command, answer)).map_err(stopped)?;
         outcome.blocking_recv().map_err(stopped)?
     }
 }

@@ -232,7 +232,8 @@ impl Clients {
                 let is_taken = message.is_some() && may_speak && client.pace.spend(1, now).is_ok();
                 match message {
                     Some(ClientMessage::Relay(payload)) if is_taken => {
-                        replicator.relay(id, payload)
+                        request(Request::Relayed { connection: id, payload: payload.clone() });
+                        replicator.relay(id, payload);
                     }
                     Some(ClientMessage::Tactics(ask)) if is_taken => {
                         request(Request::Tactics { connection: id, ask });

@@ -1,7 +1,9 @@
 //! The console over HTTP, for a game's backend: `POST /v1/console` with a [`Command`] as JSON.
+//! `GET /v1/events` streams what happens.
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Mutex;
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::header::{AUTHORIZATION, CACHE_CONTROL, HeaderValue, WWW_AUTHENTICATE};
@@ -10,12 +12,17 @@ use serde_json::json;
 
 use crate::admin::limits::MAX_COMMAND_BYTES;
 use crate::admin::{Command, Console, Reason, Refusal, local};
+use crate::pending::PendingConnections;
 use crate::secrets::is_same;
-use crate::services::http::{Method, Request, Response, Routes, StatusCode, response};
-use crate::services::limits::{MAX_TOKEN_BYTES, MIN_TOKEN_BYTES};
+use crate::services::event_stream::Subscription;
+use crate::services::http::{
+    Body, Method, Request, Response, Routes, StatusCode, Stream, response,
+};
+use crate::services::limits::{MAX_EVENT_STREAMS, MAX_TOKEN_BYTES, MIN_TOKEN_BYTES};
 use crate::storage::data_dir;
 
 const PATH: &str = "/v1/console";
+const EVENTS_PATH: &str = "/v1/events";
 
 /// What a caller has to show. It cannot be printed.
 pub struct Token(String);
@@ -56,10 +63,28 @@ impl Token {
 
 /// The routes of `--admin`.
 pub struct AdminApi {
-    /// The host's.
-    pub console: Console,
-    /// What callers must show.
-    pub token: Token,
+    console: Console,
+    token: Token,
+    readers: Mutex<PendingConnections>,
+}
+
+impl AdminApi {
+    /// The host's `console`, for callers who show `token`.
+    pub fn new(console: Console, token: Token) -> Self {
+        Self {
+            console,
+            token,
+            readers: PendingConnections::with_room_for(MAX_EVENT_STREAMS).into(),
+        }
+    }
+
+    fn stream_events(&self, query: &str) -> Result<Response, Refusal> {
+        let readers = &mut self.readers.lock().expect("nothing panics while it holds the readers");
+        let chunks = Subscription::from_query(query)?.follow(self.console.feed.clone(), readers);
+        let mut answer = response(StatusCode::OK, "application/x-ndjson", "");
+        answer.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        Ok(answer.map(|_| Body::Right(Stream(chunks))))
+    }
 }
 
 impl Routes for AdminApi {
@@ -71,17 +96,21 @@ impl Routes for AdminApi {
             answer.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
             return answer;
         }
-        let outcome = async { self.console.run(read_command(request).await?).await };
-        match outcome.await {
-            Ok(reply) => answer(StatusCode::OK, &reply),
-            Err(refusal) => answer(status(refusal.reason), &refusal),
-        }
+        let outcome = async {
+            if request.method() == Method::GET && request.uri().path() == EVENTS_PATH {
+                return self.stream_events(request.uri().query().unwrap_or_default());
+            }
+            Ok(answer(StatusCode::OK, &self.console.run(read_command(request).await?).await?))
+        };
+        outcome.await.unwrap_or_else(|refusal| answer(status(refusal.reason), &refusal))
     }
 }
 
 async fn read_command(request: Request) -> Result<Command, Refusal> {
     if request.method() != Method::POST || request.uri().path() != PATH {
-        return Err(Reason::Invalid.because(format!("POST a command to {PATH}")));
+        return Err(
+            Reason::Invalid.because(format!("POST a command to {PATH}, or GET {EVENTS_PATH}"))
+        );
     }
     let body = Limited::new(request.into_body(), MAX_COMMAND_BYTES).collect().await;
     let body = body.map_err(|error| match error.is::<LengthLimitError>() {

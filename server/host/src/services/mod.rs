@@ -5,6 +5,7 @@
 pub mod adapters;
 mod admin_api;
 pub mod agones;
+mod event_stream;
 pub mod http;
 pub mod limits;
 mod metrics;

@@ -7,7 +7,7 @@ use tidehost_protocol::{Control, GameMessage, Holder, PlayerId, TICK_MS, TICKS_P
 use tidehost_sim::{Outcome, Property};
 
 use super::limits::{GAME_MESSAGE_BURST, GAME_MESSAGES_PER_S, MAP_ITEMS_PER_S, MAP_OVERHEAD_ITEMS};
-use super::{Notice, Session};
+use super::{Happening, Notice, Session};
 use crate::storage::Order;
 use crate::storage::save::{Properties, Record};
 
@@ -116,6 +116,7 @@ impl Session {
         }
         *paid += cost;
         self.recorder.iter_mut().for_each(|recorder| recorder.note_message(player, &message));
+        self.publish(|| Some(Happening::sent(player, &message)));
         let seat = self.roster.seats().find(|(_, seat)| player.is_some() && seat.player == player);
         if seat.is_some() || (player.is_none() && self.roster.has_seats()) {
             let connection = seat.map(|(connection, _)| connection);

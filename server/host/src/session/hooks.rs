@@ -2,7 +2,7 @@
 
 use tidehost_sim::World;
 
-use super::Request;
+use super::{Request, Session};
 use crate::storage::Order;
 
 /// Sets a scene and watches it, from inside the process. Nothing on the network can reach one.
@@ -11,8 +11,8 @@ pub trait SessionHooks: Send {
     fn on_request(&mut self, _request: &Request) {}
     /// Called as each order is taken.
     fn on_order(&mut self, _order: &Order) {}
-    /// Called before each tick.
-    fn before_tick(&mut self, _world: &mut World) {}
+    /// Called before each tick. The hooks do not hear of the orders that they give here.
+    fn before_tick(&mut self, _session: &mut Session) {}
     /// Called after each tick.
     fn after_tick(&mut self, _world: &World) {}
 }

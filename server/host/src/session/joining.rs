@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tidehost_protocol::{CloseReason, Name, Placement, PlayerId, Welcome};
 use tidehost_sim::Input;
 
-use super::{ConnectionId, Join, JoinMode, Notice, Session};
+use super::{ConnectionId, Happening, Join, JoinMode, Notice, Session};
 use crate::auth::Role;
 use crate::storage::save::{PlayerKey, Record};
 
@@ -59,6 +59,15 @@ impl Session {
         }
         self.inputs.extend(admission.forgets.map(|player| (player, Input::Forget)));
         self.inputs.push((admission.player, Input::Join));
+        self.publish(|| {
+            let account = self.ledger.records().get(&key).and_then(|it| it.account.clone());
+            Some(Happening::Joined {
+                player_id: admission.player,
+                id: key,
+                name: name.clone(),
+                account,
+            })
+        });
         // This brings the player's record up to date, and into the world.
         if let Some(record) = self.ledger.records().get(&key) {
             self.set_record(key, Record { name: name.clone(), ..record.clone() });

@@ -22,3 +22,8 @@ pub const GAME_MESSAGE_BURST: u64 = 40;
 pub const MAP_ITEMS_PER_S: u64 = 576;
 /// What each new map counts besides its items.
 pub const MAP_OVERHEAD_ITEMS: u64 = 64;
+/// Events that a host keeps for the readers of `/v1/events`. One that falls further behind is told
+/// how many it missed.
+pub const FEED_DEPTH: usize = 16_384;
+/// How long after the last read of `/v1/events` a host goes on keeping events.
+pub const FEED_LINGER: std::time::Duration = std::time::Duration::from_secs(60);

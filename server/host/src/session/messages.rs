@@ -26,6 +26,8 @@ pub enum Request {
     Tactics { connection: ConnectionId, ask: Ask },
     /// A message for the game's script.
     Message { connection: ConnectionId, message: GameMessage },
+    /// A copy of what the network loop relays, for a backend that follows along.
+    Relayed { connection: ConnectionId, payload: Vec<u8> },
     /// The connection ended.
     Leave { connection: ConnectionId },
     /// The network loop panicked in this session's work, so the session is to end.

@@ -1,6 +1,8 @@
 //! A session as the sim thread holds it: a world, who is in it, and what they have to be told.
 
+mod feed;
 mod give;
+mod happening;
 mod hooks;
 mod joining;
 mod ledger;
@@ -19,8 +21,11 @@ use std::sync::Arc;
 use tidehost_protocol::{CloseReason, Event, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent};
 use tidehost_sim::{Input, Rules, World};
 
+use feed::Publisher;
+pub(crate) use feed::{Cursor, Entry, Feed, Missed};
 use give::MessageDebts;
 pub use give::OrderError;
+pub(crate) use happening::Happening;
 pub use hooks::SessionHooks;
 use joining::Arrival;
 use ledger::Ledger;
@@ -47,6 +52,7 @@ pub struct Session {
     kicked_until: BTreeMap<PlayerKey, Tick>,
     hooks: Option<Box<dyn SessionHooks>>,
     recorder: Option<SessionRecorder>,
+    publisher: Option<Publisher>,
     /// For the next tick.
     inputs: Vec<(PlayerId, Input)>,
     /// Since the last report.
@@ -83,6 +89,7 @@ impl Session {
             kicked_until,
             hooks,
             recorder: None,
+            publisher: None,
             inputs,
             events,
             notices,
@@ -93,7 +100,7 @@ impl Session {
         .secretly_seeded()
     }
 
-    /// Hands the session to a director.
+    /// Has `hooks` set its scene and watch it.
     pub fn with_hooks(self, hooks: impl SessionHooks + 'static) -> Self {
         Self { hooks: Some(Box::new(hooks)), ..self }
     }
@@ -122,7 +129,15 @@ impl Session {
     /// Takes a request, for the next tick. Only a join can be refused.
     pub fn handle(&mut self, request: Request) -> Result<(), CloseReason> {
         self.hooks.iter_mut().for_each(|hooks| hooks.on_request(&request));
+        if let Request::Message { connection, message } = &request {
+            self.publish(|| Some(Happening::message(self.roster.player_on(*connection)?, message)));
+        }
         match request {
+            Request::Relayed { connection, payload } => {
+                self.publish(|| {
+                    Some(Happening::relay(self.roster.player_on(connection)?, payload))
+                });
+            }
             Request::Join(join) => self.join(join)?,
             Request::Play { connection, packet } => {
                 let Some(player) = self.roster.player_on(connection) else { return Ok(()) };
@@ -150,8 +165,9 @@ impl Session {
 
     /// Runs one tick.
     pub fn step(&mut self) {
-        if let Some(hooks) = &mut self.hooks {
-            hooks.before_tick(&mut self.world);
+        if let Some(mut hooks) = self.hooks.take() {
+            hooks.before_tick(self);
+            self.hooks = Some(hooks);
         }
         self.refresh_rulebook();
         if let Some(recorder) = &mut self.recorder {
@@ -164,6 +180,7 @@ impl Session {
         if let Some(recorder) = &mut self.recorder {
             recorder.after_step(&self.world, &self.rulebook, |player| self.roster.named(player));
         }
+        self.publish_tick();
         self.note_events();
         self.queue_events();
         self.pass_on_dispatches();

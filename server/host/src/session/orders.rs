@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use tidehost_protocol::{CloseReason, Holder, MaterialId, Name, PlayerId, Rulebook};
-use tidehost_sim::Outcome;
+use tidehost_sim::{Outcome, Stage};
 
 use super::ledger::{self, Ledger};
-use super::{ConnectionId, Notice, Session};
+use super::{ConnectionId, Happening, Notice, Session};
 use crate::session::limits::KICK_TICKS;
 use crate::storage::save::{PlayerKey, Properties, Record, Save};
 use crate::storage::{Order, Tuning};
@@ -17,6 +17,9 @@ impl Session {
         self.hooks.iter_mut().for_each(|hooks| hooks.on_order(&order));
         if let Some(recorder) = &mut self.recorder {
             recorder.note_order(&order);
+        }
+        if let Order::Set { holder, key, property } = &order {
+            self.publish(|| Some(Happening::property(*holder, key, property.as_ref())));
         }
         let outcome = self.world.apply(&order);
         match order {
@@ -29,6 +32,11 @@ impl Session {
             _ => {}
         }
         outcome
+    }
+
+    /// Gives the orders that set a scene.
+    pub fn stage(&mut self) -> Stage<'_> {
+        Stage::new(|staging| self.order(Order::Stage(staging)))
     }
 
     /// It is made once a tick at most, however many orders there were.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use imbl::OrdMap;
 use tidehost_protocol::CloseReason;
 
-use super::{ConnectionId, Join, JoinMode, Request, Session};
+use super::{ConnectionId, Feed, Happening, Join, JoinMode, Publisher, Request, Session};
 use crate::metrics::Population;
 use crate::panic::catch_panic;
 use crate::storage::save::{Parcel, PlayerKey, Save, Tag};
@@ -35,6 +35,7 @@ pub(crate) struct Sessions {
     pub parcels: Vec<Parcel>,
     pub disconnects: Disconnects,
     save: Save,
+    feed: Feed,
     /// The one that a task is changing.
     being_changed: Option<usize>,
 }
@@ -50,8 +51,19 @@ impl Sessions {
             parcels: Vec::new(),
             disconnects: Disconnects::default(),
             save,
+            feed: Feed::default(),
             being_changed: None,
         }
+    }
+
+    /// The feed, to which those that are open publish from now on, as later ones will.
+    pub(crate) fn connect_feed(&mut self) -> Feed {
+        let parties = self.parties();
+        for (&number, session) in &mut self.open {
+            let (feed, party) = (self.feed.clone(), parties.get(&number).cloned());
+            session.publisher = Some(Publisher { feed, session: number, party });
+        }
+        self.feed.clone()
     }
 
     /// Does `work` on each session, with its number.
@@ -116,7 +128,10 @@ impl Sessions {
     }
 
     /// Puts a session in, for `party` if it is given.
-    pub(crate) fn insert(&mut self, number: usize, session: Session, party: Option<Tag>) {
+    pub(crate) fn insert(&mut self, number: usize, mut session: Session, party: Option<Tag>) {
+        let feed = self.feed.clone();
+        session.publisher = Some(Publisher { feed, session: number, party: party.clone() });
+        session.publish(|| Some(Happening::Opened));
         self.open.insert(number, session);
         if let Some(party) = party {
             self.save.edit(|contents| drop(contents.parties.insert(number, party)));
@@ -127,6 +142,7 @@ impl Sessions {
     pub(crate) fn end(&mut self, number: usize, reason: CloseReason) -> Option<Session> {
         self.save_changes();
         let session = self.open.remove(&number)?;
+        session.publish(|| Some(Happening::Ended));
         self.disconnects.ended.push((number, reason));
         if self.parties().contains_key(&number) {
             self.save.edit(|contents| contents.end_party(number));

@@ -1,9 +1,13 @@
 //! The land that a benchmark is fought on, and the config that keeps the fight going.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
+use tidehost_config::Config;
 use tidehost_protocol::limits::MAX_HP;
-use tidehost_protocol::{LandMap, Rect, Vec2};
-use tidehost_sim::Terrain;
+use tidehost_protocol::{LandId, LandMap, Rect, Vec2};
+use tidehost_sim::{Land, Rules, Terrain};
+use toml::{Table, Value};
 
 use super::Size;
 
@@ -18,6 +22,14 @@ const SPREAD_SIDE: u32 = 1024;
 pub(super) const ELSEWHERE: f64 = 100.0;
 const KINDS: [&str; 8] =
     ["rusher", "spacer", "rusher", "crawler", "bulwark", "rusher", "shooter", "crawler"];
+
+/// The name of the land that it adds to a world.
+const LAND: &str = "bench";
+
+/// The arena in a world that an [`Arena`]'s config made.
+pub(super) fn land(rules: &Rules) -> (LandId, &Land) {
+    rules.lands_by_id().find(|(_, land)| land.map.name == LAND).expect("the config has the arena")
+}
 
 pub struct Arena {
     map: LandMap,
@@ -71,6 +83,25 @@ impl Arena {
 
     /// The default tuning, but that nobody goes down, no chase ends, and the fallen are replaced.
     pub fn config(&self) -> String {
+        // The bulwark's default is exactly the least speed that counts as moving.
+        let own = "enemies.bulwark.speed = 2.4\nlands.home = { size = [8, 8], spawn = [4, 4] }";
+        self.added_to(own.parse().expect("it is TOML"), &KINDS).to_string()
+    }
+
+    /// The same changes to a `game`, whose `kinds` fight. Its lands stay, since its script may name them.
+    pub fn config_of(&self, game: &Config, kinds: &[&str], has_script: bool) -> String {
+        let mut table: Table = game.to_toml().parse().expect("a config prints as TOML");
+        table.remove("host");
+        if let Some(lands) = table.get_mut("lands").and_then(Value::as_table_mut) {
+            lands.remove(LAND);
+        }
+        if !has_script {
+            merge(&mut table, "game.script = ''".parse().expect("it is TOML"));
+        }
+        self.added_to(table, kinds).to_string()
+    }
+
+    fn added_to(&self, mut base: Table, kinds: &[&str]) -> Table {
         let pair = |v: Vec2| [v.x, v.y];
         let rects = |rects: &[Rect]| -> Vec<_> {
             rects.iter().map(|r| [r.min.x, r.min.y, r.max.x, r.max.y]).collect()
@@ -79,14 +110,11 @@ impl Arena {
         let mut config = format!(
             "host.sessions = {sessions}\nsession.max_players = {clients}\nplayer.max_hp = {MAX_HP}\n"
         );
-        for kind in std::collections::BTreeSet::from(KINDS) {
+        for kind in BTreeSet::from_iter(kinds).into_iter().map(|&kind| Value::from(kind)) {
             config += &format!("enemies.{kind}.sight = 40\nenemies.{kind}.pursuit_ms = 600_000\n");
         }
-        // Its default is exactly the least speed that counts as moving.
-        config += "enemies.bulwark.speed = 2.4\n";
         config += &format!(
-            "[lands.home]\nsize = [8, 8]\nspawn = [4, 4]\n\
-             [lands.arena]\nsize = {:?}\nspawn = {:?}\nwalls = {:?}\nwater = {:?}\n",
+            "[lands.{LAND}]\nsize = {:?}\nspawn = {:?}\nwalls = {:?}\nwater = {:?}\n",
             pair(self.map.size),
             pair(self.camps[0]),
             rects(&self.map.walls),
@@ -96,12 +124,23 @@ impl Arena {
         for (camps, enemies, refill) in [fights, (&self.camps_elsewhere, enemies_elsewhere, "")] {
             for (camp, &pos) in camps.iter().enumerate() {
                 let count = (camp..enemies).step_by(camps.len()).count();
-                let (pos, kinds) = (pair(pos), Vec::from_iter(KINDS.iter().cycle().take(count)));
+                let kinds = Value::from(Vec::from_iter(kinds.iter().copied().cycle().take(count)));
+                let pos = pair(pos);
                 config +=
-                    &format!("[[lands.arena.camps]]\npos = {pos:?}\nkinds = {kinds:?}\n{refill}");
+                    &format!("[[lands.{LAND}.camps]]\npos = {pos:?}\nkinds = {kinds}\n{refill}");
             }
         }
-        config
+        merge(&mut base, config.parse().expect("it is TOML"));
+        base
+    }
+}
+
+fn merge(base: &mut Table, changes: Table) {
+    for (key, change) in changes {
+        match (base.get_mut(&key), change) {
+            (Some(Value::Table(base)), Value::Table(changes)) => merge(base, changes),
+            (_, change) => drop(base.insert(key, change)),
+        }
     }
 }
 
@@ -135,7 +174,6 @@ fn generate(plots: u32, rng: &mut Rng) -> LandMap {
 
 #[cfg(test)]
 mod tests {
-    use tidehost_config::Config;
     use tidehost_protocol::limits::{MAX_ENEMIES, MAX_PLAYERS};
 
     use super::*;

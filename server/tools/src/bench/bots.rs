@@ -116,7 +116,7 @@ async fn play(
 
         let view = client.view();
         if record.view_samples.last().is_none_or(|last| last.tick != view.tick) {
-            let (tick, digest) = (view.tick, proof::digest(view, record.focus));
+            let (tick, digest) = (view.tick, proof::digest(view, client.me().land, record.focus));
             record.view_samples.push(ViewSample { tick, digest, at_us: wall_clock_us() });
             record.activity.iter_mut().for_each(|activity| activity.sample(view, record.focus));
         }

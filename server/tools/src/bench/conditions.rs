@@ -29,6 +29,9 @@ pub(super) struct Fight {
     pub least_swings_per_s: f64,
     /// Of the bot with the fewest.
     pub least_views_per_s: f64,
+    /// Whether it is of a studio's game, whose enemies may stand and whose weapons may be slow.
+    #[serde(skip)]
+    pub is_own_game: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -39,7 +42,7 @@ pub(super) struct Proof {
 }
 
 impl Fight {
-    pub(super) fn of(size: Size, records: &[BotResults]) -> Self {
+    pub(super) fn of(size: Size, is_own_game: bool, records: &[BotResults]) -> Self {
         let total = |count: fn(&EnemyActivity) -> u64| {
             records.iter().filter_map(|r| r.activity.as_ref()).map(count).sum::<u64>() as f64
         };
@@ -57,7 +60,7 @@ impl Fight {
             least_per_s(|record| record.views),
         ]
         .map(|figure| (figure * 100.0).floor() / 100.0);
-        Self { living_share, moving_share, least_swings_per_s, least_views_per_s }
+        Self { living_share, moving_share, least_swings_per_s, least_views_per_s, is_own_game }
     }
 }
 
@@ -88,10 +91,12 @@ pub(super) fn unmet(fight: Fight, proof: Option<Proof>, links: &Links) -> Vec<St
     };
     at_least("the share of enemies alive", fight.living_share, LEAST_LIVING);
     // A narrow link brings views too far apart to send a speed from.
-    if links.iter().all(|link| link.bytes_per_s.is_none()) {
+    if !fight.is_own_game && links.iter().all(|link| link.bytes_per_s.is_none()) {
         at_least("the share of enemies moving", fight.moving_share, LEAST_MOVING);
     }
-    at_least("one bot's swings a second", fight.least_swings_per_s, LEAST_SWINGS_PER_S);
+    if !fight.is_own_game {
+        at_least("one bot's swings a second", fight.least_swings_per_s, LEAST_SWINGS_PER_S);
+    }
     // No host can make up for a link that drops, reorders or holds its frames.
     let is_clean = |link: Link| {
         link == Link { rtt: link.rtt, duplication: link.duplication, ..Link::default() }
@@ -160,6 +165,7 @@ mod tests {
         moving_share: 0.5,
         least_swings_per_s: 1.0,
         least_views_per_s: 30.0,
+        is_own_game: false,
     };
     const PROOF: Proof = Proof { views_checked: 1, views_wrong: 0, max_error_u: 0.02 };
 

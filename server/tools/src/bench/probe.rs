@@ -6,15 +6,14 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use tidehost_host::session::{Session, SessionHooks};
-use tidehost_protocol::{LandId, PlayerId, Span, Tick};
+use tidehost_protocol::{PlayerId, Span, Tick};
 use tidehost_sim::World;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::proof::Truth;
 use super::trace::{Step, Tracer};
-use super::wall_clock_us;
+use super::{arena, wall_clock_us};
 
-const ARENA: LandId = LandId(1);
 /// Reading a thread's CPU time is a system call, so with this many sessions or more each times
 /// only one tick in this many. It is a prime, to keep out of step with frames and thinking.
 const SAMPLING: usize = 7;
@@ -96,10 +95,10 @@ impl Shared {
 }
 
 impl SessionHooks for Probe {
-    fn before_tick(&mut self, world: &mut World) {
-        let tick = world.next_tick();
+    fn before_tick(&mut self, session: &mut Session) {
+        let tick = session.world().next_tick();
         if tick == 0 {
-            place_players(world);
+            place_players(session);
         }
         let Some(window) = self.shared.window.get() else { return };
         if tick == window.start && self.session == 0 {
@@ -152,10 +151,11 @@ fn thread_time() -> Duration {
 
 /// Ids are given in the order of joining, so each player can be dealt to a camp beforehand.
 /// The camps that are refilled are those of the fights.
-fn place_players(world: &mut World) {
-    let rules = world.rules().clone();
-    let camps = rules.land(ARENA).camps.iter().filter(|camp| camp.refill_ticks.is_some()).cycle();
+fn place_players(session: &mut Session) {
+    let rules = session.world().rules().clone();
+    let (arena, land) = arena::land(&rules);
+    let camps = land.camps.iter().filter(|camp| camp.refill_ticks.is_some()).cycle();
     for (id, camp) in (0..rules.session.max_players as u32).map(PlayerId).zip(camps) {
-        world.stage().add_player(id, ARENA, camp.pos, rules.starting_gear);
+        session.stage().add_player(id, arena, camp.pos, rules.starting_gear);
     }
 }

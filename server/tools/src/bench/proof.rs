@@ -3,8 +3,10 @@
 //! Where a client is sent only a part of its land, the digest is of what is near its player.
 
 use serde::{Deserialize, Serialize};
-use tidehost_protocol::{Body, PlayerId, Point, Tick, Vec2, View};
+use tidehost_protocol::{Body, LandId, PlayerId, Point, Tick, Vec2, View};
 use tidehost_sim::World;
+
+use super::arena;
 
 /// Along each axis, in units: more than a screen shows.
 const NEAR: f64 = 32.0;
@@ -30,11 +32,15 @@ impl Truth {
         let worst = players.chain(enemies).fold(0.0, f64::max).sqrt();
         self.max_error_u = self.max_error_u.max(worst);
         let rules = world.rules();
-        let is_spread =
-            rules.lands.iter().flat_map(|land| &land.camps).any(|camp| camp.refill_ticks.is_none());
+        let (arena, land) = arena::land(rules);
+        let is_spread = land.camps.iter().any(|camp| camp.refill_ticks.is_none());
         let players =
-            (0..rules.session.max_players as u32).map(|id| digest(view, Some(PlayerId(id))));
-        self.digests.push(if is_spread { players.collect() } else { vec![digest(view, None)] });
+            (0..rules.session.max_players as u32).map(|id| digest(view, arena, Some(PlayerId(id))));
+        self.digests.push(if is_spread {
+            players.collect()
+        } else {
+            vec![digest(view, arena, None)]
+        });
     }
 
     /// Whether the host's view of `tick` had this digest; none if that tick was not noted.
@@ -51,8 +57,9 @@ impl Truth {
     }
 }
 
-/// Of every body, or of those near `focus`: which it is, where, which way it faces and what it is doing.
-pub(super) fn digest(view: &View, focus: Option<PlayerId>) -> u32 {
+/// Of every body on `land`, or of those near `focus`: which it is, where, which way it faces and
+/// what it is doing.
+pub(super) fn digest(view: &View, land: LandId, focus: Option<PlayerId>) -> u32 {
     fn words<Id, Status>(body: &Body<Id, Status>, id: u32, state: u8) -> [u64; 2] {
         let join = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
         let looks = u32::from(body.facing.0) << 8 | u32::from(state);
@@ -65,15 +72,18 @@ pub(super) fn digest(view: &View, focus: Option<PlayerId>) -> u32 {
     let players = view
         .players
         .iter()
-        .filter(|p| is_near(p.pos))
+        .filter(|p| p.status.land == land && is_near(p.pos))
         .map(|p| words(p, p.id.0, p.status.state as u8));
     let enemies = view
         .enemies
         .iter()
-        .filter(|e| is_near(e.pos))
+        .filter(|e| e.status.land == land && is_near(e.pos))
         .map(|e| words(e, e.id.0, e.status.phase as u8));
-    let bolts =
-        view.bolts.iter().filter(|bolt| is_near(bolt.pos)).map(|bolt| words(bolt, bolt.id.0, 0));
+    let bolts = view
+        .bolts
+        .iter()
+        .filter(|bolt| bolt.status.land == land && is_near(bolt.pos))
+        .map(|bolt| words(bolt, bolt.id.0, 0));
     // SipHash would cost the bots more than decoding does.
     let mix =
         |sum: u64, word: u64| (sum.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -100,7 +110,7 @@ mod tests {
         for change in changes {
             let mut changed = view.clone();
             change(&mut changed);
-            assert_ne!(digest(&changed, None), digest(&view, None));
+            assert_ne!(digest(&changed, LandId::HOME, None), digest(&view, LandId::HOME, None));
         }
     }
 }

@@ -33,12 +33,13 @@ pub struct BenchReport {
 impl BenchReport {
     pub fn new(
         size: Size,
+        is_own_game: bool,
         links: &Links,
         results: &HostResults,
         records: Vec<BotResults>,
         bots_cpu_percent: f64,
     ) -> Self {
-        let (fight, proof) = (Fight::of(size, &records), Proof::of(results, &records));
+        let (fight, proof) = (Fight::of(size, is_own_game, &records), Proof::of(results, &records));
         let ages = records.iter().flat_map(|record| frame_ages_ms(record, &results.tick_ends_us));
         let frame_age_ms = Spread::of(ages);
         let outcomes: Vec<_> = records.into_iter().map(|record| record.outcome).collect();

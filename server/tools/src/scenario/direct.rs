@@ -46,6 +46,8 @@ pub(super) fn run(scenario: &Scenario, seed: u64) -> Verdict {
             }
         }
     }
+    // The hooks learn only now whether the game's script failed on the last tick.
+    host.tick(now + TICK);
     run.verdict()
 }
 
@@ -88,7 +90,7 @@ impl Seat {
         {
             self.held_until = self.held_until.max(step.at + step.delay);
             if let Some(client) = self.local.as_mut().and_then(|local| local.client.as_mut()) {
-                self.player.act(step.action, client);
+                self.player.act(&step, client);
             }
             self.send_input();
             match step.action {

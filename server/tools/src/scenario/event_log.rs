@@ -2,7 +2,8 @@
 
 use tidehost_config::scenario::{Fact, Step, StepAction, Subject};
 use tidehost_protocol::{
-    EnemyId, EpochCause, Event, FinePoint, LandId, PlayerId, Rulebook, TICK_MS, Tick,
+    Change, EnemyId, EpochCause, Event, FinePoint, GameMessage, Holder, LandId, PlayerId, Rulebook,
+    TICK_MS, Tick,
 };
 
 use super::run::Run;
@@ -21,7 +22,7 @@ impl Run {
         self.results().log.push(LogEntry { time, about: vec![about], text });
     }
 
-    pub(super) fn log_step(&self, part: usize, step: Step, is_connected: bool) {
+    pub(super) fn log_step(&self, part: usize, step: &Step, is_connected: bool) {
         let mut text = match step.action {
             StepAction::Strike { aim, node: None } => {
                 format!("strikes along {}", Fact::show_point(aim))
@@ -29,6 +30,10 @@ impl Run {
             StepAction::Strike { .. } => "strikes at a node".into(),
             StepAction::Dash(direction) => format!("dashes along {}", Fact::show_point(direction)),
             StepAction::WalkTo(goal) => format!("sets off for {}", Fact::show_point(goal)),
+            StepAction::WalkToObject(ref name) => format!("sets off for {name}"),
+            StepAction::Interact(ref name) => format!("asks to use {name}"),
+            StepAction::Send(ref message) => format!("sends {}", in_words(message)),
+            StepAction::Bot(_) => "is left to a bot".into(),
             StepAction::Revive(ally) => {
                 format!("asks to revive {}", self.name(Subject::Player(ally)))
             }
@@ -101,6 +106,34 @@ impl Run {
         };
         self.results().log.push(LogEntry { time, about: namer.about, text });
     }
+
+    pub(super) fn log_change(&self, time: Tick, change: Change) {
+        let mut namer = Namer { run: self, about: Vec::new() };
+        let text = match change {
+            Change::Object { id, object: Some(object) } => {
+                namer.about.extend(self.thing(&object.kind).map(Subject::Object));
+                format!("object {} is {:?} at {}", id.0, object.kind, Fact::show_point(object.pos))
+            }
+            Change::Object { id, object: None } => format!("object {} is gone", id.0),
+            Change::Property { holder, key, value } => {
+                let holder = match holder {
+                    Holder::Session => namer.name(Some(Subject::Session)).unwrap_or_default(),
+                    Holder::Player(id) => namer.player(id),
+                    Holder::Enemy(id) => namer.enemy(id),
+                    Holder::Object(id) => format!("object {}", id.0),
+                };
+                match value {
+                    Some(value) => format!("{holder} has {key} = {}", Fact::typed(&value)),
+                    None => format!("{holder} no longer has {key}"),
+                }
+            }
+        };
+        self.results().log.push(LogEntry { time, about: namer.about, text });
+    }
+}
+
+pub(super) fn in_words(GameMessage { name, value }: &GameMessage) -> String {
+    value.as_ref().map_or(name.clone(), |value| format!("{name} = {}", Fact::typed(value)))
 }
 
 /// Gives names, and remembers whose.
@@ -115,7 +148,10 @@ impl Namer<'_> {
     }
 
     fn enemy(&mut self, id: EnemyId) -> String {
-        self.name(self.run.enemy(id)).unwrap_or_else(|| format!("enemy {}", id.0))
+        self.about.extend(self.run.subjects(Holder::Enemy(id)));
+        let kind = self.run.results().groups.get(&id).map(|(kind, _)| kind.clone());
+        let unnamed = || format!("{} {}", kind.as_deref().unwrap_or("enemy"), id.0);
+        self.name(self.run.enemy(id)).unwrap_or_else(unnamed)
     }
 
     fn name(&mut self, subject: Option<Subject>) -> Option<String> {

@@ -69,9 +69,9 @@ async fn attempt(
     }
 
     let start = started + TICK * zero;
-    // They stay in until the host has run the last tick.
+    // They stay in until the host has run the last tick, and its script has heard of that.
     let _players = together(players.into_iter().map(|player| player.play(start))).await;
-    sleep_until(start + TICK * (scenario.script.last_tick as u32 + 1)).await;
+    sleep_until(start + TICK * (scenario.script.last_tick as u32 + 2)).await;
     Ok(Ok(run.verdict()))
 }
 
@@ -84,7 +84,7 @@ pub async fn play_live(
     (links, seed): (&Links, u64),
     profile: impl Fn(usize, Name) -> Profile,
 ) -> (Vec<Verdict>, Vec<Outcome>) {
-    let runs: Vec<_> = (0..copies).map(|_| Arc::new(Run::new(script.clone()))).collect();
+    let runs: Vec<_> = (0..copies).map(|_| Arc::new(Run::new(script.clone(), seed))).collect();
     let mut rng = fastrand::Rng::with_seed(seed);
     let players = runs.iter().flat_map(ScriptedPlayer::all).enumerate().map(|(number, player)| {
         let profile = profile(number, player.profile().name);

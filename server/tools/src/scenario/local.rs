@@ -41,7 +41,8 @@ impl Host {
             }
             Up::Message(connection, bytes) => match unprefixed(&bytes) {
                 Ok(ClientMessage::Tactics(ask)) => Some(Request::Tactics { connection, ask }),
-                _ => unreachable!("a script only declares"),
+                Ok(ClientMessage::Game(message)) => Some(Request::Message { connection, message }),
+                _ => unreachable!("a scenario sends no relays"),
             },
         };
         let Some(request) = request else { return };

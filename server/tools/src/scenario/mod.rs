@@ -7,21 +7,24 @@
 
 mod direct;
 mod event_log;
+mod facts;
 pub mod junit;
 mod linked;
 mod local;
 mod observer;
+mod orders;
 mod player;
 mod remote;
 mod run;
 mod setup;
 mod tactics;
+mod verdict;
 
 use std::io;
 
 pub use linked::play_live;
-pub use run::{Miss, Verdict, printable};
 pub use tidehost_config::scenario::{Scenario, Script};
+pub use verdict::{Miss, Verdict, printable};
 
 use crate::link::Links;
 

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use tidehost_client::Client;
 use tidehost_client::Profile;
-use tidehost_client::bot::Tally;
-use tidehost_config::scenario::{NodeChoice, Step, StepAction, Subject};
+use tidehost_client::bot::{Behavior, Bot, Tally};
+use tidehost_config::scenario::{BotStyle, NodeChoice, Step, StepAction, Subject};
+use tidehost_protocol::limits::MAX_PLAYERS;
 use tidehost_protocol::tactics::Dispatch;
-use tidehost_protocol::{CloseReason, NodeId, Target, Tick};
+use tidehost_protocol::{CloseReason, NodeId, ObjectId, Target, Tick, Vec2};
 
-use super::observer::FactSource;
+use super::event_log::in_words;
+use super::facts::FactSource;
 use super::observer::Observer;
 use super::run::Run;
 
@@ -20,6 +22,8 @@ pub(super) struct ScriptedPlayer {
     pub observer: Observer,
     pub tally: Tally,
     steps: VecDeque<Step>,
+    /// What plays it until its next step.
+    bot: Option<Bot>,
 }
 
 impl ScriptedPlayer {
@@ -30,7 +34,8 @@ impl ScriptedPlayer {
             run: run.clone(),
             observer: Observer::new(run.clone(), Some(index)),
             tally: Tally::default(),
-            steps: part.steps.iter().copied().collect(),
+            steps: part.steps.clone().into(),
+            bot: None,
         })
     }
 
@@ -45,13 +50,16 @@ impl ScriptedPlayer {
 
     pub(super) fn next_step(&mut self, time: Tick, is_connected: bool) -> Option<Step> {
         let step = self.steps.pop_front_if(|step| step.at <= time)?;
-        self.run.log_step(self.part, step, is_connected);
+        self.run.log_step(self.part, &step, is_connected);
         Some(step)
     }
 
     /// Does a deed of play, legal or not.
-    pub(super) fn act(&mut self, action: StepAction, client: &mut Client) {
-        match action {
+    pub(super) fn act(&mut self, step: &Step, client: &mut Client) {
+        if self.bot.take().is_some() {
+            client.walk(Vec2::ZERO);
+        }
+        match step.action {
             StepAction::Strike { aim, node } => {
                 let target = node.map_or(Target::Enemy, |node| Target::Node(find(node, client)));
                 if let Some(swing) = client.unchecked().strike(aim, target) {
@@ -63,6 +71,29 @@ impl ScriptedPlayer {
                 client.unchecked().dash(direction);
             }
             StepAction::WalkTo(goal) => client.walk_to(goal),
+            StepAction::WalkToObject(ref name) => {
+                self.nearest(name, step.at, client).inspect(|&(_, pos)| client.walk_to(pos));
+            }
+            StepAction::Interact(ref name) => {
+                self.nearest(name, step.at, client)
+                    .inspect(|&(id, _)| client.unchecked().interact(id));
+            }
+            StepAction::Send(ref message) => {
+                if let Err(error) = client.send(&message.name, message.value.clone()) {
+                    self.run.results().mishaps.push(format!("a message was not sent: {error}"));
+                }
+            }
+            StepAction::Bot(style) => {
+                let behavior = match style {
+                    BotStyle::Fighter => Behavior::Fighter,
+                    BotStyle::Brawler => Behavior::Brawler,
+                    BotStyle::Wander => Behavior::Wander,
+                    BotStyle::Idle => Behavior::Idle,
+                };
+                let seed =
+                    self.run.seed.wrapping_mul(MAX_PLAYERS as u64).wrapping_add(self.part as u64);
+                self.bot = Some(Bot::new(behavior, seed));
+            }
             StepAction::ClaimPos(pos) => client.unchecked().claim(pos),
             StepAction::Revive(ally) => {
                 if let Some(&ally) = self.run.ids[ally].get() {
@@ -74,7 +105,23 @@ impl ScriptedPlayer {
         }
     }
 
-    /// Reads the client's events, and answers what is asked of it by `time`.
+    /// The nearest object of this name on the player's land.
+    fn nearest(&self, name: &str, time: Tick, client: &Client) -> Option<(ObjectId, Vec2)> {
+        let me = client.me();
+        let here = self.run.objects(name, client.fixtures()).into_iter();
+        let here = here.filter(|(_, it)| it.land == me.land).map(|(id, it)| (id, it.pos));
+        let nearest = here.min_by(|a, b| a.1.distance(me.pos).total_cmp(&b.1.distance(me.pos)));
+        if nearest.is_none() {
+            self.run.log(
+                time,
+                Subject::Player(self.part),
+                &format!("finds no {name} on this land"),
+            );
+        }
+        nearest
+    }
+
+    /// Reads the client's events, answers what is asked of it by `time`, and lets its bot play.
     pub(super) fn watch(&mut self, time: Tick, client: &mut Client) {
         while let Some(confirmed) = client.poll_event() {
             let Some(time) = self.run.time(confirmed.tick) else { continue };
@@ -90,8 +137,19 @@ impl ScriptedPlayer {
             let noted = (is_own || self.logs_events(client)).then_some(time);
             self.observer.hear(&dispatch, Some(client.id()), &FactSource::boards(client), noted);
         }
+        while let Some(message) = client.poll_message() {
+            self.observer.count_message(&message);
+            let text = format!("is sent {}", in_words(&message));
+            self.run.log(time, Subject::Player(self.part), &text);
+        }
         self.tally.count_lost_actions(client);
         self.observer.look(time, client);
+        if let Some(bot) = &mut self.bot {
+            let before = bot.tally().counts;
+            bot.think(client, |_, _| {});
+            self.tally.counts.strikes += bot.tally().strikes - before.strikes;
+            self.tally.counts.dashes += bot.tally().dashes - before.dashes;
+        }
     }
 
     /// Being refused by a full session is something that a scene can set out to show.

@@ -87,7 +87,8 @@ impl RemotePlayer {
         clock - *self.player.run.zero.get_or_init(|| (clock - local).ceil() as Tick) as f64
     }
 
-    async fn take(&mut self, Step { at, delay, action }: Step, start: Instant) {
+    async fn take(&mut self, step: Step, start: Instant) {
+        let Step { at, delay, ref action } = step;
         if delay > 0 {
             self.link.hold_upstream(Instant::now() + TICK * delay as u32);
         }
@@ -97,7 +98,7 @@ impl RemotePlayer {
                 self.player.observer.skip_to(self.clock(start) as Tick);
             }
             (StepAction::Disconnect, _) => self.disconnect(),
-            (_, Some(connection)) => self.player.act(action, &mut connection.client()),
+            (_, Some(connection)) => self.player.act(&step, &mut connection.client()),
             (_, None) => {}
         }
     }

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tidehost_config::scenario::{Order, Scenario, Scene, Subject};
+use tidehost_config::scenario::{EventKind, Order, Scenario, Scene, Subject, TimedOrder};
 use tidehost_host::session::{Session, SessionHooks};
 use tidehost_protocol::limits::MAX_DURATION_TICKS;
-use tidehost_protocol::{EnemyId, Identity, PlayerId, Rulebook, Tick, Tide};
-use tidehost_sim::{Rules, Stage, World};
+use tidehost_protocol::{EnemyId, Fixtures, Identity, PlayerId, Rulebook, Tick, Tide};
+use tidehost_sim::{Rules, Stage, Trigger, World};
 
 use super::observer::Observer;
 use super::run::Run;
@@ -19,8 +19,7 @@ pub(super) fn set_up(
     seed: u64,
     identity: impl Fn(usize) -> Identity,
 ) -> (Session, Arc<Run>) {
-    let enemy_names = scene.enemies.iter().map(|enemy| enemy.name.clone()).collect();
-    let run = Arc::new(Run::local(script.clone(), enemy_names, zero));
+    let run = Arc::new(Run::local(script.clone(), zero, seed));
     let mut orders: Vec<_> = (0..)
         .zip(&scene.enemies)
         .flat_map(|(id, enemy)| {
@@ -32,7 +31,9 @@ pub(super) fn set_up(
     let hooks = SceneHooks {
         scene: scene.clone(),
         rulebook: scene.rules.rulebook(),
-        orders: orders.into(),
+        enemy_steps: orders.into(),
+        orders: scene.orders.clone().into(),
+        fixtures: Fixtures::default(),
         actions_lost: vec![0; script.parts.len()],
         observer: Observer::new(run.clone(), None),
         run: run.clone(),
@@ -60,7 +61,10 @@ fn held_until(zero: Tick, rules: &Rules) -> Rules {
 struct SceneHooks {
     scene: Scene,
     rulebook: Rulebook,
-    orders: VecDeque<(Tick, EnemyId, Order)>,
+    enemy_steps: VecDeque<(Tick, EnemyId, Order)>,
+    orders: VecDeque<TimedOrder>,
+    /// As last noted.
+    fixtures: Fixtures,
     /// By part, as last noted.
     actions_lost: Vec<u32>,
     observer: Observer,
@@ -68,17 +72,21 @@ struct SceneHooks {
 }
 
 impl SessionHooks for SceneHooks {
-    fn before_tick(&mut self, world: &mut World) {
-        let tick = world.next_tick();
-        let stage = &mut world.stage();
+    fn before_tick(&mut self, session: &mut Session) {
+        let tick = session.world().next_tick();
         if tick == 0 {
-            self.place_everything(stage);
+            self.equip_players(session);
+            self.place_everything(&mut session.stage());
         }
         let Some(time) = self.run.time(tick) else { return };
         if time == 0 {
-            self.start_scene(stage);
+            self.start_scene(&mut session.stage());
         }
-        while let Some((_, enemy, order)) = self.orders.pop_front_if(|(at, ..)| *at <= time) {
+        while let Some(order) = self.orders.pop_front_if(|order| order.at <= time) {
+            self.run.give(&order, session);
+        }
+        let mut stage = session.stage();
+        while let Some((_, enemy, order)) = self.enemy_steps.pop_front_if(|(at, ..)| *at <= time) {
             match order {
                 Order::Attack(part) => {
                     let text = "is told to attack, which it does if it is idle";
@@ -91,6 +99,7 @@ impl SessionHooks for SceneHooks {
     }
 
     fn after_tick(&mut self, world: &World) {
+        self.note_enemies(world);
         let Some(time) = self.run.time(world.view().tick) else { return };
         // A refusal is silent in a game, but it is often why an expectation fails.
         for body in &world.view().players {
@@ -104,6 +113,13 @@ impl SessionHooks for SceneHooks {
             self.observer.count(event);
             self.run.log_event(time, event, &self.rulebook);
         }
+        for trigger in world.triggers() {
+            self.note_trigger(time, trigger, world);
+        }
+        let before = std::mem::replace(&mut self.fixtures, world.fixtures().clone());
+        for change in self.fixtures.changes_since(&before) {
+            self.run.log_change(time, change);
+        }
         if !world.dispatches().is_empty() {
             let boards: Vec<_> = world.boards().collect();
             for (to, dispatch) in world.dispatches() {
@@ -115,16 +131,27 @@ impl SessionHooks for SceneHooks {
 }
 
 impl SceneHooks {
-    /// Before any camp musters, so that ids follow the file.
-    fn place_everything(&self, stage: &mut Stage) {
+    /// A trade goes by the session's ledger, so that has to hold what the scene gives.
+    fn equip_players(&self, session: &mut Session) {
+        let rules = &self.scene.rules;
         for (id, player) in (0..).map(PlayerId).zip(&self.scene.players) {
-            stage.add_player(id, player.land, player.pos, player.gear);
-            for &(material, amount) in &player.materials {
-                stage.set_material(id, material, amount);
+            session.stage().add_player(id, player.land, player.pos, player.gear);
+            let weapon = format!("weapon:{}", rules.weapon(player.gear.weapon).name);
+            let armor = format!("armor:{}", rules.armor[player.gear.armor.index()].name);
+            let amounts = player.materials.iter();
+            let grant = amounts.map(|&(id, n)| (rules.materials[id.index()].clone(), n.into()));
+            let (player, grant) = (id.0, toml::Table::from_iter(grant));
+            let trade = toml::toml! { order = "trade" player = player give = [weapon, armor] grant = grant };
+            if let Err(why) = session.give(trade) {
+                self.run.results().mishaps.push(format!("player[{player}] was refused: {why}"));
             }
         }
-        for enemy in &self.scene.enemies {
-            let id = stage.add_enemy(enemy.kind, enemy.land, enemy.pos);
+    }
+
+    /// Before any camp musters, so that ids follow the file.
+    fn place_everything(&self, stage: &mut Stage) {
+        for (enemy, known) in self.scene.enemies.iter().zip(&self.run.enemy_ids) {
+            let id = *known.get_or_init(|| stage.add_enemy(enemy.kind, enemy.land, enemy.pos));
             stage.set_meter(id, enemy.meter);
             if let Some(hp) = enemy.hp {
                 stage.set_enemy_hp(id, hp);
@@ -142,6 +169,40 @@ impl SceneHooks {
         for (id, _) in (0..).zip(&self.scene.enemies).filter(|(_, enemy)| enemy.has_brain) {
             stage.give_brain(EnemyId(id));
         }
+    }
+
+    /// A camp is noted while its member lives, since the dead belong to none.
+    fn note_enemies(&self, world: &World) {
+        let (run, groups) = (&self.run, &mut self.run.results().groups);
+        for enemy in &world.view().enemies {
+            let kind = &world.rules().kind(enemy.status.kind).name;
+            let camp =
+                || world.camp_of(enemy.id).and_then(|camp| camp.name.clone()).unwrap_or_default();
+            let (known_kind, _) = groups.entry(enemy.id).or_insert_with(|| (String::new(), camp()));
+            if known_kind != kind {
+                known_kind.clone_from(kind);
+                let mut named = run.script.enemies.iter().zip(&run.enemy_ids);
+                let first = named.find(|(it, _)| it.is_first_of_kind && it.name == *kind);
+                first.map(|(_, id)| id.set(enemy.id));
+            }
+        }
+    }
+
+    fn note_trigger(&self, time: Tick, trigger: &Trigger, world: &World) {
+        let (player, text) = match *trigger {
+            Trigger::CampCleared { land, camp } => {
+                let name = world.rules().land(land).camps[camp].name.as_deref();
+                if let Some(camp) = name.and_then(|name| self.run.thing(name)).map(Subject::Camp) {
+                    self.observer.tally(EventKind::Cleared, camp);
+                    self.run.log(time, camp, "is cleared");
+                }
+                return;
+            }
+            Trigger::Entered { player, .. } => (player, "enters a region".into()),
+            Trigger::Touched { player, object } => (player, format!("touches object {}", object.0)),
+            Trigger::Interacted { player, object } => (player, format!("uses object {}", object.0)),
+        };
+        self.run.player(player).inspect(|&player| self.run.log(time, player, &text));
     }
 
     fn set_hp(&self, stage: &mut Stage) {

@@ -61,7 +61,7 @@ impl Run {
             let row = match who {
                 Subject::Player(part) => board.fighter(FighterId::Player(*self.ids[part].get()?)),
                 Subject::Foe(_) => foe_named(self.name(who), board),
-                Subject::Enemy(_) => None,
+                _ => None,
             };
             Some((row?, board))
         });

@@ -66,7 +66,7 @@ async fn ids_of_enemies_and_bolts_wrap_and_pass_over_those_in_use() {
     }
     assert_eq!((old, &shooters[..]), (EnemyId(0), &[u32::MAX, 1, 2].map(EnemyId)[..]));
 
-    let order = |world: &mut tidehost_sim::World| {
+    let order = |world: &mut tidehost_tests::LiveWorld| {
         shooters.into_iter().for_each(|id| world.stage().order_attack(id, PlayerId(0)));
     };
     rig.with_world(order).await;

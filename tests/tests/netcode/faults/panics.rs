@@ -11,7 +11,6 @@ use tidehost_host::session::{Request, Session, SessionHooks};
 use tidehost_host::storage::Order;
 use tidehost_host::storage::recording::{Reader, Recorder};
 use tidehost_protocol::CloseReason;
-use tidehost_sim::World;
 use tidehost_tests::{Player, Rig, STEADY, ms, pass};
 use tidehost_tools::replay::{Outcome, verify};
 use tokio::time::timeout;
@@ -43,7 +42,7 @@ impl SessionHooks for Bug {
         self.pass("order");
     }
 
-    fn before_tick(&mut self, _: &mut World) {
+    fn before_tick(&mut self, _: &mut Session) {
         self.pass("step");
     }
 }

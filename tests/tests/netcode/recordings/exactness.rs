@@ -8,7 +8,7 @@ use tidehost_host::admin::ConfigFile;
 use tidehost_host::session::{Session, SessionHooks};
 use tidehost_host::storage::recording::Recorder;
 use tidehost_protocol::{EnemyId, KindId, LandId, Tick, Vec2};
-use tidehost_sim::World;
+use tidehost_sim::Stage;
 use tidehost_tests::{BAD, PERFECT, pass};
 use tidehost_tools::replay::{Difference, Outcome};
 
@@ -60,54 +60,67 @@ async fn play_commands_and_a_reload_come_out_the_same_and_leave_no_secret() {
     assert!(!holds(&hello.secret.0) && !holds(&hello.identity.0) && !holds(b"home.example"));
 }
 
-/// Changes the world behind the recorder's back.
-struct Tamperer(Tick, fn(&mut World));
+/// Sets a scene before one tick.
+struct SceneAt(Tick, fn(Stage));
 
-impl SessionHooks for Tamperer {
-    fn before_tick(&mut self, world: &mut World) {
-        if world.next_tick() == self.0 {
-            self.1(world);
+impl SessionHooks for SceneAt {
+    fn before_tick(&mut self, session: &mut Session) {
+        if session.world().next_tick() == self.0 {
+            self.1(session.stage());
         }
     }
 }
 
 /// Three seconds of a session, or as much as it survives.
-fn tampered_with(tamperer: Tamperer) -> Vec<u8> {
+fn staged(scene: SceneAt) -> Vec<u8> {
     let (config, file) = (party(), tempfile::NamedTempFile::new().unwrap());
     let recorder = Recorder::to_file(file.path(), config.game_toml()).unwrap();
-    let mut session = Session::new(Arc::new(config.rules)).with_hooks(tamperer);
+    let mut session = Session::new(Arc::new(config.rules)).with_hooks(scene);
     session.record_to(&recorder, 0);
     let _ = std::thread::spawn(move || (0..300).for_each(|_| session.step())).join();
     recorder.flush();
     fs::read(file).unwrap()
 }
 
+/// A scene verifies as it was recorded. This changes the last byte of `value` in its order.
+fn tampered_with(scene: SceneAt, value: &[u8]) -> Vec<u8> {
+    let recording = staged(scene);
+    assert_eq!(verify(&recording).unwrap().outcome, Outcome::Same);
+    let find = |block: &[u8]| block.windows(value.len()).position(|bytes| bytes == value);
+    let number = unpack(&recording).iter().position(|(block, _)| find(block).is_some());
+    edited(&recording, number.unwrap(), |block| {
+        let at = find(block).unwrap() + value.len() - 1;
+        block[at] -= 1;
+    })
+}
+
 #[test]
 fn a_difference_that_shows_is_named_at_its_tick() {
-    let recording = tampered_with(Tamperer(137, |world| {
-        world.stage().add_enemy(KindId(0), LandId::HOME, Vec2::new(5.0, 5.0));
-    }));
-    let verdict = verify(&recording).unwrap();
+    let scene = SceneAt(137, |mut stage| {
+        stage.add_enemy(KindId(0), LandId::HOME, Vec2::new(5.123, 5.0));
+    });
+    let verdict = verify(&tampered_with(scene, &5.123_f64.to_le_bytes())).unwrap();
     assert_eq!(verdict.outcome, Outcome::Differs { tick: 137, difference: Difference::Seen });
     assert_eq!(verdict.ticks, 137);
 }
 
 #[test]
 fn a_difference_that_no_client_sees_is_named_within_a_second() {
-    let recording = tampered_with(Tamperer(137, |world| world.stage().set_enemy_hp(EnemyId(3), 1)));
+    let scene = SceneAt(137, |mut stage| stage.set_enemy_hp(EnemyId(3), 0x1234_5678));
+    let recording = tampered_with(scene, &0x1234_5678_u32.to_le_bytes());
     let difference = Difference::Hidden;
     assert_eq!(verify(&recording).unwrap().outcome, Outcome::Differs { tick: 200, difference });
 }
 
 #[test]
 fn a_session_that_panics_keeps_its_recording_up_to_there() {
-    let verdict = verify(&tampered_with(Tamperer(137, |_| panic!("planted")))).unwrap();
+    let verdict = verify(&staged(SceneAt(137, |_| panic!("planted")))).unwrap();
     assert_eq!((verdict.outcome, verdict.ticks, verdict.whole), (Outcome::Same, 137, true));
 }
 
 #[test]
 fn other_rule_code_is_named_and_can_still_be_exported() {
-    let own = tampered_with(Tamperer(0, |_| ()));
+    let own = staged(SceneAt(0, |_| ()));
     let foreign = with_header(&own, "rule_code", "0123".into());
     let verdict = verify(&foreign).unwrap();
     assert!(verdict.other_rule_code && verdict.outcome == Outcome::Same);

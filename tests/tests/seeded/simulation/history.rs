@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tidehost_host::session::SessionHooks;
+use tidehost_host::session::{Session, SessionHooks};
 use tidehost_host::storage::Order;
 use tidehost_protocol::{EpochCause, Event, Fixtures, PlayerId, Tick, TimedEvent, View};
 use tidehost_sim::{Rules, World};
@@ -109,8 +109,8 @@ impl SessionHooks for Historian {
         self.referee.note_order(order);
     }
 
-    fn before_tick(&mut self, world: &mut World) {
-        self.auditor.before_tick(world);
+    fn before_tick(&mut self, session: &mut Session) {
+        self.auditor.before_tick(session.world());
     }
 
     fn after_tick(&mut self, world: &World) {

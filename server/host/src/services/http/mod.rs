@@ -6,12 +6,16 @@ mod pem_files;
 use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 pub(crate) use fetch::fetch;
-use http_body_util::Full;
-use hyper::body::{Bytes, Incoming};
+use http_body_util::{Either, Full};
+use hyper::body::{Bytes, Frame, Incoming};
 use hyper::header::{CONTENT_TYPE, HeaderValue, X_CONTENT_TYPE_OPTIONS};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -21,6 +25,7 @@ pub use pem_files::PemFiles;
 use socket2::{Domain, Socket, Type};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc::Receiver;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
@@ -35,8 +40,26 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// A request whose body has not been read. Whoever reads it must bound it.
 pub type Request = hyper::Request<Incoming>;
-/// A whole answer.
-pub type Response = hyper::Response<Full<Bytes>>;
+/// An answer.
+pub type Response = hyper::Response<Body>;
+/// A whole body, or one that comes in chunks.
+pub type Body = Either<Full<Bytes>, Stream>;
+
+/// A body that lasts as long as its sender. Its connection has no time limit, so it is not for
+/// strangers.
+pub struct Stream(pub Receiver<Bytes>);
+
+impl hyper::body::Body for Stream {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        self.0.poll_recv(cx).map(|chunk| chunk.map(|chunk| Ok(Frame::data(chunk))))
+    }
+}
 
 /// What a [`Server`] serves.
 pub trait Routes: Send + Sync + 'static {
@@ -46,7 +69,7 @@ pub trait Routes: Send + Sync + 'static {
 
 /// An answer whose type a browser will not second-guess.
 pub fn response(status: StatusCode, media_type: &'static str, body: impl Into<Bytes>) -> Response {
-    let mut response = Response::new(Full::new(body.into()));
+    let mut response = Response::new(Body::Left(Full::new(body.into())));
     *response.status_mut() = status;
     response.headers_mut().extend([
         (CONTENT_TYPE, HeaderValue::from_static(media_type)),
@@ -97,8 +120,7 @@ impl Listener {
                 tokio::time::sleep(ACCEPT_PAUSE).await;
                 continue;
             };
-            let served = secure(stream, tls.clone(), routes.clone());
-            connections.admit(timeout(HTTP_CONNECTION_TIMEOUT, served));
+            connections.admit(secure(stream, tls.clone(), routes.clone()));
         }
     }
 }
@@ -125,15 +147,25 @@ async fn secure(stream: TcpStream, tls: Option<TlsAcceptor>, routes: Arc<impl Ro
 }
 
 async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, routes: &impl Routes) {
-    let service =
-        service_fn(|request| async { Ok::<_, Infallible>(routes.respond(request).await) });
+    let is_streaming = AtomicBool::new(false);
+    let service = service_fn(|request| async {
+        let response = routes.respond(request).await;
+        is_streaming.fetch_or(matches!(response.body(), Body::Right(_)), Relaxed);
+        Ok::<_, Infallible>(response)
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HTTP_HEAD_TIMEOUT)
         .max_header_size(MAX_HTTP_HEAD_BYTES)
         .max_buf_size(MAX_HTTP_HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service);
-    if let Err(error) = connection.await {
+    let mut connection = pin!(connection);
+    let outcome = match timeout(HTTP_CONNECTION_TIMEOUT, &mut connection).await {
+        Ok(outcome) => outcome,
+        Err(_) if is_streaming.load(Relaxed) => connection.await,
+        Err(_) => return,
+    };
+    if let Err(error) = outcome {
         tracing::debug!(%error, "an HTTP connection failed");
     }
 }

@@ -1,0 +1,151 @@
+//! Scenarios on a studio's own game: orders, and expectations of what a game adds.
+
+use std::fs;
+
+use tidehost_config::Config;
+use tidehost_tests::BAD;
+use tidehost_tools::scenario::{self, Scenario, Verdict};
+
+const GAME: &str = r#"
+[lands.home]
+size = [20, 20]
+spawn = [5, 5]
+gates = [{ to = "ruin", area = [18, 0, 20, 2] }]
+nodes = [{ pos = [2, 18], material = "reed" }]
+objects = [{ kind = "bench", pos = [8, 5], usable = true, label = "Bench" }]
+
+[lands.ruin]
+size = [40, 20]
+spawn = [5, 10]
+shore = [0, 0, 1, 20]
+doors = [{ name = "crypt", area = [30, 0, 31, 20] }]
+camps = [{ name = "guards", pos = [12, 10], kinds = ["rusher", "crawler"] }]
+"#;
+
+fn read(game: &str, script: &str, text: &str) -> Result<Scenario, String> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("game.toml", game), ("game.luau", script), ("a.toml", text)] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let game = Config::load_with(Some(&folder.path().join("game.toml")), [("", ""); 0]).unwrap();
+    Scenario::load_on(Some(&game), &folder.path().join("a.toml")).map_err(|all| all.to_string())
+}
+
+fn holds(scenario: &Scenario) {
+    for link in [None, Some(BAD.into())] {
+        let verdict = scenario::run(scenario, link, 1).unwrap();
+        assert!(verdict.is_pass(), "{verdict}");
+    }
+}
+
+const ORDERS: &str = r#"
+duration_ms = 3000
+orders = [
+  { at_ms = 0, order = "spawn", kind = "dummy", land = "ruin", pos = [3, 3], as = "d" },
+  { at_ms = 0, order = "add_object", kind = "potion", land = "ruin", pos = [8, 3], as = "p" },
+  { at_ms = 10, order = "remove", camp = "guards" },
+  { at_ms = 10, order = "set_hp", enemy = "d", hp = 7 },
+  { at_ms = 10, order = "set", object = "p", key = "heals", value = 30 },
+  { at_ms = 10, order = "set", key = "secret", value = true, private = true },
+  { at_ms = 10, order = "trade", player = "ana", spend = { reed = 2 }, give = "reinforced" },
+  { at_ms = 20, order = "open_door", door = "crypt" },
+  { at_ms = 20, order = "send", player = "ana", name = "tell", value = "Hi" },
+  { at_ms = 20, order = "place", player = "ana", land = "ruin", pos = [5, 3] },
+]
+[[player]]
+name = "ana"
+materials = { reed = 3 }
+script = [{ at_ms = 1000, walk_to = "potion" }]
+"#;
+
+fn with_orders(expectations: &str) -> Result<Scenario, String> {
+    read(GAME, "", &format!("expect = [{expectations}]\n{ORDERS}"))
+}
+
+fn run(scenario: Result<Scenario, String>) -> Verdict {
+    scenario::run(&scenario.unwrap(), None, 1).unwrap()
+}
+
+#[test]
+fn orders_take_a_scenarios_names_with_no_link_and_on_a_bad_one() {
+    let scenario = with_orders(
+        r#"
+        { at_ms = 0, camp = "guards", alive = 2 },
+        { at_ms = 0, door = "crypt", shut = true },
+        { at_ms = 10, enemies = "rusher", alive = 0 },
+        { at_ms = 10, who = "dummy", hp = 7 },
+        { at_ms = 10, properties = { secret = true } },
+        { event = "cleared", camp = "guards", count = 1 },
+        { message = "tell", who = "ana", value = "Hi", count = 1 },
+        { at_ms = 3000, seen_by = "ana", unset = ["secret"] },
+        { at_ms = 3000, seen_by = "ana", door = "crypt", shut = false },
+        { at_ms = 3000, seen_by = "ana", object = "p", count = 1, properties = { heals = 30 } },
+        { at_ms = 3000, seen_by = "ana", who = "d", kind = "dummy" },
+        { at_ms = 3000, who = "ana", armor = "reinforced", materials = { reed = 1 }, pos = [8, 3] },
+        "#,
+    );
+    holds(&scenario.unwrap());
+}
+
+#[test]
+fn each_can_fail_and_says_what_was_found() {
+    for (wrong, found) in [
+        (r#"at_ms = 0, camp = "guards", alive = [0, 1]"#, "alive = 2"),
+        (r#"at_ms = 0, enemies = "dummy", alive = 0"#, "alive = 1"),
+        (r#"at_ms = 20, door = "crypt", shut = true"#, "shut = false"),
+        (r#"at_ms = 20, object = "bench", label = "x""#, r#"label = "Bench""#),
+        (r#"at_ms = 20, object = "lever", count = 1"#, "count = 0"),
+        (r#"at_ms = 20, object = "p", properties = { heals = 3 }"#, "properties = { heals = 30 }"),
+        (r#"at_ms = 0, properties = { secret = true }"#, r#"properties = {}, unset = ["secret"]"#),
+        (r#"at_ms = 20, who = "d", kind = "rusher""#, r#"kind = "dummy""#),
+        (r#"at_ms = 20, who = "bulwark", present = true"#, "present = false"),
+        (r#"message = "tell", who = "ana", value = "Ho", count = 1"#, "count = 0"),
+        (r#"event = "died", camp = "guards", count = 2"#, "count = 0"),
+    ] {
+        let typed = format!("{{ {wrong} }}");
+        let miss = &run(with_orders(&typed)).misses[0];
+        assert_eq!((&*miss.expected, &*miss.found), (&*typed, found));
+    }
+}
+
+#[test]
+fn a_player_left_to_a_bot_clears_a_camp() {
+    let text = r#"
+        duration_ms = 12_000
+        orders = [{ at_ms = 10, order = "set_hp", camp = "guards", hp = 1 }]
+        expect = [
+          { event = "died", camp = "guards", count = 2 },
+          { event = "died", enemies = "rusher", seen_by = "ana", count = 1 },
+          { at_ms = 12_000, who = "crawler", state = "dead" },
+        ]
+        player = [{ name = "ana", land = "ruin", script = [{ at_ms = 0, bot = "fighter" }] }]
+    "#;
+    holds(&read(GAME, "", text).unwrap());
+}
+
+#[test]
+fn a_refused_order_fails_the_run() {
+    let text = ORDERS.replace("reed = 2", "reed = 4").replace("object = \"p\"", "object = \"q\"");
+    let verdict =
+        run(read(GAME, "", &format!("expect = [{{ at_ms = 0, unset = ['a'] }}]\n{text}")));
+    assert_eq!(verdict.mishaps[0], "orders[4] was refused: there is no q at that time");
+    assert!(verdict.mishaps[1].starts_with("orders[6] was refused: trade"), "{verdict}");
+}
+
+#[test]
+fn a_mistaken_name_or_key_is_a_fault_of_the_file() {
+    for (wrong, fault) in [
+        ("at_ms = 0, camp = 'gaurds', alive = 0", "did you mean \"guards\"?"),
+        ("at_ms = 0, door = 'crypt', alive = 0", "a door has only shut"),
+        ("at_ms = 0, door = 'crypt', who = 'ana', shut = true", "not both who and door"),
+        ("at_ms = 0, camp = 'guards', seen_by = 'ana', alive = 0", "no client is told of camps"),
+        ("event = 'hit', door = 'crypt', count = 0", "only players, enemies and camps"),
+        ("message = 'tell', who = 'd', count = 0", "the player who gets it"),
+        ("at_ms = 0, properties = { a = [] }", "a must be true, false"),
+    ] {
+        let faults = with_orders(&format!("{{ {wrong} }}")).unwrap_err();
+        assert!(faults.contains(fault), "no {fault} in:\n{faults}");
+    }
+    let faults = read(GAME, "", &ORDERS.replace("enemy = \"d\"", "enemy = \"ana\"")).unwrap_err();
+    assert!(faults.contains("orders[3]: enemy: must be an enemy's name"), "{faults}");
+}
