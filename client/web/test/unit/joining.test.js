@@ -9,7 +9,7 @@ import { VERSION, Welcome } from '../../src/wire/messages.js';
 import { prefixed } from '../../src/wire/stream.js';
 import { fromJson, movement } from './vectors.js';
 
-const HELLO = { version: VERSION, secret: new Uint8Array(16), identity: new Uint8Array(32), name: 'Cy', watch: false };
+const HELLO = { version: VERSION, secret: new Uint8Array(16), identity: new Uint8Array(32), name: 'Cy', watch: false, game: null };
 
 /** Joins at a round trip of 300 ms. The welcome's pieces come `gap` ms apart, the first one at once. */
 async function join(t, pieces, gap) {
