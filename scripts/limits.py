@@ -11,6 +11,7 @@ MODULES = {
     "tidehost_sim": "sim/src",
     "tidehost_config": "config/src",
     **{f"tidehost_host::{name}": f"server/host/src/{name}" for name in HOST_FOLDERS},
+    "tidehost_script": "server/script/src",
     "tidehost_tools": "server/tools/src",
 }
 TICKS_PER_S = 100

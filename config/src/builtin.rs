@@ -17,6 +17,7 @@ pub(crate) fn read(path: &Path) -> Result<String, Fault> {
         "tactics.toml",
         "scenario.toml",
         "world.toml",
+        "workbench.luau",
         "home.tmx",
         "marsh.tmx",
         "ruins.tmx",

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use figment::Figment;
 use figment::providers::Serialized;
-use tidehost_protocol::limits::MAX_LANDS;
+use tidehost_protocol::limits::{MAX_LANDS, MAX_NAMED_THINGS};
 use toml::{Table, Value};
 
 use crate::fault::Fault;
@@ -14,10 +14,12 @@ use crate::file::{self, ReadFile};
 use crate::key::{HOME, Key, nest};
 use crate::limits::MAX_TOML_ITEMS;
 use crate::tmx::{self, MapLand};
-use crate::{builtin, variable};
+use crate::{builtin, script, variable};
 
 /// The built-in lands.
 const WORLD: &str = "world.toml";
+/// The built-in game has this many weapons, and as many armors.
+const BUILTIN_GEAR: usize = 4;
 /// The keys that only some shapes have.
 pub(crate) const SHAPE_KEYS: &[&str] =
     &["arc_deg", "radius", "half_width", "inner", "from_deg", "to_deg"];
@@ -116,6 +118,7 @@ impl Layers {
 
     /// A land that the file draws replaces its namesake, and a home replaces the whole world.
     pub(crate) fn add_file(&mut self, table: Table, origin: &Path) {
+        self.drop_workbench_for(&table);
         for (name, land) in entries(&table, "lands") {
             if land.get("size").or(land.get("map")).is_some() {
                 match name.as_str() {
@@ -125,6 +128,21 @@ impl Layers {
             }
         }
         self.add(Layer::new(origin.display(), table), origin, file::read);
+    }
+
+    /// The workbench stands in the built-in home, so its script and its gear go with that. They
+    /// also make way for a file that needs all the room for gear of its own.
+    fn drop_workbench_for(&mut self, file: &Table) {
+        let home = file.get("lands").and_then(|lands| lands.get(HOME));
+        let has_own_home = home.is_some_and(|home| home.get("size").or(home.get("map")).is_some());
+        let is_full = |list| entries(file, list).count() + BUILTIN_GEAR > MAX_NAMED_THINGS;
+        if has_own_home || is_full("weapons") || is_full("armor") {
+            for world in
+                self.stack.iter_mut().filter(|it| it.is_builtin && it.source.ends_with(WORLD))
+            {
+                world.table.retain(|name, _| !["game", "weapons", "armor"].contains(&name));
+            }
+        }
     }
 
     /// Each variable is a layer of its own, so that a fault can name it.
@@ -150,6 +168,12 @@ impl Layers {
 
     fn prepare_for(&mut self, table: &mut Table, folder: &Path, read: ReadFile) {
         self.forget_old_variants(table);
+        if let Some(named) = table.get_mut("game").and_then(|game| game.get_mut("script"))
+            && let Some(path) = map_path(named)
+        {
+            let files = script::load(&folder.join(path), read);
+            *named = files.map_err(|fault| self.faults.push(fault)).unwrap_or("".into());
+        }
         let lands = table.get_mut("lands").and_then(Value::as_table_mut).into_iter().flatten();
         for (name, land) in lands.take(MAX_LANDS) {
             let Some(land) = land.as_table_mut() else { continue };

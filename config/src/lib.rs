@@ -28,6 +28,7 @@ mod print;
 mod reach;
 pub mod scenario;
 pub mod schema;
+mod script;
 mod section;
 mod tmx;
 mod validator;
@@ -50,6 +51,7 @@ pub use fault::{Fault, Faults};
 pub use keys::HostSettings;
 use keys::Purpose;
 use layers::Layers;
+pub use script::ScriptFile;
 use section::Section;
 use validator::Validator;
 
@@ -60,6 +62,8 @@ pub struct Config {
     pub rules: Rules,
     /// The `[host]` section.
     pub host: HostSettings,
+    /// The file that `game.script` names, and then those that it requires. Empty if there is none.
+    pub script: Vec<ScriptFile>,
     /// Every key that was read, with its default where no layer gave it.
     merged: Table,
     layers: Layers,
@@ -109,15 +113,17 @@ impl Config {
         Self::read(Layers::scenario(overrides, origin), Purpose::Scenario)
     }
 
-    /// The whole config as one TOML file that needs no other, maps included.
+    /// The whole config as one TOML file that needs no other, maps and script included.
     pub fn to_toml(&self) -> String {
         print::document(&self.merged)
     }
 
-    /// The same without the `[host]` section, which is about the machine and not the game.
+    /// The same without the `[host]` section, which is about the machine and not the game, and
+    /// without the script, since a recording holds its orders.
     pub fn game_toml(&self) -> String {
         let mut game = self.merged.clone();
         game.remove("host");
+        game.get_mut("game").and_then(toml::Value::as_table_mut).map(|it| it.remove("script"));
         print::document(&game)
     }
 
@@ -149,6 +155,7 @@ impl Config {
             let findings = playable::findings(&rules, host.sessions).into_iter();
             Faults::check(findings.map(|(keys, rule)| layers.blame(&keys, rule)).collect())?;
         }
-        Ok(Self { rules, host, merged, layers })
+        let script = script::named_in(&merged);
+        Ok(Self { rules, host, script, merged, layers })
     }
 }

@@ -80,3 +80,10 @@ pub const MAX_SCRIPT_ITEMS: usize = 65_536;
 pub const MAX_SPAWNED_ENEMIES: usize = 512;
 /// The least time between two orders that place one player, so that the player keeps control.
 pub const PLACE_INTERVAL_TICKS: u64 = 100;
+
+// A script's source
+
+/// The files of one script.
+pub const MAX_SCRIPT_FILES: usize = 128;
+/// All of them together.
+pub const MAX_SCRIPT_BYTES: usize = 512 << 10;

@@ -7,6 +7,7 @@ use toml::Value;
 
 use crate::key::Key;
 use crate::limits::MAX_META_DEPTH;
+use crate::script;
 use crate::section::{Section, check_name};
 use crate::value::{Parsed, expected, flag, text};
 
@@ -16,6 +17,7 @@ const NAMED_WITH_META: [&str; 4] = ["enemies", "weapons", "armor", "lands"];
 pub(super) fn game(section: &mut Section) -> Game {
     // The layers have acted on it already.
     section.optional("builtin", flag);
+    section.optional("script", script::files);
     meta(section);
     Game {
         name: section.or("name", "", name_or_empty),

@@ -28,7 +28,9 @@ fn origin() -> &'static Path {
 fn config() -> Json {
     let read = |file| drop(Config::read(Layers::only(file, origin()), Purpose::Play));
     let mut root = Node::trace(&["", "lands.home = {}"], read);
-    add_defaults(&mut root, &Config::builtin().merged);
+    let mut tuning = Config::builtin().merged;
+    tuning["game"].as_table_mut().unwrap().remove("script");
+    add_defaults(&mut root, &tuning);
     root.schema()
 }
 

@@ -53,7 +53,10 @@ fn the_balance_has_a_row_for_each_attack() {
     let text = accept(&ogre("range = 8")).balance().to_string();
     let row = |name| text.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap();
     let counts = |name| Vec::from_iter(row(name).split_whitespace());
-    assert_eq!((counts("ogre: club"), counts("ogre: rock")), (vec!["2", "3"], vec!["10", "12"]));
+    assert_eq!(
+        (counts("ogre: club"), counts("ogre: rock")),
+        (vec!["2", "3", "3", "3"], vec!["10", "12", "13", "15"])
+    );
 }
 
 #[test]

@@ -60,8 +60,12 @@ fn balance_finds_the_easiest_stagger() {
 #[test]
 fn balance_displays_as_aligned_tables() {
     let text = Config::builtin().balance().to_string();
-    let start = "Hits to kill      none   sword\n  bulwark         8      4\n";
+    let start = "Hits to kill      none   sword   tempered_sword   tidecutter
+  bulwark         8      4       3                3\n";
     assert!(text.starts_with(start), "{text}");
-    assert!(text.contains("\n\nMistakes to fall         cloth   reinforced\n"), "{text}");
-    assert!(text.contains("   3 spaced\n"), "{text}");
+    assert!(
+        text.contains("\n\nMistakes to fall         cloth   reinforced   scale   silver_mail\n"),
+        "{text}"
+    );
+    assert!(text.contains("   3 spaced   3 spaced   2 spaced         2 spaced\n"), "{text}");
 }

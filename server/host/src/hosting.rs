@@ -11,7 +11,7 @@ use tidehost_protocol::{Invite, InviteError};
 use crate::admin::{ConfigFile, PartyPolicy};
 use crate::auth::Keys;
 use crate::services::http::PemFiles;
-use crate::session::Session;
+use crate::session::{Session, load_script};
 use crate::storage::recording::Recorder;
 use crate::storage::save::{Save, SaveFile};
 use crate::storage::{DataDir, DataError};
@@ -93,6 +93,7 @@ impl Hosting {
         prepare: impl FnOnce(Vec<Session>) -> Vec<Session>,
     ) -> Result<Self, HostError> {
         let config = Config::load(options.config.as_deref()).map_err(HostError::Config)?;
+        let script = load_script(&config).map_err(HostError::Config)?;
         let most_sessions = options.parties.room.or(options.sessions);
         most_sessions.map_or(Ok(()), |n| config.check_sessions(n)).map_err(HostError::Sessions)?;
         let public_addr = options.public_addr.or(config.host.public_addr.clone());
@@ -111,6 +112,7 @@ impl Hosting {
         let Config { rules, host: settings, .. } = config;
         let sessions =
             Session::many(Arc::new(rules), options.sessions.unwrap_or(settings.sessions));
+        let sessions = sessions.into_iter().map(|it| it.with_script(script.clone())).collect();
         let bind = options.bind.unwrap_or(settings.bind);
         let bind = if options.needs_tcp_port { with_port_free_for_tcp(bind) } else { bind };
         let setup = Setup {

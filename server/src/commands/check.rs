@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 use tidehost_config::{Config, Faults};
+use tidehost_host::session::load_script;
 
 use super::{Failure, Output};
 
-/// Validate a config and its maps, then show how each weapon and armor fares against each enemy
+/// Validate a config, its maps and its script, then show how each weapon and armor fares against each enemy
 #[derive(Args)]
 pub(super) struct Check {
     /// A TOML file that holds what it changes [default: the built-in config]
@@ -27,6 +28,7 @@ impl Check {
             return Ok(());
         }
         Faults::check(config.unreachable())?;
+        load_script(&config)?;
         let balance = config.balance();
         output.say("balance", &balance, format_args!("The config is valid.\n\n{balance}"));
         Ok(())

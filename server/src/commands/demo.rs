@@ -10,7 +10,7 @@ use tidehost_client::Client;
 use tidehost_client::bot::Behavior;
 use tidehost_config::Config;
 use tidehost_host::auth::Keys;
-use tidehost_host::session::Session;
+use tidehost_host::session::{Session, load_script};
 use tidehost_host::storage::recording::Recorder;
 use tidehost_host::{Host, Setup};
 use tidehost_protocol::limits::MAX_PLAYERS;
@@ -60,6 +60,7 @@ impl Demo {
             None => Config::from_toml(include_str!("demo.toml"), Path::new("demo.toml")),
         }?;
         let config = with_room_for(self.count, config)?;
+        let script = load_script(&config)?;
         let recorder = self.record.map(|file| Recorder::to_file(&file, config.game_toml()));
         let recorder = recorder.transpose().map_err(Failure::input)?;
         if !self.quiet {
@@ -70,7 +71,8 @@ impl Demo {
         let runtime = if self.virtual_clock { virtual_runtime() } else { runtime() }?;
         runtime.block_on(async {
             let keys = Keys::generate();
-            let sessions = vec![Session::new(Arc::new(config.rules)).seeded(pool.seed)];
+            let sessions =
+                vec![Session::new(Arc::new(config.rules)).seeded(pool.seed).with_script(script)];
             let setup = Setup { recorder: recorder.clone(), ..sessions.into() };
             let host = match &pool.network {
                 Some(network) => network.host(&keys, setup),

@@ -37,6 +37,9 @@ impl io::Write for LogWriter {
 pub(super) fn start(level: LevelFilter, format: LogFormat) {
     let targets =
         Targets::new().with_target("tidehost", level).with_default(level.min(LevelFilter::ERROR));
+    // Whoever prints from a script means to see it, even at the level that `host` starts with.
+    let prints = if level == LevelFilter::WARN { LevelFilter::INFO } else { level };
+    let targets = targets.with_target("tidehost_script::print", prints);
     // iroh logs as errors what it then mends by itself. The host says when a relay is down.
     let targets = ["iroh", "noq", "netwatch"]
         .into_iter()

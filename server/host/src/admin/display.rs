@@ -106,10 +106,14 @@ impl Display for Person {
 
 impl Display for SessionStatus {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { session, age_ms, players, max_players, watchers, enemies, lands } = self;
+        let Self { session, age_ms, players, max_players, watchers, enemies, lands, .. } = self;
         write!(f, "Session {session}, open for {}: ", time(*age_ms))?;
         write!(f, "{players} of {max_players} players, {watchers} watching, {enemies} enemies")?;
-        lands.iter().try_for_each(|land| write!(f, "\n  {land}"))
+        lands.iter().try_for_each(|land| write!(f, "\n  {land}"))?;
+        self.script_errors.iter().try_for_each(|error| match error.count {
+            1 => write!(f, "\n  Script error: {error}"),
+            count => write!(f, "\n  Script error, {count} times: {error}"),
+        })
     }
 }
 

@@ -57,7 +57,7 @@ pub(crate) fn resume(
     for &number in sessions.parties().keys() {
         sessions.open.entry(number).or_insert_with(|| {
             invites.open(friends(number));
-            let mut session = Session::new(rules.clone());
+            let mut session = Session::new(rules.clone()).with_script(sessions.script.clone());
             session.restore(save, number);
             recorder.iter().for_each(|recorder| session.record_to(recorder, number));
             session

@@ -8,6 +8,7 @@ use tidehost_protocol::{Name, PlayerId};
 use tidehost_quic::Route;
 
 use crate::net::RelayStatus;
+use crate::session::ScriptError;
 use crate::storage::save::{Parcel, PlayerKey, Tag};
 
 /// The answer to a command that was carried out. It displays as words for a person.
@@ -120,6 +121,8 @@ pub struct SessionStatus {
     pub watchers: usize,
     pub enemies: usize,
     pub lands: Vec<LandStatus>,
+    #[serde(default)]
+    pub script_errors: Vec<ScriptError>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

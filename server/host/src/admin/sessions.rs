@@ -11,7 +11,7 @@ use super::executor::{CommandExecutor, spawn_blocking};
 use super::invites::friends;
 use super::lookup::position;
 use super::{LandStatus, Reason, Refusal, Reply, SaveStatus, SessionStatus, Where, Within};
-use crate::session::{Session, Sessions};
+use crate::session::{Script, Session, Sessions, load_script};
 use crate::storage::save::Tag;
 use crate::storage::{Order, Tuning};
 
@@ -91,11 +91,15 @@ impl CommandExecutor {
         let running = self.rules.clone();
         let open = self.on_sim(|sessions| Ok(sessions.open.len())).await?;
         let most_sessions = open.max(self.policy.room.unwrap_or(0));
-        let tuning = spawn_blocking(move || file.reread(&running, most_sessions)).await?;
+        let (tuning, script) = spawn_blocking(move || file.reread(&running, most_sessions)).await?;
         self.rules = tuning.rules.clone();
         self.recorder.iter_mut().for_each(|recorder| recorder.retune(&tuning));
         self.on_sim(move |sessions| {
-            sessions.each(|_, session| session.retune(tuning.clone()));
+            sessions.each(|_, session| {
+                session.retune(tuning.clone());
+                session.set_script(script.clone());
+            });
+            sessions.script = script;
             Ok(Reply::Reloaded)
         })
         .await
@@ -103,7 +107,11 @@ impl CommandExecutor {
 }
 
 impl ConfigFile {
-    fn reread(&self, running: &Rules, sessions: usize) -> Result<Tuning, Refusal> {
+    fn reread(
+        &self,
+        running: &Rules,
+        sessions: usize,
+    ) -> Result<(Tuning, Option<Script>), Refusal> {
         let refuse =
             |why| Reason::Invalid.because(format!("the old tuning is still running; {why}"));
         let config = Config::load(Some(&self.path))
@@ -116,10 +124,12 @@ impl ConfigFile {
             return Err(refuse(format!("only a restart can change {}", fixed.escape_debug())));
         }
         config.check_sessions(sessions).map_err(refuse)?;
+        let script = load_script(&config)
+            .map_err(|faults| refuse(format!("the script is refused:\n{faults}")))?;
         let tuning = Tuning::from(config);
         // A first world builds the rules' roadmaps, which would otherwise fall to the sim thread.
         World::new(tuning.rules.clone());
-        Ok(tuning)
+        Ok((tuning, script))
     }
 }
 
@@ -145,6 +155,7 @@ fn session_statuses(sessions: &Sessions) -> Vec<SessionStatus> {
             watchers,
             enemies: world.view().enemies.len(),
             lands: rules.lands.iter().map(|land| land_status(&land.map, tick)).collect(),
+            script_errors: session.script_errors().to_vec(),
         }
     });
     statuses.collect()

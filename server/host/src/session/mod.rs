@@ -11,6 +11,7 @@ mod messages;
 mod orders;
 mod output;
 mod roster;
+mod scripting;
 mod sessions;
 mod sim_thread;
 mod tactics;
@@ -32,8 +33,11 @@ use ledger::Ledger;
 pub(crate) use messages::Requests;
 pub use messages::{ConnectionId, Join, JoinMode, Notice, Request, SessionOutput};
 use roster::Roster;
+use scripting::Scripting;
+pub use scripting::load_script;
 pub(crate) use sessions::{Disconnects, Sessions};
 pub(crate) use sim_thread::{SimLoop, SimTask, TickOutput};
+pub use tidehost_script::{Script, ScriptError};
 
 use crate::storage::recording::{Recorder, SessionRecorder};
 use crate::storage::save::PlayerKey;
@@ -53,6 +57,7 @@ pub struct Session {
     hooks: Option<Box<dyn SessionHooks>>,
     recorder: Option<SessionRecorder>,
     publisher: Option<Publisher>,
+    scripting: Scripting,
     /// For the next tick.
     inputs: Vec<(PlayerId, Input)>,
     /// Since the last report.
@@ -90,6 +95,7 @@ impl Session {
             hooks,
             recorder: None,
             publisher: None,
+            scripting: Scripting::default(),
             inputs,
             events,
             notices,
@@ -146,7 +152,7 @@ impl Session {
                 self.inputs.extend(inputs.map(|input| (player, input)));
             }
             Request::Tactics { connection, ask } => self.take_ask(connection, ask),
-            Request::Message { .. } => {}
+            Request::Message { connection, message } => self.take_message(connection, message),
             Request::Leave { connection } => self.leave(connection),
             Request::Abort => {}
         }
@@ -163,8 +169,15 @@ impl Session {
         self.inputs.extend(players.map(|player| (player, Input::Stall)));
     }
 
-    /// Runs one tick.
+    /// Runs one tick, and then lets the script hear of it.
     pub fn step(&mut self) {
+        self.step_world();
+        if self.is_script_due() {
+            self.run_script(0, tidehost_script::limits::STEPS_PER_TICK);
+        }
+    }
+
+    fn step_world(&mut self) {
         if let Some(mut hooks) = self.hooks.take() {
             hooks.before_tick(self);
             self.hooks = Some(hooks);
@@ -185,6 +198,7 @@ impl Session {
         self.queue_events();
         self.pass_on_dispatches();
         self.welcome_arrivals();
+        self.scripting.hear(&self.world);
     }
 
     /// Keeps the roster and the ledger in step with the world.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use imbl::OrdMap;
 use tidehost_protocol::CloseReason;
 
-use super::{ConnectionId, Feed, Happening, Join, JoinMode, Publisher, Request, Session};
+use super::{ConnectionId, Feed, Happening, Join, JoinMode, Publisher, Request, Script, Session};
 use crate::metrics::Population;
 use crate::panic::catch_panic;
 use crate::storage::save::{Parcel, PlayerKey, Save, Tag};
@@ -34,6 +34,8 @@ pub(crate) struct Sessions {
     /// They reach the save together with the records that they were made from.
     pub parcels: Vec<Parcel>,
     pub disconnects: Disconnects,
+    /// What a session that opens later runs.
+    pub script: Option<Script>,
     save: Save,
     feed: Feed,
     /// The one that a task is changing.
@@ -42,6 +44,7 @@ pub(crate) struct Sessions {
 
 impl Sessions {
     pub(crate) fn new(sessions: Vec<Session>, save: Save) -> Self {
+        let script = sessions.first().and_then(Session::script).cloned();
         let mut open: BTreeMap<_, _> = sessions.into_iter().enumerate().collect();
         open.iter_mut().for_each(|(&number, session)| session.restore(&save, number));
         let banned = save.read(|contents| contents.bans.keys().copied().collect());
@@ -50,6 +53,7 @@ impl Sessions {
             banned,
             parcels: Vec::new(),
             disconnects: Disconnects::default(),
+            script,
             save,
             feed: Feed::default(),
             being_changed: None,
@@ -132,7 +136,7 @@ impl Sessions {
         let feed = self.feed.clone();
         session.publisher = Some(Publisher { feed, session: number, party: party.clone() });
         session.publish(|| Some(Happening::Opened));
-        self.open.insert(number, session);
+        self.open.insert(number, session.with_script(self.script.clone()));
         if let Some(party) = party {
             self.save.edit(|contents| drop(contents.parties.insert(number, party)));
         }

@@ -99,7 +99,7 @@ impl SimLoop {
             std::thread::park_timeout(left);
         }
         while self.deadline < Instant::now().min(until) {
-            self.sessions.each(|_, session| session.step());
+            self.sessions.step();
             self.deadline += TICK;
         }
     }
@@ -123,7 +123,7 @@ impl SimLoop {
         if let Some(task) = early_task.or_else(|| self.sim_tasks.try_recv().ok()) {
             self.sessions.run_task(task);
         }
-        self.sessions.each(|_, session| session.step());
+        self.sessions.step();
         self.sessions.save_changes();
         self.publish();
         if self.metrics.note_tick(now) {

@@ -10,11 +10,14 @@ use crate::secrets::random;
 use crate::storage::Order;
 
 impl Session {
-    /// Fixes the rolls of its encounters. Otherwise they follow from a seed that nobody can guess.
+    /// Fixes the rolls of its encounters and its script. Otherwise they follow from a seed that
+    /// nobody can guess.
     pub fn seeded(mut self, seed: impl Into<Seed>) -> Self {
+        let seed = seed.into();
+        self.scripting.seed(i32::from_le_bytes(std::array::from_fn(|at| seed.0[at])));
         // A world with no encounter stays the same, bit for bit, from run to run.
         if self.world.rules().has_encounters() {
-            self.order(Order::Seed(seed.into()));
+            self.order(Order::Seed(seed));
         }
         self
     }

@@ -1,0 +1,67 @@
+-- Makes Luau's own library fit for the sandbox. A library function has no interrupts in it, so
+-- each that can be slow is charged for before it runs.
+
+local charge: (steps: number) -> (), seed: number = ...
+local globals: any = _G
+
+local BYTES_PER_STEP = 16
+local ITEMS_PER_STEP = 4
+-- Catching an error unwinds the C++ stack.
+local CATCH_STEPS = 100
+
+math.randomseed(seed)
+for _, name in { "collectgarbage", "gcinfo", "getfenv", "loadstring", "newproxy", "setfenv" } do
+	globals[name] = nil
+end
+globals.table.foreach, globals.table.foreachi = nil, nil
+
+local function meter(library: any, names: { string }, price: (...any) -> number)
+	for _, name in names do
+		local unmetered = library[name]
+		library[name] = function(...)
+			charge(price(...))
+			return unmetered(...)
+		end
+	end
+end
+
+local function bySize(value: any): number
+	if type(value) == "string" then
+		return #value / BYTES_PER_STEP
+	end
+	return if type(value) == "table" then rawlen(value) / ITEMS_PER_STEP else 0
+end
+
+local function bySearch(text: any, pattern: any): number
+	return bySize(text) * (1 + bySize(pattern))
+end
+
+local function byCount(count: any): number
+	return if type(count) == "number" then count / ITEMS_PER_STEP else 0
+end
+
+local function byCatch(): number
+	return CATCH_STEPS
+end
+
+meter(string, { "byte", "format", "lower", "reverse", "unpack", "upper" }, bySize)
+meter(string, { "find", "gmatch", "gsub", "match", "split" }, bySearch)
+meter(string, { "rep" }, function(text, count)
+	return bySize(text) * byCount(count)
+end)
+meter(utf8, { "codepoint", "len", "offset" }, bySize)
+meter(table, { "clear", "clone", "concat", "find", "maxn", "unpack" }, bySize)
+meter(table, { "create" }, byCount)
+meter(table, { "move" }, function(_, first, last)
+	return byCount(last) - byCount(first)
+end)
+-- These shift items, which is quick, and only when they are given a position.
+meter(table, { "insert", "remove" }, function(list, position)
+	return if type(position) == "number" then (bySize(list) - byCount(position)) / 8 else 0
+end)
+meter(table, { "sort" }, function(list)
+	return bySize(list) * math.log(2 + bySize(list), 2)
+end)
+meter(globals, { "tonumber", "unpack" }, bySize)
+meter(globals, { "pcall", "xpcall" }, byCatch)
+meter(coroutine, { "create", "wrap" }, byCatch)

@@ -1,0 +1,7 @@
+//! A game's script, in a session with no network.
+
+mod api;
+mod reload;
+mod sandbox;
+mod support;
+mod workbench;
