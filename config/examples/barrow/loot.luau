@@ -1,0 +1,67 @@
+--!strict
+-- What enemies drop, and what the forge makes of it.
+
+local POTION_CHANCE = 0.25
+local POTION_HP = 30
+local DROP_LASTS_MS = 30_000
+
+local function expire(drop: Object)
+	game.after(DROP_LASTS_MS, function()
+		game.remove(drop) -- false if somebody has picked it up
+	end)
+end
+
+local function leave(kind: string, enemy: Enemy)
+	local drop = game.add_object(kind, { land = enemy.land, pos = enemy.pos, radius = 0.4 })
+	if drop then
+		expire(drop)
+	end
+end
+
+game.on("enemy_died", function(enemy)
+	if enemy.land == "home" then
+		return
+	end
+	leave("bone", enemy)
+	if math.random() < POTION_CHANCE then
+		leave("potion", enemy)
+	end
+end)
+
+-- A reload loses timers, and keeps objects.
+game.on("reload", function()
+	for _, object in game.objects() do
+		if not object.usable then
+			expire(object)
+		end
+	end
+end)
+
+game.on("touch", function(player, object)
+	if object.kind == "bone" then
+		game.trade(player, { grant = { bone = 1 } })
+		game.remove(object)
+	elseif object.kind == "potion" and player.hp < player.max_hp then
+		game.heal(player, { hp = POTION_HP })
+		game.remove(object)
+	end
+end)
+
+game.on("interact", function(player, object)
+	if object.kind ~= "forge" then
+		return
+	end
+	local prices = {}
+	for _, recipe in game.meta.game.recipes do
+		if player.weapon == recipe.give or player.armor == recipe.give then
+			continue
+		elseif game.trade(player, { spend = recipe.spend, give = recipe.give }) then
+			game.tell(player, `You forge: {recipe.give}.`)
+			return
+		end
+		table.insert(prices, `{recipe.give} takes {recipe.price}`)
+	end
+	game.tell(player, if #prices > 0 then `{table.concat(prices, "; ")}.` else "You have it all.")
+end)
+
+return nil
