@@ -15,6 +15,7 @@ mod failure;
 mod finding;
 mod host;
 mod hosting;
+mod init;
 mod invite_arg;
 mod link_options;
 mod logging;
@@ -92,6 +93,7 @@ enum Command {
     Serve(serve::Serve),
     Admin(admin::Admin),
     Bot(bot::Bot),
+    Init(init::Init),
     Scenario(scenario::Scenario),
     Check(check::Check),
     Schema(schema::Schema),
@@ -143,6 +145,7 @@ fn run(command: Command, output: Output) -> Result<(), Failure> {
         Command::Serve(serve) => serve.run(output),
         Command::Admin(admin) => admin.run(output),
         Command::Bot(bot) => bot.run(output),
+        Command::Init(init) => init.run(output),
         Command::Scenario(scenario) => scenario.run(output),
         Command::Check(check) => check.run(output),
         Command::Schema(schema) => schema.run(output),
