@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tidehost_protocol::frame::FrameReceiver;
@@ -150,7 +151,14 @@ fn watch(name: &str) -> Vec<Value> {
             }
             lines.push(match Control::decode(bytes).unwrap() {
                 Control::Named { player, name } => named(player, name),
-                Control::Rules(rulebook) => json!({ "event": "rules", "rulebook": rulebook }),
+                Control::Rules(mut new) => {
+                    // A client keeps its obstacles through new rules.
+                    for (land, old) in Arc::make_mut(&mut new).lands.iter_mut().zip(&rulebook.lands)
+                    {
+                        (land.walls, land.water) = (old.walls.clone(), old.water.clone());
+                    }
+                    json!({ "event": "rules", "rulebook": new })
+                }
                 Control::Tactics(what) => json!({ "event": "encounter", "what": what }),
                 other => panic!("{other:?}"),
             });
