@@ -18,7 +18,7 @@ use ring::digest::{SHA256, digest};
 use rustls::crypto::CryptoProvider;
 pub use socket::socket_toward;
 use tidehost_protocol::KeyPin;
-pub use tuning::transport_config;
+pub use tuning::{ack_delay, transport_config};
 
 /// How a connection's packets travel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -102,3 +102,10 @@ pub fn path(connection: &Connection) -> (Route, Duration) {
         path.map_or(INITIAL_RTT, |path| path.rtt()),
     )
 }
+
+/// The congestion window of the path that is in use, in bytes, and its round trip.
+pub fn window_and_round_trip(connection: &Connection) -> (u64, Duration) {
+    let paths = connection.paths();
+    let path = paths.iter().find(|path| path.is_selected()).or(paths.iter().next());
+    path.map(|path| path.stats()).map_or((0, INITIAL_RTT), |stats| (stats.cwnd, stats.rtt))
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::{AckFrequencyConfig, TransportConfig};
-use tidehost_protocol::limits::IDLE_TIMEOUT;
+use tidehost_protocol::limits::{IDLE_TIMEOUT, MAX_DATAGRAM_BYTES};
 
 use super::congestion::ShortQueues;
 
@@ -17,6 +17,12 @@ pub(crate) const INITIAL_RTT: Duration = Duration::from_millis(100);
 /// Jitter lets many packets overtake one, which is no sign that it was lost.
 pub(crate) const LOST_AFTER_PACKETS: u32 = 64;
 pub(crate) const LOST_AFTER_ROUND_TRIPS: f32 = 1.5;
+
+/// How long the other end can hold back its acknowledgement of a flight of this many bytes.
+pub fn ack_delay(bytes: u64) -> Duration {
+    let is_prompt = bytes > u64::from(ACK_AFTER_PACKETS) * MAX_DATAGRAM_BYTES as u64;
+    if is_prompt { Duration::ZERO } else { ACK_DELAY }
+}
 
 /// What both ends share. Each adds the streams and the buffers that it allows the other.
 pub fn transport_config() -> TransportConfig {

@@ -1,6 +1,5 @@
 //! One QUIC connection, raw or WebTransport, as datagrams and one stream.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -11,12 +10,9 @@ use tidehost_quic::Route;
 
 use super::config::SEND_WINDOW_BYTES;
 use super::limits::CLOSE_TIMEOUT;
+use super::stream_queue::StreamQueue;
 use super::webtransport::{self, DATAGRAM_PREFIX, Ended, H3_NO_ERROR, WebSession};
 use super::{Connection, Transport};
-
-/// Of the congestion window, with the packet that quinn keeps room for. A stream that filled a
-/// small window would let only one frame out in a round trip.
-const KEPT_FOR_FRAMES_BYTES: u64 = 2800;
 
 pub(crate) struct QuicConnection {
     pub(super) quic: quinn_proto::Connection,
@@ -25,8 +21,7 @@ pub(crate) struct QuicConnection {
     stream: Option<StreamId>,
     /// Whether the stream may have news. Most packets hold only a datagram.
     is_readable: bool,
-    /// What QUIC has yet to take for the stream.
-    unsent: VecDeque<Bytes>,
+    unsent: StreamQueue,
     /// About how much of the welcome has yet to leave; none before there is one.
     welcome_left: Option<usize>,
     empty_buffer_space: usize,
@@ -55,7 +50,7 @@ impl QuicConnection {
             is_knock: false,
             stream: None,
             is_readable: false,
-            unsent: VecDeque::new(),
+            unsent: StreamQueue::default(),
             welcome_left: None,
             state: State::Open,
             close_words: String::new(),
@@ -113,7 +108,7 @@ impl QuicConnection {
     pub(super) fn flush(&mut self, now: Instant) -> bool {
         let is_closing = matches!(self.state, State::Closing(_));
         match (self.state, &self.web) {
-            (State::Open, _) => self.write_stream(),
+            (State::Open, _) => self.write_stream(now),
             (State::Lingering(until), _) if now < until => {}
             (State::Closing(Some(reason)), Some(web))
                 if web.close(&mut self.quic, reason, &self.close_words) =>
@@ -133,20 +128,18 @@ impl QuicConnection {
     fn close_quic(&mut self, code: u32, words: String, now: Instant) {
         self.quic.close(now, code.into(), words.into());
         self.state = State::Closed(self.ending().flatten());
-        self.unsent = VecDeque::new();
+        self.unsent = StreamQueue::default();
     }
 
-    fn write_stream(&mut self) {
+    fn write_stream(&mut self, now: Instant) {
         let Some(stream) = self.stream.filter(|_| !self.unsent.is_empty()) else { return };
         if !self.is_sending_welcome() {
-            let room = self.quic.congestion_state().window().saturating_sub(KEPT_FOR_FRAMES_BYTES);
-            self.quic.set_send_window(room.min(SEND_WINDOW_BYTES));
+            self.quic.set_send_window(SEND_WINDOW_BYTES);
         }
-        if let Ok(written) =
-            self.quic.send_stream(stream).write_chunks(self.unsent.make_contiguous())
-        {
-            self.unsent.drain(..written.chunks);
-        }
+        let path = (self.quic.congestion_state().window(), self.quic.rtt());
+        let mut stream = self.quic.send_stream(stream);
+        self.unsent
+            .write(now, path, |bytes| stream.write_chunks(&mut [bytes]).map_or(0, |it| it.bytes));
     }
 
     /// The next packet to send, whose bytes it leaves in `buffer`.
@@ -192,7 +185,7 @@ impl Transport for QuicConnection {
             // With all of it in flight at once, only the link limits its speed.
             self.quic.set_send_window(SEND_WINDOW_BYTES.max(message.len() as u64));
         }
-        self.unsent.push_back(message);
+        self.unsent.push(message);
     }
 
     fn close(&mut self, reason: CloseReason) {

@@ -5,19 +5,20 @@ use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use bytes::{Buf, Bytes};
+use bytes::Bytes;
 use tidehost_protocol::{ALPN, CloseReason, KNOCK_ALPN, OnlineAddress};
 use tidehost_quic::online::iroh::endpoint::{
     self, Builder, ConnectionError, Incoming, RecvStream, SendStream,
 };
 use tidehost_quic::online::iroh::{Endpoint, SecretKey, Watcher};
-use tidehost_quic::{Route, online};
+use tidehost_quic::{Route, now, online};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
 use super::config::{RECEIVE_BYTES, SEND_BUFFER_BYTES, SEND_WINDOW_BYTES};
 use super::limits::{HANDSHAKE_BUDGET, HELLO_TIMEOUT, MAX_PENDING_HANDSHAKES, RELAY_TIMEOUT};
 use super::online::Running;
+use super::stream_queue::StreamQueue;
 use super::{Connection, NetHandle, OnlineError, RelayStatus, Transport};
 use crate::auth::Keys;
 use crate::pending::PendingConnections;
@@ -98,7 +99,7 @@ async fn greet(incoming: Incoming, credential: Bytes, net: NetHandle) -> Option<
     early.open_uni().await.ok()?.write_all(&credential).await.ok()?;
     let quic = early.handshake_completed().await.ok()?;
     let (writer, reader) = quic.accept_bi().await.ok()?;
-    let (empty_buffer_space, unsent) = (quic.datagram_send_buffer_space(), VecDeque::new());
+    let (empty_buffer_space, unsent) = (quic.datagram_send_buffer_space(), StreamQueue::default());
     net.adopt(IrohConnection {
         quic,
         writer,
@@ -145,8 +146,7 @@ struct IrohConnection {
     quic: endpoint::Connection,
     writer: SendStream,
     reader: RecvStream,
-    /// What QUIC has yet to take for the stream.
-    unsent: VecDeque<Bytes>,
+    unsent: StreamQueue,
     empty_buffer_space: usize,
     welcome: Welcome,
 }
@@ -161,12 +161,13 @@ enum Welcome {
 
 impl IrohConnection {
     fn write_stream(&mut self) {
-        while let Some(message) = self.unsent.front_mut()
-            && let Poll::Ready(Ok(written)) =
-                Pin::new(&mut self.writer).poll_write(&mut no_wait(), message)
-        {
-            message.advance(written);
-            self.unsent.pop_front_if(|message| message.is_empty());
+        if !self.unsent.is_empty() {
+            self.unsent.write(now(), online::window_and_round_trip(&self.quic), |bytes| {
+                match Pin::new(&mut self.writer).poll_write(&mut no_wait(), &bytes) {
+                    Poll::Ready(Ok(written)) => written,
+                    _ => 0,
+                }
+            });
         }
         if matches!(self.welcome, Welcome::Leaving(end) if self.quic.stats().udp_tx.bytes >= end) {
             self.welcome = Welcome::Sent;
@@ -195,7 +196,7 @@ impl Transport for IrohConnection {
         if self.welcome == Welcome::Unwritten {
             self.welcome = Welcome::Leaving(self.quic.stats().udp_tx.bytes + message.len() as u64);
         }
-        self.unsent.push_back(message);
+        self.unsent.push(message);
         self.write_stream();
     }
 

@@ -21,6 +21,7 @@ pub mod limits;
 mod online;
 mod replicator;
 mod slow_state;
+mod stream_queue;
 pub mod webtransport;
 
 use std::collections::BTreeMap;
