@@ -25,13 +25,13 @@ pub use tactics::{Plan, facts_of};
 
 use crate::Config;
 use crate::fault::{Fault, Faults};
-use crate::file;
 use crate::keys::{self, Purpose};
 use crate::layers::Layers;
 use crate::limits::MAX_SCRIPT_ITEMS;
 use crate::section::Section;
 use crate::validator::Validator;
 use crate::value::{expected, flag, text};
+use crate::{file, script};
 
 /// How long a script with no `duration_ms` goes on after the last time that it names.
 const TAIL_TICKS: Tick = TICKS_PER_S;
@@ -45,6 +45,8 @@ pub struct Scenario {
     pub scene: Scene,
     /// What clients can do and see.
     pub script: Script,
+    /// The config of its game, if that has a script to run.
+    pub scripted: Option<Config>,
 }
 
 /// The players' steps, and what must hold. Its ticks count from time 0.
@@ -96,7 +98,8 @@ impl Scenario {
     /// Whether a seed changes how it goes, even with no link.
     pub fn is_seeded(&self) -> bool {
         let mut steps = self.script.parts.iter().flat_map(|part| &part.steps);
-        self.scene.rules.has_encounters()
+        self.scripted.is_some()
+            || self.scene.rules.has_encounters()
             || steps.any(|step| matches!(step.action, StepAction::Bot(_)))
     }
 
@@ -108,11 +111,19 @@ impl Scenario {
             None => Layers::scenario(overrides.unwrap_or_default(), origin),
         };
         let validator = Validator::new(&layers);
-        let (_, rules) = Section::read_root(&validator, &mut layers.merged(), |root| {
-            keys::read(root, Purpose::Scenario)
-        });
+        let mut merged = layers.merged();
+        let (host, rules) =
+            Section::read_root(&validator, &mut merged, |root| keys::read(root, Purpose::Scenario));
         let config_faults = validator.into_faults();
         let is_ground_sound = config_faults.is_empty();
+        let files = script::named_in(&merged);
+        let scripted = (!files.is_empty()).then(|| Config {
+            rules: rules.clone(),
+            host,
+            script: files,
+            merged,
+            layers,
+        });
 
         read(table, origin, config_faults, |root| {
             root.optional("config", |v: &Value| {
@@ -122,6 +133,9 @@ impl Scenario {
             let last_tick = root.optional("duration_ms", duration());
             root.require("duration_ms");
             let mut names = Names::of(root, last_tick, Some(&rules));
+            if scripted.is_some() {
+                names.allow_any_site();
+            }
             let mut scene = Scene::new(rules, is_ground_sound);
             scene.read_enemies_and_nodes(root, &names);
             let mut parts = parts(root, &names, |section| scene.read_player(section, &names));
@@ -140,7 +154,7 @@ impl Scenario {
                 (last_tick.unwrap_or_default(), names);
             let script =
                 Script { about, last_tick, parts, expectations, encounter_names, enemies, things };
-            Self { any_link, scene, script }
+            Self { any_link, scene, script, scripted }
         })
     }
 }

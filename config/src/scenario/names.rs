@@ -190,6 +190,11 @@ impl Names {
         |value: &Value| self.thing("object", &None, value).map(Subject::Object)
     }
 
+    /// A script's new map can bring camps and doors that the config does not have.
+    pub(super) fn allow_any_site(&mut self) {
+        (self.camps, self.doors) = (None, None);
+    }
+
     fn thing(&self, sort: &str, names: &Option<Vec<String>>, value: &Value) -> Parsed<usize> {
         known(sort, names, value)?;
         index_in(sort, &self.things)(value)

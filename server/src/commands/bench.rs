@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser as Within;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use tidehost_config::Config;
+use tidehost_host::session::load_script;
 use tidehost_protocol::limits::{MAX_ENEMIES, MAX_PLAYERS, MAX_SESSIONS};
 use tidehost_sim::{Land, Rules};
 use tidehost_tools::bench::{
@@ -148,7 +149,7 @@ impl Bench {
         // A game's own land may be too small for the workload, so it is taken only if it is named.
         let arena = arena(self.land.as_ref().map(|_| land.map.clone()))?;
         let config = arena.config_of(&game, &self.kinds(&game.rules)?, !self.no_script);
-        Config::from_toml(&config, Path::new("the benchmark's config"))?;
+        load_script(&Config::from_toml(&config, Path::new("the benchmark's config"))?)?;
         Ok(config)
     }
 

@@ -83,6 +83,21 @@ fn a_games_own_enemies_are_fought_beside_its_other_lands() {
 }
 
 #[test]
+fn a_games_script_runs_unless_it_is_turned_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("game.toml");
+    std::fs::write(&config, "game.script = 'game.luau'").unwrap();
+    let script = "\ngame.on('join', function() error('planted') end)";
+    std::fs::write(folder.path().join("game.luau"), script).unwrap();
+    for (flags, runs) in [("--game", true), ("--game --no-script", false), ("--no-proof", false)] {
+        let args = format!("party {flags} --warm-up 0s --duration 1s --config");
+        let (_, said, errors) = bench(&args, &[config.to_str().unwrap()]);
+        let unmet = said.last().expect(&errors)["unmet"].to_string();
+        assert_eq!(unmet.contains("game.luau:2: planted"), runs, "{flags}: {unmet}");
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_under_the_trace_is_named() {
     let (status, _, errors) = bench("party --warm-up 0s --duration 5s --trace /dev/full", &[]);

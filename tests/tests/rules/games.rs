@@ -149,3 +149,56 @@ fn a_mistaken_name_or_key_is_a_fault_of_the_file() {
     let faults = read(GAME, "", &ORDERS.replace("enemy = \"d\"", "enemy = \"ana\"")).unwrap_err();
     assert!(faults.contains("orders[3]: enemy: must be an enemy's name"), "{faults}");
 }
+
+fn scripted(script: &str, text: &str) -> Result<Scenario, String> {
+    read(&format!("game.script = 'game.luau'\n{GAME}"), script, text)
+}
+
+#[test]
+fn a_script_starts_at_time_0_and_hears_messages_and_uses() {
+    let script = r#"
+        game.after(1000, function() game.set(game.session, "late", true) end)
+        game.on("message", function(player, name, value) game.set(player, name, value) end)
+        game.on("interact", function(player, object) game.tell(player, object.kind) end)
+    "#;
+    let text = r#"
+        duration_ms = 3000
+        expect = [
+          { at_ms = 950, unset = ["late"] },
+          { at_ms = 1050, properties = { late = true } },
+          { at_ms = 3000, who = "ana", seen_by = "bo", properties = { skin = "red" } },
+          { message = "tell", who = "ana", value = "bench", count = 1 },
+          { message = "tell", who = "bo", count = 0 },
+        ]
+        [[player]]
+        name = "ana"
+        script = [
+          { at_ms = 0, send = "skin", value = "red" },
+          { at_ms = 0, walk_to = "Bench" },
+          { at_ms = 1500, interact = "bench" },
+        ]
+        [[player]]
+        name = "bo"
+    "#;
+    holds(&scripted(script, text).unwrap());
+}
+
+#[test]
+fn a_scripts_error_fails_the_run_and_names_its_line_and_its_seed_repeats() {
+    let text = "duration_ms = 0\nexpect = [{ event = 'cleared', camp = 'guards', count = 0 }]\n\
+                player = [{ name = 'ana' }]";
+    let thrower =
+        scripted("\ngame.on('join', function() error(math.random(1e9)) end)", text).unwrap();
+    let mishaps = |link, seed| scenario::run(&thrower, link, seed).unwrap().mishaps;
+    assert!(
+        mishaps(None, 1)[0].starts_with("the script failed at 0 ms: game.luau:2"),
+        "{:?}",
+        mishaps(None, 1)
+    );
+    assert_eq!(mishaps(Some(BAD.into()), 1), mishaps(None, 1));
+    assert_ne!(mishaps(None, 2), mishaps(None, 1));
+
+    assert!(run(scripted("\n\nlocal = 1", text)).mishaps[0].contains("3"));
+    let mistyped = run(scripted("-- Nothing.", &text.replace("guards", "gaurds")));
+    assert_eq!(mistyped.misses[0].found, "no camp of that name");
+}

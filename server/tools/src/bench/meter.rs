@@ -66,6 +66,8 @@ pub struct HostResults {
     pub truths: Option<Vec<Truth>>,
     /// By tick.
     pub tick_ends_us: Vec<u64>,
+    /// That of the first session whose script failed.
+    pub script_error: Option<String>,
 }
 
 /// The other end of the probes, off the sim thread.
@@ -116,8 +118,9 @@ impl Meter<'_> {
         self.trace.map_or(Ok(()), Trace::finish)?;
         logs.sort_by_key(|&(session, _)| session);
         let tick_ends_us = std::mem::take(&mut logs[0].1.tick_ends_us);
+        let script_error = logs.iter().find_map(|(_, log)| log.script_error.clone());
         let truths = self.plan.proves.then(|| logs.into_iter().map(|(_, log)| log.truth).collect());
-        send(HostMessage::Results(HostResults { cost, truths, tick_ends_us }));
+        send(HostMessage::Results(HostResults { cost, truths, tick_ends_us, script_error }));
         Ok(())
     }
 }

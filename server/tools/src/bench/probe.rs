@@ -42,6 +42,8 @@ pub struct Log {
     /// The CPU time of the measured ticks inside [`World::step`].
     pub sim_time: Duration,
     pub truth: Truth,
+    /// The first error of the game's script.
+    pub script_error: Option<String>,
     /// When each tick ended, from tick 0. Only the first session keeps these.
     pub tick_ends_us: Vec<u64>,
 }
@@ -99,6 +101,9 @@ impl SessionHooks for Probe {
         let tick = session.world().next_tick();
         if tick == 0 {
             place_players(session);
+        }
+        if let Some((log, error)) = self.log.as_mut().zip(session.script_errors().first()) {
+            log.script_error.get_or_insert_with(|| error.to_string());
         }
         let Some(window) = self.shared.window.get() else { return };
         if tick == window.start && self.session == 0 {

@@ -44,7 +44,9 @@ impl BenchReport {
         let frame_age_ms = Spread::of(ages);
         let outcomes: Vec<_> = records.into_iter().map(|record| record.outcome).collect();
         let (summary, cost) = (Summary::of(&outcomes), results.cost);
-        let unmet = unmet(fight, proof, links);
+        let mut unmet = unmet(fight, proof, links);
+        unmet
+            .extend(results.script_error.iter().map(|error| format!("the script failed: {error}")));
         Self { size, summary, cost, bots_cpu_percent, frame_age_ms, fight, proof, unmet }
     }
 }

@@ -1,6 +1,6 @@
 //! One run of a script: who is who, and what was found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use tidehost_config::scenario::{Fact, Script, Subject};
@@ -34,6 +34,8 @@ pub(super) struct Results {
     pub mishaps: Vec<String>,
     /// The names of the kind and the camp of each enemy, as of its latest event on the host.
     pub groups: BTreeMap<EnemyId, (String, String)>,
+    /// Those of the script's things that a camp has been named.
+    pub camps: BTreeSet<usize>,
     /// The objects that orders have named.
     pub objects: BTreeMap<String, ObjectId>,
 }
@@ -53,6 +55,7 @@ impl Run {
                 log: Vec::new(),
                 mishaps: Vec::new(),
                 groups: BTreeMap::new(),
+                camps: BTreeSet::new(),
                 objects: BTreeMap::new(),
             }),
             script,

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use tidehost_config::scenario::{EventKind, Order, Scenario, Scene, Subject, TimedOrder};
-use tidehost_host::session::{Session, SessionHooks};
+use tidehost_host::session::{Session, SessionHooks, load_script};
 use tidehost_protocol::limits::MAX_DURATION_TICKS;
-use tidehost_protocol::{EnemyId, Fixtures, Identity, PlayerId, Rulebook, Tick, Tide};
+use tidehost_protocol::{EnemyId, Fixtures, Identity, PlayerId, Rulebook, TICK_MS, Tick, Tide};
 use tidehost_sim::{Rules, Stage, Trigger, World};
 
 use super::observer::Observer;
@@ -14,7 +14,7 @@ use super::run::Run;
 
 /// A session in which time 0 is the tick `zero`. The ticks before it are for the players to get in.
 pub(super) fn set_up(
-    Scenario { scene, script, .. }: &Scenario,
+    Scenario { scene, script, scripted, .. }: &Scenario,
     zero: Tick,
     seed: u64,
     identity: impl Fn(usize) -> Identity,
@@ -33,13 +33,20 @@ pub(super) fn set_up(
         rulebook: scene.rules.rulebook(),
         enemy_steps: orders.into(),
         orders: scene.orders.clone().into(),
+        script_errors: 0,
         fixtures: Fixtures::default(),
         actions_lost: vec![0; script.parts.len()],
         observer: Observer::new(run.clone(), None),
         run: run.clone(),
     };
-    let mut session =
-        Session::new(Arc::new(held_until(zero, &scene.rules))).seeded(seed).with_hooks(hooks);
+    let loaded = scripted.as_ref().map_or(Ok(None), load_script);
+    let loaded = loaded.map_err(|faults| run.results().mishaps.push(faults.to_string()));
+    // As in a real session, the script starts with the lands docked and their camps filled.
+    let mut session = Session::new(Arc::new(held_until(zero, &scene.rules)))
+        .with_script(loaded.unwrap_or_default())
+        .script_held_until(zero + 1)
+        .seeded(seed)
+        .with_hooks(hooks);
     for (index, part) in script.parts.iter().enumerate() {
         session.reserve(identity(index), part.name.clone());
     }
@@ -63,6 +70,8 @@ struct SceneHooks {
     rulebook: Rulebook,
     enemy_steps: VecDeque<(Tick, EnemyId, Order)>,
     orders: VecDeque<TimedOrder>,
+    /// How many of the game's script's errors have been noted.
+    script_errors: usize,
     /// As last noted.
     fixtures: Fixtures,
     /// By part, as last noted.
@@ -77,6 +86,13 @@ impl SessionHooks for SceneHooks {
         if tick == 0 {
             self.equip_players(session);
             self.place_everything(&mut session.stage());
+        }
+        if let Some(time) = self.run.time(tick.saturating_sub(1)) {
+            for error in session.script_errors().iter().skip(self.script_errors) {
+                let mishap = format!("the script failed at {} ms: {error}", time * TICK_MS);
+                self.run.results().mishaps.push(mishap);
+            }
+            self.script_errors = session.script_errors().len();
         }
         let Some(time) = self.run.time(tick) else { return };
         if time == 0 {
@@ -126,6 +142,7 @@ impl SessionHooks for SceneHooks {
                 self.observer.hear(dispatch, *to, &boards, Some(time));
             }
         }
+        self.note_sites(world);
         self.observer.look(time, world);
     }
 }
@@ -186,6 +203,13 @@ impl SceneHooks {
                 first.map(|(_, id)| id.set(enemy.id));
             }
         }
+    }
+
+    /// With a script, a camp's name can be checked only against the run.
+    fn note_sites(&self, world: &World) {
+        let camps = world.rules().lands.iter().flat_map(|land| &land.camps);
+        let named = camps.filter_map(|camp| self.run.thing(camp.name.as_ref()?));
+        self.run.results().camps.extend(named);
     }
 
     fn note_trigger(&self, time: Tick, trigger: &Trigger, world: &World) {

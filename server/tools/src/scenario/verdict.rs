@@ -77,6 +77,9 @@ impl Run {
     }
 
     fn difference(&self, of: &Expectation, index: usize, results: &Results) -> Option<String> {
+        if matches!(of.who, Subject::Camp(camp) if !results.camps.contains(&camp)) {
+            return Some("no camp of that name".into());
+        }
         let (wanted, found) = match (&of.claim, &results.facts[index]) {
             (Claim::Count { count, .. } | Claim::Heard { count, .. }, _) => {
                 let found = results.counts[index];
