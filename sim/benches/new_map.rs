@@ -44,19 +44,34 @@ fn main() {
         let corners = (0..7).map(|nth| [nth % 3, nth / 3].map(|at| f64::from(at) * 24.0 + 9.0));
         corners.flat_map(|corner| scatter(60, corner, side, size)).collect()
     };
-    let maps: [(&str, u32, Vec<Rect>, usize); 6] = [
+    let maps: [(&str, u32, Vec<Rect>, usize); 7] = [
         ("small", 48, scatter(30, [8.0; 2], 36.0, 2.0), 0),
         ("maze", 64, maze.collect(), 0),
         ("forest", 128, scatter(470, [8.0; 2], 115.0, 1.0), 0),
         ("doors", 128, scatter(440, [8.0; 2], 115.0, 1.0), 32),
         ("heaps", 128, heaps(3.0, 2.0, &mut scatter), 0),
         ("gravel", 128, heaps(13.0, 0.05, &mut scatter), 32),
+        (
+            "crowd",
+            128,
+            [
+                vec![[10.0, 0.0, 11.0, 10.0], [0.0, 10.0, 11.0, 11.0]],
+                scatter(55, [12.0; 2], 3.0, 0.05),
+            ]
+            .concat(),
+            0,
+        ),
     ];
     println!("map       items  order ms  slowest tick ms  all ticks ms");
     for (name, side, walls, doors) in maps {
         let doors = scatter(doors, [9.0; 2], 60.0, 1.0).into_iter().enumerate();
         let doors = doors.map(|(nth, area)| format!("{{ name = 'd{nth}', area = {area:?} }},"));
-        let camps = [[1.5, 1.5], [1.5, 40.0], [40.0, 1.5]].map(|pos| {
+        // The crowd's camps are all in one room, which holds few of them.
+        let places = match name {
+            "crowd" => vec![[8.0, 8.0]; 87],
+            _ => vec![[1.5, 1.5], [1.5, 40.0], [40.0, 1.5]],
+        };
+        let camps = places.into_iter().map(|pos| {
             format!("{{ pos = {pos:?}, kinds = ['rusher', 'crawler', 'bulwark', 'shooter'] }},")
         });
         let map = format!(
@@ -65,7 +80,7 @@ fn main() {
             SPAWN.x,
             SPAWN.y,
             String::from_iter(doors),
-            camps.concat(),
+            String::from_iter(camps),
             "{ pos = [2, 9], material = 'ore' },".repeat(16),
         );
         report(name, &map, &rules);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tidehost_protocol::{LandId, LandMap, Object, Rect};
 
+use crate::limits::MAP_DELIVERY_TICKS;
 use crate::{Camp, DoorSet, Land, NodeSite, Terrain, World};
 
 /// A named area of a land. A script hears when a player enters it.
@@ -60,5 +61,9 @@ impl World {
         Arc::make_mut(&mut self.rules).lands[land.index()].replace_layout(layout.clone(), terrain);
         self.state.nodes.replace(land, &layout.nodes);
         self.state.enemies.take_new_map(land, &self.rules);
+        for player in self.state.players.iter_mut() {
+            player.awaited_maps.retain(|&(other, until)| other != land && until > self.next_tick);
+            player.awaited_maps.push((land, self.next_tick + MAP_DELIVERY_TICKS));
+        }
     }
 }

@@ -24,3 +24,5 @@ pub const MAX_DOOR_GRACE_TICKS: Tick = 300;
 pub const MAX_ROADMAP_EFFORT: u32 = 4096;
 /// The most that a land's routes can need for one size of body, if orders are to bring it new sizes.
 pub const MAX_LATE_ROADMAP_BYTES: usize = 1 << 20;
+/// How long the gates to a land stay closed after it gets a new map, in case that has to be resent.
+pub const MAP_DELIVERY_TICKS: Tick = 50;

@@ -65,7 +65,12 @@ impl Spiral {
             }
             let (pos, centre) = camp_spot(camp, radius, self.0);
             self.0 += 1;
-            if enemies.shared.can_enter(land, pos, radius, centre, ctx) {
+            // A generated map can have many camps with too little room, which all try again and
+            // again. Ruling out a spot by its route would cost those too much.
+            let Land { terrain, is_replaced, .. } = ctx.rules.land(land);
+            if (!is_replaced || terrain.is_direct(pos, centre, radius))
+                && enemies.shared.can_enter(land, pos, radius, centre, ctx)
+            {
                 return Ok(pos);
             }
         }

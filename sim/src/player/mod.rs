@@ -60,6 +60,8 @@ pub(crate) struct Player {
     inbox: InputQueue,
     allowance: Allowance,
     pub unheard_doors: UnheardDoors,
+    /// Lands whose new maps may be on their way to its client, and until when.
+    pub awaited_maps: Vec<(LandId, Tick)>,
     whereabouts: Whereabouts,
 
     timeline: Timeline,
@@ -104,6 +106,7 @@ impl Player {
             inbox: InputQueue::default(),
             allowance: Allowance::new(rules.player.speed),
             unheard_doors: UnheardDoors::default(),
+            awaited_maps: Vec::new(),
             whereabouts: Whereabouts::default(),
             timeline: Timeline::default(),
             swung: None,

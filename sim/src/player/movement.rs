@@ -52,6 +52,8 @@ impl Player {
     fn first_open_gate(&self, route: &[Vec2], ctx: &TickContext) -> Option<LandId> {
         let gates = ctx.rules.land(self.land).map.gates.iter();
         let open = gates.filter(|gate| ctx.rules.land(gate.to).map.is_docked(ctx.tick));
+        let is_awaited = |land| self.awaited_maps.iter().any(|it| it.0 == land && ctx.tick < it.1);
+        let open = open.filter(|gate| !is_awaited(gate.to));
         route.array_windows().find_map(|&[from, to]| {
             let met = open.clone().filter_map(|g| Some((entry(from, to - from, g.area)?, g.to)));
             met.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, land)| land)

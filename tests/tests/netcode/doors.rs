@@ -129,6 +129,31 @@ async fn a_new_map_reaches_those_present_and_those_who_join_and_cannot_come_on_e
     assert!(order(&rig, &set_map("[]")).await.unwrap_err().contains("is docked"));
 }
 
+#[tokio::test(start_paused = true)]
+async fn those_who_wait_in_a_gate_have_the_new_map_when_they_cross() {
+    let tide = "{ dock_at_ms = 600_000, window_ms = 60_000, period_ms = 700_000 }";
+    let rig = Rig::new(arena(&format!("{GATE}lands.arena.tide = {tide}")));
+    let mut players = Vec::new();
+    for rtt in [20, 50, 80, 110, 140, 200, 250, 300] {
+        players.push(rig.join(&rtt.to_string(), Link { rtt: ms(rtt), ..BAD }).await);
+    }
+    for round in 0..15 {
+        players.iter().for_each(|player| player.client().walk_to(SPAWN + EAST * 3.0));
+        pass(1200).await;
+        // Each spawn has a wall just east of it, where the map before had none.
+        let y = 5 + round % 2 * 10;
+        let map = format!("size=[30,30],spawn=[5.1,{y}],walls=[[5.5,{},6,{}]]", y - 1, y + 1);
+        order(&rig, &format!("set_map land=arena map={{{map}}}")).await.unwrap();
+        players.iter().for_each(|player| player.client().walk(EAST * 0.1));
+        order(&rig, "dock land=arena").await.unwrap();
+        pass(2000).await;
+        assert!(players.iter().all(|player| player.client().me().land == ARENA));
+        order(&rig, "close land=arena").await.unwrap();
+        pass(1000).await;
+    }
+    assert_eq!(corrections(&rig), 0);
+}
+
 async fn play(rig: &Rig, behavior: Behavior, seconds: u64) -> Counts {
     let pool = BotPool::of(1, Duration::from_secs(seconds));
     let pool = BotPool { behaviors: vec![behavior], links: STEADY.into(), ..pool };
