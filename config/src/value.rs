@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use tidehost_protocol::limits::{MAX_DISTANCE, MAX_DURATION_TICKS, MAX_SPEED};
-use tidehost_protocol::{Rect, TICK_MS, Tick, Vec2};
+use tidehost_protocol::limits::{MAX_DISTANCE, MAX_DURATION_TICKS, MAX_SPEED, MAX_TEXT_BYTES};
+use tidehost_protocol::{Rect, TICK_MS, Tick, Value as GameValue, Vec2};
 use tidehost_sim::Decimal;
 use toml::Value;
 
 use crate::fault::{shortened, suggestion};
 use crate::limits::MIN_RADIUS;
+use crate::section::check_name;
 
 /// A value, or the rule that it breaks.
 pub(crate) type Parsed<T> = Result<T, String>;
@@ -111,6 +112,26 @@ pub(crate) fn flag(value: &Value) -> Parsed<bool> {
 
 pub(crate) fn text(value: &Value) -> Parsed<String> {
     value.as_str().map(String::from).ok_or_else(|| expected("a string", value))
+}
+
+pub(crate) fn name(value: &Value) -> Parsed<String> {
+    text(value).and_then(|name| check_name(&name).map(|()| name))
+}
+
+pub(crate) fn short_text(value: &Value) -> Parsed<String> {
+    let too_long = || expected(&format!("at most {MAX_TEXT_BYTES} bytes long"), value);
+    Some(text(value)?).filter(|text| text.len() <= MAX_TEXT_BYTES).ok_or_else(too_long)
+}
+
+/// What a property or a message holds.
+pub(crate) fn game_value(value: &Value) -> Parsed<GameValue> {
+    match *value {
+        Value::Boolean(flag) => Ok(GameValue::Flag(flag)),
+        Value::Integer(whole) => Ok(GameValue::Number(whole as f64)),
+        Value::Float(number) if number.is_finite() => Ok(GameValue::Number(number)),
+        Value::String(_) => short_text(value).map(GameValue::Text),
+        _ => Err(expected("true, false, a finite number or a string", value)),
+    }
 }
 
 /// The index of a name among the `known` ones of a `sort`.

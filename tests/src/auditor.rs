@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tidehost_protocol::{
     EnemyId, EnemyPhase, EpochCause, Event, LandId, PlayerId, PlayerState, Shape, TICKS_PER_S,
 };
-use tidehost_sim::{EnemyFacts, PlayerFacts, World, shape};
+use tidehost_sim::{DoorSet, EnemyFacts, PlayerFacts, World, shape};
 
 /// What was wrong, if anything.
 pub type Verdict = Result<(), String>;
@@ -142,7 +142,9 @@ impl Auditor {
 fn check_place(world: &World, is: &PlayerFacts) -> Verdict {
     let (rules, land) = (world.rules(), is.status.land);
     demand!(is_docked(world, land), "is on a land that has gone");
-    demand!(rules.land(land).terrain.fits(is.pos, rules.player.radius - 0.01), "is in a wall");
+    // A door can shut on a body.
+    let walls = rules.land(land).terrain.with_shut_doors(DoorSet::NONE);
+    demand!(walls.fits(is.pos, rules.player.radius - 0.01), "is in a wall");
     demand!(land != LandId::HOME || is.status.state != PlayerState::Downed, "is down at home");
     Ok(())
 }

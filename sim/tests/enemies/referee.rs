@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tidehost_protocol::{Area, EnemyId, EnemyPhase, EpochCause, Event, PlayerId, Tick, Vec2};
-use tidehost_sim::{EnemyFacts, Order, World, shape};
+use tidehost_sim::{DoorSet, EnemyFacts, Order, World, shape};
 
 use super::oracle::route_length;
 
@@ -175,9 +175,11 @@ impl Referee {
             false => world.rules().kind(enemy.status.kind).radius,
         };
         let terrain = |enemy: &EnemyFacts| &world.rules().land(enemy.status.land).terrain;
+        // A door can shut on a body, which is then free to leave it.
+        let walls = |enemy: &EnemyFacts| terrain(enemy).with_shut_doors(DoorSet::NONE);
         let bodies: Vec<_> = self.enemies.iter().map(|(id, e)| (id, e, radius(id, e))).collect();
         for (nth, &(id, enemy @ &EnemyFacts { pos, .. }, radius)) in bodies.iter().enumerate() {
-            require!(terrain(enemy).fits(pos, radius), "{id:?} is in a wall at {pos:?}");
+            require!(walls(enemy).fits(pos, radius), "{id:?} is in a wall at {pos:?}");
             for &(other_id, other, other_radius) in &bodies[..nth] {
                 let gap = pos.distance(other.pos) - radius - other_radius;
                 let is_apart = gap > -1e-6 || other.status.land != enemy.status.land;
@@ -190,7 +192,10 @@ impl Referee {
                     require!(is.pos == was.pos, "{id:?} moved during its telegraph");
                 }
                 Some(is) => {
-                    let has_cut = !terrain(is).is_clear(was.pos, is.pos, radius(&id, is) * 0.9);
+                    let is_in_door =
+                        !terrain(is).fits(was.pos, world.rules().kind(was.status.kind).radius);
+                    let solid = if is_in_door { &walls(is) } else { terrain(is) };
+                    let has_cut = !solid.is_clear(was.pos, is.pos, radius(&id, is) * 0.9);
                     require!(!has_cut, "{id:?} cut a corner at {:?}", is.pos);
                 }
                 None if events.contains(&Event::EnemyDied { enemy: id }) => {}

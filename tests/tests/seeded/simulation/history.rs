@@ -107,6 +107,10 @@ impl Historian {
 impl SessionHooks for Historian {
     fn on_order(&mut self, order: &Order) {
         self.referee.note_order(order);
+        self.history
+            .lock()
+            .notes
+            .extend(matches!(order, Order::SetMap { .. }).then_some("new maps"));
     }
 
     fn before_tick(&mut self, session: &mut Session) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tidehost_client::bot::Bot;
 use tidehost_client::{Client, Confirmed, Connection, ConnectionError, Profile, Status};
 use tidehost_protocol::{
-    CloseReason, EpochCause, Event, Invite, PlayerId, PlayerState, Tick, TimedEvent, Vec2,
+    CloseReason, EpochCause, Event, Invite, LandId, PlayerId, PlayerState, Tick, TimedEvent, Vec2,
 };
 use tidehost_tests::{Verdict, demand, is_sight_of};
 use tidehost_tools::link::{Link, SimulatedLink};
@@ -133,6 +133,9 @@ impl Member {
         demand!(**client.rulebook() == rules.rulebook(), "has other rules than the host");
 
         demand!(*client.fixtures() == history.fixtures, "has other objects or properties");
+
+        let shut = |land: LandId| rules.land(land).terrain.shut_doors();
+        demand!(client.terrain().shut_doors() == shut(me.land), "has other doors shut");
 
         let body = history.newest().player(client.id()).ok_or("has no body")?;
         let is_down = |state| state == PlayerState::Downed;

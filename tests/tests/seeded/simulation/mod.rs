@@ -40,6 +40,8 @@ const EXPECTED: &[&str] = &[
     "Placed by Stall",
     "Placed by Moved",
     "Hazard",
+    "Door",
+    "new maps",
     "hits by a hazard",
     "orders carried out",
     "views held to a deadline",

@@ -5,6 +5,9 @@ use tidehost_tests::tidal;
 
 use super::history::History;
 
+/// Across the ground where most fights are.
+pub const DOORS: &str = r#"doors = [{ name = "d0", area = [5.6, 4, 6, 10], open = true }, { name = "d1", area = [8, 0, 9, 14], open = true }]"#;
+
 /// A console line.
 pub fn any(history: &History, rng: &mut Rng) -> String {
     let view = history.newest();
@@ -23,7 +26,7 @@ pub fn any(history: &History, rng: &mut Rng) -> String {
     let holder = [format!("player={player}"), format!("enemy={enemy}"), format!("object={object}")];
     let holder = holder.get(rng.usize(..4)).map_or("", String::as_str);
 
-    let order = match rng.u32(..16) {
+    let order = match rng.u32(..21) {
         0 => format!("spawn kind={kind} {spot}"),
         1 => format!("remove enemy={enemy}"),
         2 => format!("transform enemy={enemy} kind={kind}"),
@@ -43,6 +46,13 @@ pub fn any(history: &History, rng: &mut Rng) -> String {
         10 => format!("trade player={player} spend={{iron={n}}} grant={{reed=1}} give={gear}"),
         11 => format!("send name=news value={n}"),
         12 => format!("set {holder} key=k{n}"),
+        13..17 => format!("{}_door land={land} door=d{}", ["open", "shut"][rng.usize(..2)], n % 2),
+        17 => {
+            let wall = [10 + n, rng.u32(..8), 11 + n, 8];
+            let camp = format!("{{pos=[7,7],kinds=[\"{kind}\"]}}");
+            let rest = format!("spawn=[4,7],shore=[0,0,1,14],walls=[{wall:?}],camps=[{camp}]");
+            format!("set_map land={land} 'map={{size=[{},14],{rest},{DOORS}}}'", 20 + n)
+        }
         _ => format!("set {holder} key=k{n} value={x} private={}", rng.u8(..4) == 0),
     };
     format!("order {order}")

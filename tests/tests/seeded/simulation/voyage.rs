@@ -25,6 +25,7 @@ use super::deadlines::Deadlines;
 use super::history::{Historian, History, SharedHistory};
 use super::log::Log;
 use super::member::Member;
+use super::orders::{self, DOORS};
 use super::weather::Climate;
 
 const NAMES: [&str; 5] = ["Ana", "Bo", "Cy", "Di", "Ed"];
@@ -53,7 +54,11 @@ impl Voyage {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let climate = Climate::of(seed);
-        let (pace, lands) = (rng.u32(..3), tidal::lands(&mut rng));
+        let (pace, mut lands) = (rng.u32(..3), tidal::lands(&mut rng));
+        let game = (seed % 7 < 3).then(|| Rng::with_seed(!seed));
+        if game.is_some() {
+            lands = lands.replace("shore =", &format!("{DOORS}\nshore ="));
+        }
         let config = NamedTempFile::new().unwrap();
         std::fs::write(&config, tidal::tuning(pace, &mut rng) + &lands).unwrap();
         let loaded = Config::load(Some(config.path())).unwrap();
@@ -69,7 +74,6 @@ impl Voyage {
         };
         let host = network.host(&Keys::generate(), setup).unwrap();
         let (members, kicked) = Default::default();
-        let game = (seed % 7 < 3).then(|| Rng::with_seed(!seed));
         Self {
             rng,
             game,
@@ -161,7 +165,7 @@ impl Voyage {
     async fn give_order(&mut self) -> Verdict {
         let Some(rng) = &mut self.game else { return Ok(()) };
         if rng.bool() {
-            let line = super::orders::any(&self.history.lock(), rng);
+            let line = orders::any(&self.history.lock(), rng);
             match self.run(&line).await {
                 Ok(_) => self.history.lock().notes.push("orders carried out"),
                 Err(refusal) => {
