@@ -194,7 +194,7 @@ impl Referee {
                 Some(is) => {
                     let is_in_door =
                         !terrain(is).fits(was.pos, world.rules().kind(was.status.kind).radius);
-                    let solid = if is_in_door { &walls(is) } else { terrain(is) };
+                    let solid = if is_in_door { &*walls(is) } else { terrain(is) };
                     let has_cut = !solid.is_clear(was.pos, is.pos, radius(&id, is) * 0.9);
                     require!(!has_cut, "{id:?} cut a corner at {:?}", is.pos);
                 }
