@@ -16,6 +16,7 @@ PRIMITIVES = {
     "char": "byte",
     "double": "double",
     "float": "float",
+    "int32_t": "int",
     "uint8_t": "byte",
     "uint32_t": "uint",
     "uint64_t": "ulong",
@@ -27,7 +28,17 @@ RENAMED = {
     "Rect": "Rectangle",
     "State": "ConnectionState",
 }
-HANDLES = {"TidehostClient", "TidehostHost"}
+HANDLES = {"Client", "Host"}
+# Any other struct that holds a pointer becomes a class, which copies all that it points to.
+WRAPPED_BY_HAND = HANDLES | {
+    "Amount",
+    "Frame",
+    "HostOptions",
+    "JoinOptions",
+    "Relayed",
+    "Secret",
+    "Value",
+}
 # Each library's place under Plugins, and Unity's names for its system, player and processor.
 PLUGINS = {
     "linux-x86_64/libtidehost_c.so": ("Linux", "Linux64", "x86_64"),
@@ -35,6 +46,7 @@ PLUGINS = {
     "windows-x86_64/tidehost_c.dll": ("Windows", "Win64", "x86_64"),
 }
 COMMENTS = r"((?: *// .*\n)*)"
+FIELD = COMMENTS + r" *(.+?)(\w+)(\[\d+\])?;"
 
 
 def pascal(name: str) -> str:
@@ -74,7 +86,7 @@ def variants(name: str, body: str) -> Iterator[str]:
 
 
 def fields(body: str, is_public: bool) -> Iterator[str]:
-    for comments, declared, name, length in re.findall(COMMENTS + r" *(.+?)(\w+)(\[\d+\])?;", body):
+    for comments, declared, name, length in re.findall(FIELD, body):
         kind = type_of(declared)
         if not is_public:
             yield f"public {'fixed ' * bool(length)}{kind} {pascal(name)}{length};"
@@ -84,6 +96,36 @@ def fields(body: str, is_public: bool) -> Iterator[str]:
             yield from [*summary(comments), f"public bool {pascal(name)} => {camel(name)} != 0;"]
         else:
             yield from [*summary(comments), f"public readonly {kind} {pascal(name)};"]
+
+
+def copy_of(declared: str, source: str, classes: set[str]) -> tuple[str, str]:
+    """The managed type of a native value, and the expression that copies `source` into one."""
+    kind = type_of(declared)
+    if kind == "byte*":
+        return "string", f"Native.Read((byte*){source})"
+    if declared.strip() == "bool":
+        return "bool", f"{source} != 0"
+    return kind, f"new {kind}({source})" if kind in classes else source
+
+
+def class_members(own: str, body: str, classes: set[str]) -> list[str]:
+    """A list such as `walls` has its length in `wall_count`."""
+    copies: list[str] = []
+    properties: list[str] = []
+    for comments, declared, name, _ in re.findall(FIELD, body):
+        source = f"native.{pascal(name)}"
+        if name.endswith("_count"):
+            continue
+        if "*" in declared and type_of(declared) != "byte*":
+            kind, copy = copy_of(declared.rpartition("*")[0], "item", classes)
+            first = f"(IntPtr*){source}" if kind == "string" else source
+            count = f"native.{pascal(name.removesuffix('s'))}Count"
+            kind, copy = f"IReadOnlyList<{kind}>", f"Native.Each({first}, {count}, item => {copy})"
+        else:
+            kind, copy = copy_of(declared, source, classes)
+        copies.append(f"{pascal(name)} = {copy};")
+        properties += [*summary(comments), f"public {kind} {pascal(name)} {{ get; }}"]
+    return block(f"internal {own}(in Native.{own} native)", copies) + properties
 
 
 def imports(header: str) -> Iterator[str]:
@@ -103,12 +145,19 @@ def write_bindings(header: str) -> None:
     public: list[str] = []
     native: list[str] = []
     definition = COMMENTS + r"typedef (enum|struct) (\w+) \{\n([^}]*)\}"
-    for comments, sort, name, body in re.findall(definition, header):
+    types = re.findall(definition, header)
+    classes = {
+        type_of(name) for _, _, name, body in types if re.search(r"[*\[]", re.sub("//.*", "", body))
+    }
+    for comments, sort, name, body in types:
         own, layout = type_of(name), "[StructLayout(LayoutKind.Sequential)]"
         if sort == "enum":
             public += summary(comments) + block(f"public enum {own}", [*variants(name, body)])
-        elif name in HANDLES or re.search(r"[*\[]", re.sub("//.*", "", body)):
+        elif own in classes | HANDLES:
             native += [layout, *block(f"public struct {own}", [*fields(body, False)])]
+            if own not in WRAPPED_BY_HAND:
+                head = f"public sealed unsafe partial class {own}"
+                public += summary(comments) + block(head, class_members(own, body, classes))
         else:
             members = block(f"public readonly partial struct {own}", [*fields(body, True)])
             public += [*summary(comments), layout, *members]
@@ -116,6 +165,8 @@ def write_bindings(header: str) -> None:
     for file, lines in {"Types.g.cs": public, "Native.g.cs": native}.items():
         lines = [
             BANNER,
+            "using System;",
+            "using System.Collections.Generic;",
             "using System.Runtime.InteropServices;",
             "",
             *block("namespace Tidehost", lines),

@@ -15,8 +15,12 @@ pub struct Me {
     pub land: LandId,
     /// The place, smooth between ticks.
     pub pos: Vec2,
+    /// In units a second, with walls and knockback in it.
+    pub velocity: Vec2,
     /// The way it faces.
     pub facing: Angle,
+    /// The direction of its dash, or of its swing until that lands.
+    pub aim: Option<Angle>,
     /// What it is doing. A dash or a swing shows at once; a revive when the host agrees.
     pub state: PlayerState,
     /// When that began and ends.

@@ -8,7 +8,7 @@ use tidehost_protocol::frame::{FrameReceiver, News};
 use tidehost_protocol::limits::MAX_KNOWN_PLAYERS;
 use tidehost_protocol::{
     Control, DecodeError, EpochCause, Event, FinePoint, Fixtures, InputPacket, Name, PlayerId,
-    Rulebook, Tick, TimedEvent, WeaponId, Welcome,
+    Pose, Rulebook, Tick, TimedEvent, WeaponId, Welcome,
 };
 use tidehost_sim::{Push, Terrain};
 
@@ -20,6 +20,7 @@ use crate::outbox::Outbox;
 use crate::playback::Playback;
 use crate::recent::Recent;
 use crate::tactics::Encounters;
+use crate::watcher::{self, Focus};
 
 /// A game that never polls loses the oldest events past this many.
 const MAX_UNREAD_EVENTS: usize = 16_384;
@@ -51,6 +52,8 @@ pub struct Client {
     pub(crate) views_received: u64,
     pub(crate) clock: Clock,
     pub(crate) avatar: Avatar,
+    /// A watcher has one.
+    pub(crate) focus: Option<Focus>,
     pub(crate) outbox: Outbox,
     pub(crate) messages: Messages,
     pub(crate) encounters: Encounters,
@@ -60,13 +63,14 @@ pub struct Client {
 }
 
 impl Client {
-    /// Starts from a welcome, which must be a player's and not a watcher's. The clock starts at
+    /// Starts from a welcome, a player's or a watcher's. The clock starts at
     /// `sent`, best taken as half a round trip before the welcome's first byte came. With a later
     /// time, such as the present, it is behind until the host has answered the first input.
     pub fn new(welcome: Welcome, sent: Instant) -> Result<Self, DecodeError> {
         let Welcome { you, names, mut rulebook, maps, view, ongoing, changes } = welcome;
         maps.iter().try_for_each(|map| Arc::make_mut(&mut rulebook).add_map(map))?;
-        let (id, placement) = you.ok_or(DecodeError::Invalid("the welcome has no player"))?;
+        let (id, placement) =
+            you.unwrap_or_else(|| (Self::WATCHER, watcher::first_placement(&rulebook)));
         let mut client = Self {
             id,
             fixtures: Fixtures::default(),
@@ -77,6 +81,7 @@ impl Client {
             names: names.into_iter().collect(),
             clock: Clock::new(view.tick, sent),
             avatar: Avatar::new(placement, view.tick),
+            focus: you.is_none().then_some(Focus::Anyone),
             frames: FrameReceiver::new(view.clone()),
             playback: Playback::new(view),
             views_received: 0,
@@ -88,6 +93,7 @@ impl Client {
         };
         client.receive_control(Control::Changes(changes))?;
         ongoing.into_iter().for_each(|timed| client.apply(timed));
+        client.catch_up();
         Ok(client)
     }
 
@@ -97,6 +103,7 @@ impl Client {
         let earlier = std::mem::replace(self, Self::new(welcome, sent)?);
         (self.events, self.messages) = (earlier.events, earlier.messages);
         self.encounters.unread = earlier.encounters.unread;
+        earlier.focus.map(|focus| self.look_at(focus));
         placed.into_iter().for_each(|event| self.queue(TimedEvent { tick: self.tick(), event }));
         Ok(())
     }
@@ -159,6 +166,8 @@ impl Client {
     pub fn input(&mut self) -> InputPacket {
         let (first_action, actions) = self.outbox.send(self.clock.now());
         let (probe, pose) = (self.clock.probe(), self.avatar.pose());
+        // A dash lasts about two frames, so allies have only the facing to tell its direction by.
+        let pose = Pose { facing: self.dash_aim().map_or(pose.facing, Into::into), ..pose };
         InputPacket { probe, first_action, actions, pose, ..self.frames.acknowledgement() }
     }
 
@@ -203,13 +212,17 @@ impl Client {
     }
 
     fn catch_up(&mut self) {
+        if let Some(focus) = self.focus {
+            return self.move_camera(focus);
+        }
         let terrain = &self.terrains[self.avatar.land.index()];
         self.avatar.advance(self.clock.tick(), &self.rulebook.player, terrain);
     }
 
+    /// A watcher is never placed, so anyone's placement tells it of a stall.
     fn is_own_stall(&self, event: Event) -> bool {
         matches!(event, Event::Placed { player, placement }
-            if player == self.id && placement.cause == EpochCause::Stall)
+            if (player == self.id || self.focus.is_some()) && placement.cause == EpochCause::Stall)
     }
 
     /// Carries out what the host says of this player's body and surroundings.

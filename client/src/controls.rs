@@ -132,7 +132,7 @@ impl Client {
 
     /// An action that cannot be sent must not be shown either.
     pub(crate) fn can_act(&self) -> bool {
-        !self.avatar.downed && !self.outbox.is_full()
+        self.focus.is_none() && !self.avatar.downed && !self.outbox.is_full()
     }
 
     pub(crate) fn direction_or_facing(&self, direction: Vec2) -> Vec2 {

@@ -41,6 +41,7 @@ mod messages;
 mod outbox;
 mod playback;
 mod player_file;
+mod presence;
 mod profile;
 pub mod quic;
 mod recent;
@@ -49,6 +50,7 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 mod unchecked;
+mod watcher;
 
 pub use avatar::Me;
 pub use client::{Client, Confirmed};
@@ -56,9 +58,11 @@ pub use controls::Swing;
 pub use game::Hazard;
 pub use messages::{Relayed, SendError};
 pub use playback::{BUFFER_TICKS, Shown};
+pub use presence::{BodyId, Presence, Sighting, Turnover};
 pub use profile::Profile;
-pub use quic::{Connection, ConnectionError, Status, Traffic};
+pub use quic::{Connection, ConnectionError, JoinOptions, Status, Traffic};
 pub use tidehost_protocol as protocol;
 pub use tidehost_quic::Route;
 pub use tidehost_quic::secret_file::DataError;
 pub use unchecked::Unchecked;
+pub use watcher::Focus;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tidehost_protocol::{Angle, Body, LandId, Vec2, View};
+use tidehost_protocol::{Angle, Body, LandId, PlayerId, PlayerStatus, TICKS_PER_S, Vec2, View};
 
 /// How long a frame is held before it is shown: two frames' worth, so that one can be lost
 /// without a stutter.
@@ -19,6 +19,8 @@ pub struct Shown<Id, Status> {
     pub id: Id,
     /// The place, interpolated.
     pub pos: Vec2,
+    /// In units a second, over the last few frames, since one frame's step is too coarse.
+    pub velocity: Vec2,
     /// The way it faces, interpolated.
     pub facing: Angle,
     /// The newest status. It is never held back, since a telegraph has no time to lose.
@@ -55,30 +57,42 @@ impl Playback {
         &self,
         clock: f64,
         table: fn(&View) -> &[Body<Id, Status>],
-        land: fn(&Status) -> LandId,
+        land: impl Fn(&Status) -> LandId,
     ) -> impl Iterator<Item = Shown<Id, Status>> {
         let (shown, last) = (self.shown_tick(clock), self.views.len() - 1);
         let next = (0..last).find(|&at| !self.is_past(at, shown)).unwrap_or(last);
         let (from, to) = (&self.views[next.saturating_sub(1)], &self.views[next]);
         let ticks = (to.tick - from.tick).max(1) as f64;
         let share = ((shown - from.tick as f64) / ticks).clamp(0.0, 1.0);
+        // With no frame left to show, every body stands still.
+        let (newest, is_starved) = (&self.views[last], self.is_past(last, shown));
+        let window = (newest.tick - from.tick).max(1) as f64;
+        let per_second = if is_starved { 0.0 } else { TICKS_PER_S as f64 / window };
 
-        table(&self.views[last]).iter().map(move |newest| {
-            let in_view = |view| {
-                let bodies = table(view);
-                let body = &bodies[bodies.binary_search_by_key(&newest.id, |body| body.id).ok()?];
-                (land(&body.status) == land(&newest.status)).then_some(body)
-            };
-            let to = in_view(to).unwrap_or(newest);
-            let from = in_view(from).unwrap_or(to);
+        let (mut earlier, mut later) = (table(from), table(to));
+        table(newest).iter().map(move |newest| {
+            let is_here = |body: &&Body<Id, Status>| land(&body.status) == land(&newest.status);
+            let to = seek(&mut later, newest.id).filter(is_here).unwrap_or(newest);
+            let from = seek(&mut earlier, newest.id).filter(is_here).unwrap_or(to);
             let turn = f64::from(to.facing.0.wrapping_sub(from.facing.0) as i8) * 256.0 * share;
             Shown {
                 id: newest.id,
                 pos: from.pos.to_vec2() + (to.pos.to_vec2() - from.pos.to_vec2()) * share,
+                velocity: (newest.pos.to_vec2() - from.pos.to_vec2()) * per_second,
                 facing: Angle(Angle::from(from.facing).0.wrapping_add_signed(turn as i16)),
                 status: newest.status,
             }
         })
+    }
+
+    /// The way that a player has gone in the dash of this `status`. Until two views show that, it
+    /// is the way that the dash turned it.
+    pub(crate) fn dash_direction(&self, player: PlayerId, status: PlayerStatus) -> Option<Angle> {
+        let bodies = self.views.iter().filter_map(|view| view.player(player));
+        let mut in_dash = bodies.filter(|body| body.status.span == status.span);
+        let first = in_dash.next()?;
+        let gone = in_dash.next_back().map(|last| last.pos.to_vec2() - first.pos.to_vec2());
+        Some(gone.and_then(Vec2::direction).map_or(first.facing.into(), Angle::of))
     }
 
     fn shown_tick(&self, clock: f64) -> f64 {
@@ -88,4 +102,21 @@ impl Playback {
     fn is_past(&self, view: usize, shown: f64) -> bool {
         self.views[view].tick as f64 <= shown
     }
+}
+
+/// Finds a body, and drops those before it. Every table is in order of id, so one pass finds all.
+#[inline]
+fn seek<'a, Id: Ord, Status>(
+    bodies: &mut &'a [Body<Id, Status>],
+    id: Id,
+) -> Option<&'a Body<Id, Status>> {
+    while let [first, rest @ ..] = *bodies
+        && first.id <= id
+    {
+        *bodies = rest;
+        if first.id == id {
+            return Some(first);
+        }
+    }
+    None
 }

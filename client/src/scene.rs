@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tidehost_protocol::{
-    BoltId, BoltStatus, EnemyId, EnemyPhase, EnemyStatus, Event, Name, PlayerId, PlayerState,
-    PlayerStatus, Rulebook, Span, Tick, View,
+    Angle, BoltId, BoltStatus, EnemyId, EnemyPhase, EnemyStatus, Event, LandId, Name, PlayerId,
+    PlayerState, PlayerStatus, Rulebook, Span, Tick, Vec2, View,
 };
-use tidehost_sim::{Terrain, timeline};
+use tidehost_sim::{TICK_S, Terrain, timeline};
 
 use crate::{Client, Me, Shown};
 
@@ -26,6 +26,11 @@ impl Client {
     /// moment after the first view.
     pub fn rulebook(&self) -> &Arc<Rulebook> {
         &self.rulebook
+    }
+
+    /// The land that the player is on, or that a watcher looks at.
+    pub fn land(&self) -> LandId {
+        self.avatar.land
     }
 
     /// The obstacles of the land that the player is on.
@@ -70,9 +75,21 @@ impl Client {
             }
             predicted => predicted,
         };
+        let after = |share| avatar.pos_after(share, rules, self.terrain());
+        let (pos, velocity) = match self.focus {
+            None => (after(self.clock().fract()), (after(1.0) - avatar.pos) * TICK_S.recip()),
+            Some(_) => (avatar.pos, Vec2::ZERO),
+        };
+        let aim = match state {
+            PlayerState::Dashing => self.dash_aim(),
+            PlayerState::Windup | PlayerState::Active => Some(avatar.facing),
+            _ => None,
+        };
         Me {
             land: avatar.land,
-            pos: avatar.pos_after(self.clock().fract(), rules, self.terrain()),
+            pos,
+            velocity,
+            aim,
             facing: avatar.facing,
             state,
             span,
@@ -94,10 +111,19 @@ impl Client {
     }
 
     /// The other players, on every land, as they should be drawn. One who swings faces its aim.
+    /// For one who dashes, `aim` is the direction of the dash.
     pub fn allies(&self) -> impl Iterator<Item = Shown<PlayerId, PlayerStatus>> {
         let players = self.playback.show(self.clock(), |view| &view.players, |status| status.land);
         let allies = players.filter(|player| player.id != self.id);
-        allies.map(|ally| Shown { facing: ally.status.aim.unwrap_or(ally.facing), ..ally })
+        allies.map(|ally| {
+            let (facing, mut status) = (ally.status.aim.unwrap_or(ally.facing), ally.status);
+            if status.state == PlayerState::Dashing {
+                status.aim = self.playback.dash_direction(ally.id, status);
+            }
+            // A faster step is the host's placing it, or a far ally's update of once a second.
+            let velocity = ally.velocity.at_most(self.rulebook.player.dash.speed);
+            Shown { facing, status, velocity, ..ally }
+        })
     }
 
     /// The enemies on this land, as they should be drawn.
@@ -111,6 +137,13 @@ impl Client {
     pub fn bolts(&self) -> impl Iterator<Item = Shown<BoltId, BoltStatus>> {
         let bolts = self.playback.show(self.clock(), |view| &view.bolts, |status| status.land);
         bolts.filter(|bolt| bolt.status.land == self.avatar.land)
+    }
+
+    /// The direction of this player's dash, while that lasts.
+    pub(crate) fn dash_aim(&self) -> Option<Angle> {
+        let dash = timeline::dash_span(self.avatar.timeline, &self.rulebook.player.dash);
+        dash.filter(|dash| dash.contains(self.tick()))?;
+        self.avatar.dash_direction.direction().map(Angle::of)
     }
 
     /// A telegraph that has come ahead of its frame shows at once.

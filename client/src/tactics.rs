@@ -41,7 +41,12 @@ impl Client {
 
     /// Declares for the round that [`board`](Self::board) shows. A [`Dispatch::Answer`] follows.
     pub fn declare(&mut self, tactic: Tactic) -> Result<(), SendError> {
-        let round = self.board().map_or(0, |board| board.round);
+        self.declare_for(self.board().map_or(0, |board| board.round), tactic)
+    }
+
+    /// The same for the round that the player was shown, so that a late choice is refused and not
+    /// spent on the next.
+    pub fn declare_for(&mut self, round: u32, tactic: Tactic) -> Result<(), SendError> {
         self.post(&ClientMessage::Tactics(Ask::Declare(Declaration { round, tactic })))
     }
 

@@ -15,13 +15,16 @@
 #include <stdint.h>
 
 // Changes whenever a type or a function in this header does.
-#define TIDEHOST_ABI_VERSION 1
+#define TIDEHOST_ABI_VERSION 2
 
 // In place of an id, where there is none.
 #define TIDEHOST_NONE 4294967295
 
 // The most that `tidehost_relay` takes.
 #define TIDEHOST_MAX_RELAY_BYTES 256
+
+// The id of an encounter's first foe. The others count on from it, and players keep their own ids.
+#define TIDEHOST_FIRST_FOE 2147483648
 
 // How a call went. After any but `OK`, `tidehost_last_error` says why.
 typedef enum TidehostResult {
@@ -85,6 +88,22 @@ typedef enum TidehostReachShape {
     TIDEHOST_REACH_SHAPE_BOX,
 } TidehostReachShape;
 
+// What a value holds.
+typedef enum TidehostValueKind {
+    // Nothing: there is no such value.
+    TIDEHOST_VALUE_KIND_NONE,
+    // True or false.
+    TIDEHOST_VALUE_KIND_FLAG,
+    // A number.
+    TIDEHOST_VALUE_KIND_NUMBER,
+    // Text.
+    TIDEHOST_VALUE_KIND_TEXT,
+    // Items in order.
+    TIDEHOST_VALUE_KIND_LIST,
+    // Items that each have a key.
+    TIDEHOST_VALUE_KIND_TABLE,
+} TidehostValueKind;
+
 // What an enemy is doing.
 typedef enum TidehostEnemyPhase {
     // Standing or moving.
@@ -115,11 +134,11 @@ typedef enum TidehostAreaShape {
 
 // What happened. Each names the fields of the event that it sets.
 typedef enum TidehostEventKind {
-    // `enemy` warns of an attack on `area`, aimed at `player`, which resolves when `due`.
+    // `enemy` warns of its `attack` on `area`, aimed at `player`, which resolves when `due`.
     TIDEHOST_EVENT_KIND_TELEGRAPH,
     // `player`'s `swing` hit `enemy` for `amount`.
     TIDEHOST_EVENT_KIND_ENEMY_HIT,
-    // `enemy` hit `player` for `amount`.
+    // `enemy`, or the hazard with that id, hit `player` for `amount`.
     TIDEHOST_EVENT_KIND_PLAYER_HIT,
     // `player` is pushed by `vector` until `due`. The library moves its own player.
     TIDEHOST_EVENT_KIND_KNOCKBACK,
@@ -147,6 +166,12 @@ typedef enum TidehostEventKind {
     TIDEHOST_EVENT_KIND_CLOSING,
     // `land` closed.
     TIDEHOST_EVENT_KIND_CLOSED,
+    // The game warns of damage on `area` of `land`, which falls when `due`. `enemy` is its id.
+    TIDEHOST_EVENT_KIND_HAZARD,
+    // `door` of `land` opened.
+    TIDEHOST_EVENT_KIND_DOOR_OPENED,
+    // `door` of `land` shut.
+    TIDEHOST_EVENT_KIND_DOOR_SHUT,
 } TidehostEventKind;
 
 // Why the host placed a player.
@@ -167,7 +192,125 @@ typedef enum TidehostCause {
     TIDEHOST_CAUSE_DOWNED,
     // The host stalled, and the clock steps back.
     TIDEHOST_CAUSE_STALL,
+    // The game put the player somewhere else.
+    TIDEHOST_CAUSE_MOVED,
 } TidehostCause;
+
+// Which of a frame's lists a body belongs to. Each has ids of its own.
+typedef enum TidehostBodyType {
+    // This player, or an ally on the same land.
+    TIDEHOST_BODY_TYPE_PLAYER,
+    // An enemy. It goes when its corpse does.
+    TIDEHOST_BODY_TYPE_ENEMY,
+    // A bolt.
+    TIDEHOST_BODY_TYPE_BOLT,
+    // A harvest node.
+    TIDEHOST_BODY_TYPE_NODE,
+    // An object.
+    TIDEHOST_BODY_TYPE_WORLD_OBJECT,
+} TidehostBodyType;
+
+// What a property belongs to.
+typedef enum TidehostHolder {
+    // The session, which needs no id.
+    TIDEHOST_HOLDER_SESSION,
+    // A player.
+    TIDEHOST_HOLDER_PLAYER,
+    // An enemy.
+    TIDEHOST_HOLDER_ENEMY,
+    // An object.
+    TIDEHOST_HOLDER_WORLD_OBJECT,
+} TidehostHolder;
+
+// How an encounter stands.
+typedef enum TidehostEncounterPhase {
+    // No player is on the land.
+    TIDEHOST_ENCOUNTER_PHASE_WAITING,
+    // Players choose their actions.
+    TIDEHOST_ENCOUNTER_PHASE_DECLARING,
+    // Every foe has fallen.
+    TIDEHOST_ENCOUNTER_PHASE_WON,
+} TidehostEncounterPhase;
+
+// One of the five actions of a round.
+typedef enum TidehostTacticKind {
+    // Nothing is declared.
+    TIDEHOST_TACTIC_KIND_NONE,
+    // Attacks `target`, an enemy in the zone.
+    TIDEHOST_TACTIC_KIND_ATTACK,
+    // Softens the next hit.
+    TIDEHOST_TACTIC_KIND_GUARD,
+    // A guard that also hinders the enemies in the zone.
+    TIDEHOST_TACTIC_KIND_BRACE,
+    // Goes to the neighbouring zone whose index is `target`.
+    TIDEHOST_TACTIC_KIND_DISENGAGE,
+    // Outflanks `target`, an enemy in the zone, or with none recovers.
+    TIDEHOST_TACTIC_KIND_REPOSITION,
+} TidehostTacticKind;
+
+// What a combatant did or met with. Each names the fields of the beat that it sets.
+typedef enum TidehostBeatKind {
+    // It had no stamina.
+    TIDEHOST_BEAT_KIND_PASSED,
+    // Its target had fallen or gone, which cost it nothing.
+    TIDEHOST_BEAT_KIND_LAPSED,
+    // It set off for `zone` with a `chance`, perhaps `was_intercepted`, and perhaps `succeeded`.
+    TIDEHOST_BEAT_KIND_DISENGAGED,
+    // With a `chance` it went round `target`, or tried to recover. See `succeeded` and `outflanked`.
+    TIDEHOST_BEAT_KIND_REPOSITIONED,
+    // It guarded. If it had been `outflanked`, no guard went up.
+    TIDEHOST_BEAT_KIND_GUARDED,
+    // It braced. If it had been `outflanked`, no guard went up.
+    TIDEHOST_BEAT_KIND_BRACED,
+    // It attacked `target` with a `chance`, and did `damage` if it `succeeded`.
+    TIDEHOST_BEAT_KIND_ATTACKED,
+    // The same, at a target that was leaving the zone.
+    TIDEHOST_BEAT_KIND_PARTING_BLOW,
+    // The same, in answer to an attack.
+    TIDEHOST_BEAT_KIND_STRUCK_BACK,
+    // It reached 0 HP.
+    TIDEHOST_BEAT_KIND_FELL,
+    // It gained `condition`.
+    TIDEHOST_BEAT_KIND_GAINED,
+    // It lost `condition`.
+    TIDEHOST_BEAT_KIND_LOST,
+    // Its brace kept it from going off balance, perhaps `at_chokepoint`.
+    TIDEHOST_BEAT_KIND_SHRUGGED,
+    // One of its hooks has a `remark`.
+    TIDEHOST_BEAT_KIND_REMARK,
+} TidehostBeatKind;
+
+// One of a combatant's four states.
+typedef enum TidehostCondition {
+    // The beat is about no state.
+    TIDEHOST_CONDITION_NONE,
+    // The next hit on it is softened.
+    TIDEHOST_CONDITION_GUARDED,
+    // It hits less often and is hit more.
+    TIDEHOST_CONDITION_OFF_BALANCE,
+    // It is hit more often and harder.
+    TIDEHOST_CONDITION_EXPOSED,
+    // It has lately left a fight.
+    TIDEHOST_CONDITION_FLEEING,
+} TidehostCondition;
+
+// Why a declaration or a request for a forecast changed nothing.
+typedef enum TidehostRefusal {
+    // It was not refused.
+    TIDEHOST_REFUSAL_NONE,
+    // No encounter is under way on the player's land.
+    TIDEHOST_REFUSAL_NO_ENCOUNTER,
+    // That round is over.
+    TIDEHOST_REFUSAL_LATE,
+    // That round has not begun.
+    TIDEHOST_REFUSAL_EARLY,
+    // The player has no stamina.
+    TIDEHOST_REFUSAL_NO_STAMINA,
+    // The target is not a standing enemy in the player's zone.
+    TIDEHOST_REFUSAL_BAD_TARGET,
+    // The zone is not a neighbour.
+    TIDEHOST_REFUSAL_BAD_ZONE,
+} TidehostRefusal;
 
 // What makes someone the same player each time, on every host. Show it to nobody.
 typedef struct TidehostSecret {
@@ -178,6 +321,16 @@ typedef struct TidehostSecret {
 typedef struct TidehostClient {
     uint64_t id;
 } TidehostClient;
+
+// How to join. With all of it 0, the client is a player, and joins any game.
+typedef struct TidehostJoinOptions {
+    // The name of the game that the client is made for, or null. A host of another refuses it.
+    const char *game;
+    // That game's version, which has to be the host's too. Null is the same as empty.
+    const char *game_version;
+    // To see the session without a body in it.
+    bool watch;
+} TidehostJoinOptions;
 
 // A place or a direction.
 typedef struct TidehostVec2 {
@@ -217,9 +370,13 @@ typedef struct TidehostPlayer {
     uint32_t armor;
     // The ally that it is reviving, or none.
     uint32_t reviving;
+    // In units a second.
+    struct TidehostVec2 velocity;
+    // The direction of its dash, or of its swing until that lands. At other times it is `facing`.
+    float aim;
 } TidehostPlayer;
 
-// What all players share. No gear changes any of it.
+// What all players share. A weapon can have a swing of its own.
 typedef struct TidehostPlayerRules {
     // Full health.
     uint32_t max_hp;
@@ -263,16 +420,61 @@ typedef struct TidehostReach {
     float to_angle;
 } TidehostReach;
 
+// A value, perhaps with its key. In one from the library, no text is null, and a field that its
+// kind does not use is empty or 0.
+typedef struct TidehostValue {
+    // Its name in the table that holds it.
+    const char *key;
+    // What it holds.
+    enum TidehostValueKind kind;
+    // A flag's.
+    bool flag;
+    // A number's.
+    double number;
+    // A text's.
+    const char *text;
+    // A list's or a table's.
+    const struct TidehostValue *items;
+    uint32_t item_count;
+} TidehostValue;
+
 // A weapon.
 typedef struct TidehostWeapon {
+    // As in the config.
     const char *name;
+    // The ground that it covers.
     struct TidehostReach reach;
+    // The first part of a swing with it.
+    float windup_time;
+    // The second, at whose end it lands.
+    float active_time;
+    // The last.
+    float recovery_time;
+    // Its meta table from the config.
+    struct TidehostValue meta;
 } TidehostWeapon;
+
+// One of an enemy's attacks.
+typedef struct TidehostAttack {
+    // As in the config.
+    const char *name;
+    // From the end of its telegraph until it lands.
+    float active_time;
+} TidehostAttack;
 
 // A kind of enemy.
 typedef struct TidehostKind {
+    // As in the config. Unlike its index, it stays the same when the game gains a kind.
     const char *name;
+    // Of its body.
     float radius;
+    // Its full health if it shows its health, or else 0.
+    uint32_t max_hp;
+    // None if it is harmless.
+    const struct TidehostAttack *attacks;
+    uint32_t attack_count;
+    // Its meta table from the config.
+    struct TidehostValue meta;
 } TidehostKind;
 
 // A rectangle, edges included.
@@ -293,7 +495,9 @@ typedef struct TidehostGate {
 
 // A land: its own plane from (0, 0) to `size`.
 typedef struct TidehostLand {
+    // As in the config.
     const char *name;
+    // Its far corner.
     struct TidehostVec2 size;
     // Where players arrive.
     struct TidehostVec2 spawn;
@@ -301,25 +505,41 @@ typedef struct TidehostLand {
     const struct TidehostRect *walls;
     // These stop bodies only.
     const struct TidehostRect *water;
+    // The ways off it.
     const struct TidehostGate *gates;
     uint32_t wall_count;
     uint32_t water_count;
     uint32_t gate_count;
+    // Its meta table from the config.
+    struct TidehostValue meta;
 } TidehostLand;
 
-// A session's rules and maps. Its first land is home.
+// A session's rules and maps. A frame's ids are indexes into these lists.
 typedef struct TidehostRules {
+    // What all players share.
     struct TidehostPlayerRules player;
+    // The weapons.
     const struct TidehostWeapon *weapons;
+    // The names of the armor.
     const char *const *armor;
+    // The kinds of enemy.
     const struct TidehostKind *kinds;
+    // The names of the materials.
     const char *const *materials;
+    // The lands. The first is home.
     const struct TidehostLand *lands;
     uint32_t weapon_count;
     uint32_t armor_count;
     uint32_t kind_count;
     uint32_t material_count;
     uint32_t land_count;
+    // The game's name, which can be empty.
+    const char *game;
+    // Its version, which can be empty.
+    const char *game_version;
+    // All the config's meta tables: the game's under game, and the others by name under enemies,
+    // weapons, armor and lands.
+    struct TidehostValue meta;
 } TidehostRules;
 
 // The ground that an enemy's attack threatens. It is fixed when the telegraph begins.
@@ -356,6 +576,12 @@ typedef struct TidehostEnemy {
     double lands_at;
     // What the attack threatens meanwhile.
     struct TidehostArea area;
+    // In units a second.
+    struct TidehostVec2 velocity;
+    // The attack that it is making or made last: an index into its kind's attacks, if it has any.
+    uint32_t attack;
+    // Its health if its kind shows that, or else none.
+    uint32_t hp;
 } TidehostEnemy;
 
 // A bolt in flight.
@@ -368,6 +594,8 @@ typedef struct TidehostBolt {
     struct TidehostVec2 pos;
     // The way it flies.
     float facing;
+    // In units a second.
+    struct TidehostVec2 velocity;
 } TidehostBolt;
 
 // Somewhere to harvest.
@@ -429,8 +657,12 @@ typedef struct TidehostEvent {
     enum TidehostCause cause;
     // A placement's place, or the whole of a knockback.
     struct TidehostVec2 vector;
-    // A telegraph's.
+    // A telegraph's or a hazard's.
     struct TidehostArea area;
+    // The id of one of the land's doors.
+    uint32_t door;
+    // A telegraph's: an index into the attacks of the enemy's kind.
+    uint32_t attack;
 } TidehostEvent;
 
 // What a player had the host pass on.
@@ -441,6 +673,265 @@ typedef struct TidehostRelayed {
     // The sender, whom the host vouches for.
     uint32_t sender;
 } TidehostRelayed;
+
+// Something to draw that has appeared or gone, for any reason: a spawn, a gate, distance or a rejoin.
+typedef struct TidehostBody {
+    // Its list.
+    enum TidehostBodyType what;
+    // Its id in that list.
+    uint32_t id;
+    // The name of its kind: for a bolt the kind that fired it, and for a node its material. A
+    // player's is empty.
+    const char *kind;
+    // Where it was first or last seen.
+    struct TidehostVec2 pos;
+    // The way it faced.
+    float facing;
+    // For an enemy or a bolt, its kind's meta table from the config.
+    struct TidehostValue meta;
+} TidehostBody;
+
+// A thing on the ground, such as a pickup, a lever or a workbench. It is in nobody's way.
+typedef struct TidehostWorldObject {
+    // Which.
+    uint32_t id;
+    // The game's word for what it is.
+    const char *kind;
+    // What to show beside it, which can be empty.
+    const char *label;
+    // The place.
+    struct TidehostVec2 pos;
+    // A player touches it when their bodies overlap.
+    float radius;
+    // Whether a player who is near can interact with it.
+    bool is_usable;
+} TidehostWorldObject;
+
+// A wall that the game opens and shuts.
+typedef struct TidehostDoor {
+    // As in the config.
+    const char *name;
+    // An index into the rules' lands.
+    uint32_t land;
+    // Its number among that land's doors, which its events carry.
+    uint32_t id;
+    // The ground that it covers.
+    struct TidehostRect area;
+    // Whether it is a wall now.
+    bool is_shut;
+} TidehostDoor;
+
+// Damage that the game has announced on some ground.
+typedef struct TidehostHazard {
+    // It is the `enemy` of the events of its hits. No enemy has it.
+    uint32_t id;
+    // The ground.
+    struct TidehostArea area;
+    // The warning, at whose end it falls.
+    struct TidehostPeriod period;
+} TidehostHazard;
+
+// A property that was set or removed.
+typedef struct TidehostPropertyChange {
+    // What it belongs to.
+    enum TidehostHolder holder;
+    // Which one, or none for the session.
+    uint32_t id;
+    // Its name.
+    const char *key;
+    // What it holds now, which is nothing if it was removed.
+    struct TidehostValue value;
+} TidehostPropertyChange;
+
+// A message from the game's script.
+typedef struct TidehostGameMessage {
+    // What it is about. One named tell has a text to show to the player.
+    const char *name;
+    // A flag, a number, a text or nothing.
+    struct TidehostValue value;
+} TidehostGameMessage;
+
+// A place in an encounter.
+typedef struct TidehostZone {
+    // As in the config.
+    const char *name;
+    // The indexes of its neighbours.
+    const uint32_t *links;
+    uint32_t link_count;
+    // Whether bracing is stronger here, and repositioning harder.
+    bool is_chokepoint;
+    // Whether foes seek out those who stand here.
+    bool is_backline;
+} TidehostZone;
+
+// What a player does in a round.
+typedef struct TidehostTactic {
+    // The action.
+    enum TidehostTacticKind kind;
+    // A combatant's id, a zone's index or none, as the action says.
+    uint32_t target;
+} TidehostTactic;
+
+// The number that one of a combatant's hooks keeps.
+typedef struct TidehostPool {
+    // The hook's.
+    const char *name;
+    // How much it holds.
+    uint32_t amount;
+} TidehostPool;
+
+// A player or a foe in an encounter.
+typedef struct TidehostCombatant {
+    // A player's own id, or one from `FIRST_FOE` up.
+    uint32_t id;
+    // Whether it stands against the players.
+    bool is_foe;
+    // A foe's name, which no other on its land has. A player's is empty here.
+    const char *name;
+    // A foe's pack. A player's is empty.
+    const char *pack;
+    // An index into the encounter's zones.
+    uint32_t zone;
+    // Health, which is 0 once it has fallen.
+    uint32_t hp;
+    // Full health.
+    uint32_t max_hp;
+    // An action costs 1.
+    uint32_t stamina;
+    // Whether the next hit on it is softened.
+    bool is_guarded;
+    // Whether it hits less often and is hit more.
+    bool is_off_balance;
+    // Whether it is hit more often and harder.
+    bool is_exposed;
+    // Whether it has lately left a fight.
+    bool is_fleeing;
+    // What a player has declared for this round.
+    struct TidehostTactic declared;
+    // One for each of its hooks.
+    const struct TidehostPool *pools;
+    uint32_t pool_count;
+} TidehostCombatant;
+
+// One land's turn-based encounter.
+typedef struct TidehostEncounter {
+    // An index into the rules' lands.
+    uint32_t land;
+    // The round to declare for. Each docking starts at 1.
+    uint32_t round;
+    // How it stands.
+    enum TidehostEncounterPhase phase;
+    // The time to declare in. The round resolves sooner once all have.
+    struct TidehostPeriod turn;
+    // Players arrive in the first.
+    const struct TidehostZone *zones;
+    // The players on the land and then all its foes, the fallen included.
+    const struct TidehostCombatant *combatants;
+    uint32_t zone_count;
+    uint32_t combatant_count;
+} TidehostEncounter;
+
+// One thing that happened in a round. An id that its kind does not set is none.
+typedef struct TidehostBeat {
+    // An index into the rules' lands.
+    uint32_t land;
+    // The round's number.
+    uint32_t round;
+    // The combatant that it is about.
+    uint32_t who;
+    // What happened.
+    enum TidehostBeatKind kind;
+    // The other combatant.
+    uint32_t target;
+    // An index into the encounter's zones.
+    uint32_t zone;
+    // The chance that it had, out of 100.
+    uint32_t chance;
+    // The HP that the target lost.
+    uint32_t damage;
+    // The state that was gained or lost.
+    enum TidehostCondition condition;
+    // Whether the move worked or the blow landed.
+    bool succeeded;
+    // Whether an enemy's brace made a disengage harder.
+    bool was_intercepted;
+    // Whether a reposition outflanked its target, or one who guards had been outflanked.
+    bool outflanked;
+    // Whether a brace was at a chokepoint.
+    bool at_chokepoint;
+    // A hook's words, which follow the combatant's name.
+    const char *remark;
+} TidehostBeat;
+
+// Whether a declaration stands.
+typedef struct TidehostAnswer {
+    // The round that it was for.
+    uint32_t round;
+    // What was declared.
+    struct TidehostTactic tactic;
+    // None if it stands.
+    enum TidehostRefusal refusal;
+    // The refusal in words for the player, or else empty.
+    const char *reason;
+} TidehostAnswer;
+
+// One side of an exchange of blows.
+typedef struct TidehostForecastSide {
+    // The combatant.
+    uint32_t id;
+    // Its health.
+    uint32_t hp;
+    // Its stamina.
+    uint32_t stamina;
+    // Its attack.
+    uint32_t atk;
+    // Its defence.
+    uint32_t def;
+    // Its speed.
+    uint32_t spd;
+    // Its accuracy less the other side's evasion.
+    int32_t hit;
+    // The chance that its blow lands, with states and hooks.
+    uint32_t chance;
+    // The HP that this blow takes.
+    uint32_t damage;
+    // The chance that landing it leaves this side off balance.
+    uint32_t stumble;
+    // The chance that landing it leaves the other side off balance.
+    uint32_t topple;
+} TidehostForecastSide;
+
+// What each action would do, were nothing else to happen first. Chances are out of 100.
+typedef struct TidehostForecast {
+    // As was asked.
+    uint32_t target;
+    // Unless this is none, only `target` and `reason` are set.
+    enum TidehostRefusal refusal;
+    // The refusal in words for the player, or else empty.
+    const char *reason;
+    // The round that it is for.
+    uint32_t round;
+    // This player's attack on the target. With no target it is all 0.
+    struct TidehostForecastSide attacker;
+    // The target's strike back.
+    struct TidehostForecastSide defender;
+    // The percentage of damage that a guard or a brace stops.
+    uint32_t guard;
+    // The chance that a brace keeps the player from going off balance.
+    uint32_t shrug;
+    // The chance that a disengage succeeds.
+    uint32_t disengage;
+    // The same, if an enemy in the zone braces.
+    uint32_t disengage_intercepted;
+    // The chance that a reposition succeeds against the target as it stands, or as a recovery.
+    uint32_t reposition;
+    // The same, if the target guards.
+    uint32_t reposition_against_guard;
+    // The same, if the target braces.
+    uint32_t reposition_against_brace;
+    // The chance that a success then outflanks the target.
+    uint32_t outflank;
+} TidehostForecast;
 
 // The session at one moment.
 typedef struct TidehostFrame {
@@ -455,7 +946,8 @@ typedef struct TidehostFrame {
     double round_trip;
     // When the dash's cooldown is over.
     double dash_ready_at;
-    // This player, whose moves and actions show at once.
+    // This player, whose moves and actions show at once. For a watcher, `id` is none, and `land`
+    // and `pos` are what it looks at.
     struct TidehostPlayer me;
     // How many of its actions the host has refused.
     uint32_t actions_lost;
@@ -487,6 +979,46 @@ typedef struct TidehostFrame {
     uint32_t tide_count;
     uint32_t event_count;
     uint32_t relayed_count;
+    // The bodies that have left this land's lists since the last poll. Remove them first, since
+    // an enemy that changes its kind goes and appears with the same id.
+    const struct TidehostBody *gone;
+    // The bodies that have come into them, this player included.
+    const struct TidehostBody *appeared;
+    // Those on this player's land.
+    const struct TidehostWorldObject *objects;
+    // Those of every land.
+    const struct TidehostDoor *doors;
+    // Those on this player's land that have yet to fall.
+    const struct TidehostHazard *hazards;
+    // Those since the last poll. The first frame has every property.
+    const struct TidehostPropertyChange *property_changes;
+    // Those since the last poll, oldest first.
+    const struct TidehostGameMessage *messages;
+    // Those of every docked land.
+    const struct TidehostEncounter *encounters;
+    // The one on this player's land, or null.
+    const struct TidehostEncounter *encounter;
+    // What happened in the rounds that have resolved since the last poll, on any land, in order.
+    const struct TidehostBeat *beats;
+    // Those to this player's declarations, since the last poll.
+    const struct TidehostAnswer *answers;
+    // Those that have come since the last poll.
+    const struct TidehostForecast *forecasts;
+    uint32_t gone_count;
+    uint32_t appeared_count;
+    uint32_t object_count;
+    uint32_t door_count;
+    uint32_t hazard_count;
+    uint32_t property_change_count;
+    uint32_t message_count;
+    uint32_t encounter_count;
+    uint32_t beat_count;
+    uint32_t answer_count;
+    uint32_t forecast_count;
+    // Rises whenever the objects, the doors or the encounters may have changed.
+    uint32_t scene_version;
+    // The closest object that this player is near enough to use, or none.
+    uint32_t nearest_usable;
 } TidehostFrame;
 
 // A host with one session, in this process. An id of 0 is never open.
@@ -550,6 +1082,13 @@ enum TidehostResult tidehost_join(const char *invite,
                                   const struct TidehostSecret *secret,
                                   struct TidehostClient *client);
 
+// The same, as a watcher or for one version of one game. `options` can be null.
+enum TidehostResult tidehost_join_with(const char *invite,
+                                       const char *name,
+                                       const struct TidehostSecret *secret,
+                                       const struct TidehostJoinOptions *options,
+                                       struct TidehostClient *client);
+
 // Gives all there is to draw now, and what has happened since the last poll. What the frame points
 // to lasts until this client is next polled, or leaves.
 enum TidehostResult tidehost_poll(struct TidehostClient client, struct TidehostFrame *frame);
@@ -559,6 +1098,10 @@ enum TidehostResult tidehost_poll(struct TidehostClient client, struct TidehostF
 enum TidehostResult tidehost_player_name(struct TidehostClient client,
                                          uint32_t player,
                                          const char **name);
+
+// Whether packets go through a relay now. With an online invite they do until a direct path is
+// found, and for good if the routers allow none.
+enum TidehostResult tidehost_is_relayed(struct TidehostClient client, bool *is_relayed);
 
 // Leaves the session and closes the handle. It waits for the host to be told and for the client's
 // thread to end: a few round trips, and 2 s if the host does not answer.
@@ -597,6 +1140,22 @@ enum TidehostResult tidehost_host_new_invite(struct TidehostHost host);
 // Reads the config again. A bad file changes nothing.
 enum TidehostResult tidehost_host_reload(struct TidehostHost host);
 
+// Gives any order of docs/scripting.md, with its keys as `fields`. Unless `made` is null, it gets
+// the id of the enemy or the object that the order made, or else none. A sound order that the
+// present does not allow gives `NOT_NOW` or `NOT_ENOUGH`.
+enum TidehostResult tidehost_host_order(struct TidehostHost host,
+                                        const char *order,
+                                        const struct TidehostValue *fields,
+                                        uint32_t field_count,
+                                        uint32_t *made);
+
+// Goes online for the rest of the run, after which `tidehost_host_invite` works from anywhere.
+// `relays` are URLs; with none it takes the config's, or else the public ones. It waits a few
+// seconds for a relay. If none answers it gives `NOT_NOW`, and the host keeps trying.
+enum TidehostResult tidehost_host_go_online(struct TidehostHost host,
+                                            const char *const *relays,
+                                            uint32_t relay_count);
+
 // Runs any line of docs/console.md. The reply is JSON, and lasts until this thread's next call.
 enum TidehostResult tidehost_host_command(struct TidehostHost host,
                                           const char *line,
@@ -630,6 +1189,31 @@ enum TidehostResult tidehost_relay(struct TidehostClient client,
                                    const uint8_t *bytes,
                                    uint32_t length);
 
+// Declares for the round of the last poll's `encounter`, in place of any earlier declaration. One
+// of a later frame's `answers` says whether it stands.
+enum TidehostResult tidehost_declare(struct TidehostClient client, struct TidehostTactic tactic);
+
+// Asks what each action would do against `target`, or against none. It changes nothing, and comes
+// in a later frame's `forecasts`.
+enum TidehostResult tidehost_ask_forecast(struct TidehostClient client, uint32_t target);
+
+// Asks to use an object, such as the frame's `nearest_usable`. The host ignores it from too far.
+enum TidehostResult tidehost_interact(struct TidehostClient client, uint32_t id);
+
+// Sends the game's script a message, with a flag, a number, a text or, if `value` is null, nothing.
+// It shares the rate limit of `tidehost_relay`.
+enum TidehostResult tidehost_send(struct TidehostClient client,
+                                  const char *name,
+                                  const struct TidehostValue *value);
+
+// A property as it was at the last poll, or a value of kind `NONE`. Its text lasts until this
+// thread's next call.
+enum TidehostResult tidehost_property(struct TidehostClient client,
+                                      enum TidehostHolder holder,
+                                      uint32_t id,
+                                      const char *key,
+                                      struct TidehostValue *value);
+
 // Starts a host on threads of its own, and waits until it listens. This and the other
 // `tidehost_host_` functions are in a library that was built with the `host` feature.
 enum TidehostResult tidehost_host_start(const struct TidehostHostOptions *options,
@@ -644,6 +1228,36 @@ enum TidehostResult tidehost_host_local_invite(struct TidehostHost host, const c
 // Ends the session and closes the handle. It waits for the clients to be told, the save to be
 // written and the threads to end. `FAILED` means that the last changes were not saved.
 enum TidehostResult tidehost_host_stop(struct TidehostHost host);
+
+// A flag under `key`, which can be null outside a table. Like the four below, it copies nothing.
+struct TidehostValue tidehost_flag(const char *key, bool flag);
+
+// A number under `key`.
+struct TidehostValue tidehost_number(const char *key, double number);
+
+// Text under `key`.
+struct TidehostValue tidehost_text(const char *key, const char *text);
+
+// A list under `key`.
+struct TidehostValue tidehost_list(const char *key,
+                                   const struct TidehostValue *items,
+                                   uint32_t item_count);
+
+// A table under `key`.
+struct TidehostValue tidehost_table(const char *key,
+                                    const struct TidehostValue *items,
+                                    uint32_t item_count);
+
+// The item of `table` that has this key, or a value of kind `NONE`, so that calls can be nested.
+struct TidehostValue tidehost_get(struct TidehostValue table, const char *key);
+
+// Has a watcher follow `player`, or with none whoever has the lowest id, as it does at first.
+enum TidehostResult tidehost_follow(struct TidehostClient client, uint32_t player);
+
+// Has a watcher look at a place on a land, which is an index into the rules' lands.
+enum TidehostResult tidehost_look_at(struct TidehostClient client,
+                                     uint32_t land,
+                                     struct TidehostVec2 pos);
 
 #ifdef __cplusplus
 }  // extern "C"

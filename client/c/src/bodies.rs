@@ -56,6 +56,10 @@ pub struct TidehostPlayer {
     armor: u32,
     /// The ally that it is reviving, or none.
     reviving: u32,
+    /// In units a second.
+    velocity: TidehostVec2,
+    /// The direction of its dash, or of its swing until that lands. At other times it is `facing`.
+    aim: f32,
 }
 
 /// What an enemy is doing.
@@ -94,6 +98,12 @@ pub struct TidehostEnemy {
     lands_at: f64,
     /// What the attack threatens meanwhile.
     area: TidehostArea,
+    /// In units a second.
+    velocity: TidehostVec2,
+    /// The attack that it is making or made last: an index into its kind's attacks, if it has any.
+    attack: u32,
+    /// Its health if its kind shows that, or else none.
+    hp: u32,
 }
 
 /// A bolt in flight.
@@ -107,6 +117,8 @@ pub struct TidehostBolt {
     pos: TidehostVec2,
     /// The way it flies.
     facing: f32,
+    /// In units a second.
+    velocity: TidehostVec2,
 }
 
 /// Somewhere to harvest.
@@ -134,7 +146,8 @@ pub struct TidehostStock {
 }
 
 impl From<Shown<PlayerId, PlayerStatus>> for TidehostPlayer {
-    fn from(Shown { id, pos, facing, status }: Shown<PlayerId, PlayerStatus>) -> Self {
+    fn from(player: Shown<PlayerId, PlayerStatus>) -> Self {
+        let Shown { id, pos, velocity, facing, status } = player;
         Self {
             id: id.0,
             land: status.land.0.into(),
@@ -154,15 +167,17 @@ impl From<Shown<PlayerId, PlayerStatus>> for TidehostPlayer {
             weapon: status.weapon.0.into(),
             armor: status.armor.0.into(),
             reviving: status.reviving.map_or(TIDEHOST_NONE, |ally| ally.0),
+            velocity: velocity.into(),
+            aim: status.aim.unwrap_or(facing).radians() as f32,
         }
     }
 }
 
 impl TidehostEnemy {
     pub(crate) fn new(enemy: Shown<EnemyId, EnemyStatus>, rulebook: &Rulebook) -> Self {
-        let Shown { id, pos, facing, status } = enemy;
+        let Shown { id, pos, velocity, facing, status } = enemy;
         let ends = status.span.map_or(0.0, |span| seconds(span.end));
-        let active = || seconds(rulebook.kinds[status.kind.index()].active_ticks.unwrap_or(0));
+        let active = || seconds(rulebook.kinds[status.kind.index()].active_ticks_of(status.attack));
         let (phase, lands_at) = match status.phase {
             EnemyPhase::Idle => (TidehostEnemyPhase::Idle, 0.0),
             EnemyPhase::Telegraph => (TidehostEnemyPhase::Telegraph, ends + active()),
@@ -180,14 +195,17 @@ impl TidehostEnemy {
             period: status.span.into(),
             lands_at,
             area: status.area.map(Into::into).unwrap_or_default(),
+            velocity: velocity.into(),
+            attack: status.attack.into(),
+            hp: status.hp.unwrap_or(TIDEHOST_NONE),
         }
     }
 }
 
 impl From<Shown<BoltId, BoltStatus>> for TidehostBolt {
-    fn from(Shown { id, pos, facing, status }: Shown<BoltId, BoltStatus>) -> Self {
+    fn from(Shown { id, pos, velocity, facing, status }: Shown<BoltId, BoltStatus>) -> Self {
         let (kind, facing) = (status.kind.0.into(), facing.radians() as f32);
-        Self { id: id.0, kind, pos: pos.into(), facing }
+        Self { id: id.0, kind, pos: pos.into(), facing, velocity: velocity.into() }
     }
 }
 

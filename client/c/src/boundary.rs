@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::fmt::Display;
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, transmute_copy};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::str::FromStr;
 
@@ -91,6 +91,20 @@ pub(crate) unsafe fn output<'a, T>(
     name: &str,
 ) -> Result<&'a mut MaybeUninit<T>, Fault> {
     unsafe { pointer.cast::<MaybeUninit<T>>().as_mut() }.ok_or_else(|| null(name))
+}
+
+/// C lets an enum hold any number, and Rust does not. `E` counts from 0 to `last`.
+pub(crate) unsafe fn variant<E: Copy>(
+    raw: MaybeUninit<E>,
+    last: E,
+    name: &str,
+) -> Result<E, Fault> {
+    const { assert!(size_of::<E>() == size_of::<u32>()) };
+    let [number, last]: [u32; 2] = unsafe { [transmute_copy(&raw), transmute_copy(&last)] };
+    if number > last {
+        return Err(TidehostResult::Invalid.because(format_args!("`{name}` cannot be {number}")));
+    }
+    Ok(unsafe { raw.assume_init() })
 }
 
 /// An empty list can be null.

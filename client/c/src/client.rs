@@ -2,14 +2,17 @@
 
 use std::ffi::c_char;
 use std::path::PathBuf;
+use std::ptr::null;
 
-use tidehost_client::protocol::PlayerId;
-use tidehost_client::{Connection, Profile};
+use tidehost_client::protocol::{Game, PlayerId};
+use tidehost_client::{Connection, JoinOptions, Profile, Route};
 
-use crate::boundary::{Fault, TidehostResult, guard, input, lend, output, parsed};
-use crate::frame::{FrameStore, TidehostFrame};
+use crate::boundary::{Fault, TidehostResult, guard, input, lend, output, parsed, parsed_if_any};
+use crate::frame::TidehostFrame;
 use crate::handles::Handles;
 use crate::player_thread::PlayerThread;
+use crate::poll::FrameStore;
+use crate::scene::SceneStore;
 
 /// A player in a session. An id of 0 is never open.
 #[repr(C)]
@@ -23,6 +26,17 @@ pub struct TidehostSecret {
     bytes: [u8; 32],
 }
 
+/// How to join. With all of it 0, the client is a player, and joins any game.
+#[repr(C)]
+pub struct TidehostJoinOptions {
+    /// The name of the game that the client is made for, or null. A host of another refuses it.
+    game: *const c_char,
+    /// That game's version, which has to be the host's too. Null is the same as empty.
+    game_version: *const c_char,
+    /// To see the session without a body in it.
+    watch: bool,
+}
+
 struct Player {
     thread: PlayerThread,
     store: FrameStore,
@@ -34,12 +48,30 @@ impl TidehostClient {
     /// Once it has joined, whatever has happened since.
     pub(crate) fn with_connection<R>(
         self,
-        call: impl FnOnce(&Connection) -> Result<R, Fault>,
+        call: impl FnOnce(&Connection, &SceneStore) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
-        PLAYERS.with(self.id, |player| match player.thread.joined() {
-            Some(Ok(connection)) => call(connection),
+        PLAYERS.with(self.id, |Player { thread, store }| match thread.joined() {
+            Some(Ok(connection)) => call(connection, &store.scene),
             _ => Err(TidehostResult::NotNow.because("the client has not joined")),
         })
+    }
+
+    pub(crate) fn with_polled<R>(self, call: impl FnOnce(&SceneStore) -> R) -> Result<R, Fault> {
+        PLAYERS.with(self.id, |player| Ok(call(&player.store.scene)))
+    }
+}
+
+impl TidehostJoinOptions {
+    unsafe fn read(&self) -> Result<JoinOptions, Fault> {
+        let name = unsafe { parsed_if_any(self.game, "game") }?;
+        let game = match (name, unsafe { parsed_if_any(self.game_version, "game_version") }?) {
+            (Some(name), version) => Some(Game { name, version: version.unwrap_or_default() }),
+            (None, Some(_)) => {
+                return Err(TidehostResult::Invalid.because("`game_version` needs a `game`"));
+            }
+            (None, None) => None,
+        };
+        Ok(JoinOptions { watch: self.watch, game })
     }
 }
 
@@ -76,11 +108,24 @@ pub unsafe extern "C" fn tidehost_join(
     secret: *const TidehostSecret,
     client: *mut TidehostClient,
 ) -> TidehostResult {
+    unsafe { tidehost_join_with(invite, name, secret, null(), client) }
+}
+
+/// The same, as a watcher or for one version of one game. `options` can be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_join_with(
+    invite: *const c_char,
+    name: *const c_char,
+    secret: *const TidehostSecret,
+    options: *const TidehostJoinOptions,
+    client: *mut TidehostClient,
+) -> TidehostResult {
     guard(|| {
         let client = unsafe { output(client, "client") }?.write(TidehostClient { id: 0 });
         let (invite, name) = unsafe { (parsed(invite, "invite")?, parsed(name, "name")?) };
         let profile = Profile { name, secret: unsafe { input(secret, "secret") }?.bytes };
-        let thread = PlayerThread::start(invite, profile);
+        let options = unsafe { options.as_ref().map(|options| options.read()) }.transpose()?;
+        let thread = PlayerThread::start(invite, profile, options.unwrap_or_default());
         let thread = thread.map_err(|error| TidehostResult::Failed.because(error))?;
         client.id = PLAYERS.open(Player { thread, store: FrameStore::default() });
         Ok(())
@@ -114,9 +159,24 @@ pub unsafe extern "C" fn tidehost_player_name(
     guard(|| {
         let name = unsafe { output(name, "name") }?;
         let unknown = || TidehostResult::Unknown.because(format_args!("no player has id {player}"));
-        name.write(client.with_connection(|connection| {
+        name.write(client.with_connection(|connection, _| {
             connection.client().name(PlayerId(player)).map(lend).ok_or_else(unknown)
         })?);
+        Ok(())
+    })
+}
+
+/// Whether packets go through a relay now. With an online invite they do until a direct path is
+/// found, and for good if the routers allow none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_is_relayed(
+    client: TidehostClient,
+    is_relayed: *mut bool,
+) -> TidehostResult {
+    guard(|| {
+        let is_relayed = unsafe { output(is_relayed, "is_relayed") }?;
+        let route = client.with_connection(|connection, _| Ok(connection.route()))?;
+        is_relayed.write(route == Route::Relayed);
         Ok(())
     })
 }

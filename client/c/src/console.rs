@@ -1,12 +1,17 @@
 //! The console's commands. Players go by the ids that a frame has, which no name can imitate.
 
 use std::ffi::c_char;
+use std::ptr::null;
 
 use tidehost_client::protocol::PlayerId;
-use tidehost_host::admin::{Amount, Command, NotACommand, Reason, Refusal, Where, Who, Within};
+use tidehost_host::admin::{
+    Amount, Command, NotACommand, OrderTable, Reason, Refusal, Reply, Where, Who, Within,
+};
 
+use crate::bodies::TIDEHOST_NONE;
 use crate::boundary::{Fault, TidehostResult, guard, lend, list, output, parsed};
 use crate::host::TidehostHost;
+use crate::value::{TidehostValue, tidehost_table};
 
 /// The game's own. A data folder that `serve` has used can hold parties too.
 const SESSION: Within = Within::session(0);
@@ -95,6 +100,57 @@ pub extern "C" fn tidehost_host_new_invite(host: TidehostHost) -> TidehostResult
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_host_reload(host: TidehostHost) -> TidehostResult {
     guard(|| run(host, Command::Reload))
+}
+
+/// Gives any order of docs/scripting.md, with its keys as `fields`. Unless `made` is null, it gets
+/// the id of the enemy or the object that the order made, or else none. A sound order that the
+/// present does not allow gives `NOT_NOW` or `NOT_ENOUGH`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_host_order(
+    host: TidehostHost,
+    order: *const c_char,
+    fields: *const TidehostValue,
+    field_count: u32,
+    made: *mut u32,
+) -> TidehostResult {
+    guard(|| {
+        let mut table = unsafe { tidehost_table(null(), fields, field_count).to_table(0) }?;
+        table.insert("order".into(), unsafe { parsed::<String>(order, "order") }?.into());
+        let command = Command::Order { within: SESSION, table: OrderTable(table) };
+        let id = match host.with(|host| Ok(host.run(command)?))? {
+            Reply::Ordered { enemy, object, .. } => enemy.or(object),
+            _ => None,
+        };
+        if let Ok(made) = unsafe { output(made, "made") } {
+            made.write(id.unwrap_or(TIDEHOST_NONE));
+        }
+        Ok(())
+    })
+}
+
+/// Goes online for the rest of the run, after which `tidehost_host_invite` works from anywhere.
+/// `relays` are URLs; with none it takes the config's, or else the public ones. It waits a few
+/// seconds for a relay. If none answers it gives `NOT_NOW`, and the host keeps trying.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tidehost_host_go_online(
+    host: TidehostHost,
+    relays: *const *const c_char,
+    relay_count: u32,
+) -> TidehostResult {
+    guard(|| {
+        let relays = unsafe { list(relays, relay_count, "relays") }?.iter();
+        let relays =
+            relays.map(|&url| unsafe { parsed(url, "relays") }).collect::<Result<_, _>>()?;
+        // No wait would help a refusal, so none may look like a relay that is slow.
+        let failed = |refusal: Refusal| match refusal.reason {
+            Reason::Conflict => TidehostResult::Failed.because(refusal.message),
+            _ => refusal.into(),
+        };
+        match host.with(|host| host.run(Command::Online { relays }).map_err(failed))? {
+            Reply::Online { status, .. } if status.relay.is_some() => Ok(()),
+            _ => Err(TidehostResult::NotNow.because("no relay has answered yet")),
+        }
+    })
 }
 
 /// Runs any line of docs/console.md. The reply is JSON, and lasts until this thread's next call.

@@ -8,6 +8,7 @@ use crate::bodies::TIDEHOST_NONE;
 use crate::boundary::{Fault, TidehostResult, guard, list, output};
 use crate::client::TidehostClient;
 use crate::geometry::{TidehostVec2, seconds};
+use crate::scene::SceneStore;
 
 /// The most that `tidehost_relay` takes.
 pub const TIDEHOST_MAX_RELAY_BYTES: u32 = 256;
@@ -24,16 +25,32 @@ pub struct TidehostSwing {
     lands_at: f64,
 }
 
-fn act(
+/// Runs `action` for a player who is in the session, with what the last poll showed.
+pub(crate) fn act(
     client: TidehostClient,
-    action: impl FnOnce(&mut Client) -> Result<(), Fault>,
+    action: impl FnOnce(&mut Client, &SceneStore) -> Result<(), Fault>,
 ) -> TidehostResult {
     guard(|| {
-        client.with_connection(|connection| match connection.status() {
-            Status::Playing => action(&mut connection.client()),
-            _ => Err(TidehostResult::NotNow.because("the client is not in the session")),
+        client.with_connection(|connection, polled| {
+            if connection.status() != Status::Playing {
+                return Err(TidehostResult::NotNow.because("the client is not in the session"));
+            }
+            let mut client = connection.client();
+            match client.focus() {
+                None => action(&mut client, polled),
+                Some(_) => Err(TidehostResult::NotNow.because("a watcher has no body")),
+            }
         })
     })
+}
+
+impl From<SendError> for Fault {
+    fn from(error: SendError) -> Self {
+        match error {
+            SendError::TooFast => TidehostResult::NotNow.because(error),
+            SendError::Invalid(_) => TidehostResult::Invalid.because(error),
+        }
+    }
 }
 
 fn refused() -> Fault {
@@ -44,25 +61,25 @@ fn refused() -> Fault {
 /// stands still.
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_walk(client: TidehostClient, direction: TidehostVec2) -> TidehostResult {
-    act(client, |client| direction.finite().map(|direction| client.walk(direction)))
+    act(client, |client, _| direction.finite().map(|direction| client.walk(direction)))
 }
 
 /// Walks straight to `goal`, and stops there or when the host places the player.
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_walk_to(client: TidehostClient, goal: TidehostVec2) -> TidehostResult {
-    act(client, |client| goal.finite().map(|goal| client.walk_to(goal)))
+    act(client, |client, _| goal.finite().map(|goal| client.walk_to(goal)))
 }
 
 /// Turns to `direction`. Facing is only for show.
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_face(client: TidehostClient, direction: TidehostVec2) -> TidehostResult {
-    act(client, |client| direction.finite().map(|direction| client.face(direction)))
+    act(client, |client, _| direction.finite().map(|direction| client.face(direction)))
 }
 
 /// Dashes along `direction`, or the way the player faces if that is zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_dash(client: TidehostClient, direction: TidehostVec2) -> TidehostResult {
-    act(client, |client| client.dash(direction.finite()?).then_some(()).ok_or_else(refused))
+    act(client, |client, _| client.dash(direction.finite()?).then_some(()).ok_or_else(refused))
 }
 
 /// Swings along `aim`. It harvests the closest node in reach if no living enemy is in its way.
@@ -72,7 +89,7 @@ pub unsafe extern "C" fn tidehost_strike(
     aim: TidehostVec2,
     swing: *mut TidehostSwing,
 ) -> TidehostResult {
-    act(client, |client| {
+    act(client, |client, _| {
         let swing = unsafe { output(swing, "swing") }?;
         let begun = client.strike(aim.finite()?).ok_or_else(refused)?;
         swing.write(TidehostSwing {
@@ -91,7 +108,7 @@ pub unsafe extern "C" fn tidehost_strike(
 /// the player moves.
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_revive(client: TidehostClient, ally: u32) -> TidehostResult {
-    act(client, |client| client.revive(PlayerId(ally)).then_some(()).ok_or_else(refused))
+    act(client, |client, _| client.revive(PlayerId(ally)).then_some(()).ok_or_else(refused))
 }
 
 /// Has the host pass bytes of the game's own to everyone in the session, this player included.
@@ -102,14 +119,11 @@ pub unsafe extern "C" fn tidehost_relay(
     bytes: *const u8,
     length: u32,
 ) -> TidehostResult {
-    act(client, |client| {
+    act(client, |client, _| {
         if length > TIDEHOST_MAX_RELAY_BYTES {
             let words = format!("{length} bytes are more than the {MAX_RELAY_BYTES} of a relay");
             return Err(TidehostResult::Invalid.because(words));
         }
-        client.relay(unsafe { list(bytes, length, "bytes") }?).map_err(|error| match error {
-            SendError::TooFast => TidehostResult::NotNow.because(error),
-            SendError::Invalid(_) => TidehostResult::Invalid.because(error),
-        })
+        Ok(client.relay(unsafe { list(bytes, length, "bytes") }?)?)
     })
 }

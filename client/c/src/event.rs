@@ -10,12 +10,12 @@ use crate::geometry::{TidehostArea, TidehostVec2, seconds};
 #[repr(C)]
 #[derive(Default)]
 pub enum TidehostEventKind {
-    /// `enemy` warns of an attack on `area`, aimed at `player`, which resolves when `due`.
+    /// `enemy` warns of its `attack` on `area`, aimed at `player`, which resolves when `due`.
     #[default]
     Telegraph,
     /// `player`'s `swing` hit `enemy` for `amount`.
     EnemyHit,
-    /// `enemy` hit `player` for `amount`.
+    /// `enemy`, or the hazard with that id, hit `player` for `amount`.
     PlayerHit,
     /// `player` is pushed by `vector` until `due`. The library moves its own player.
     Knockback,
@@ -43,6 +43,12 @@ pub enum TidehostEventKind {
     Closing,
     /// `land` closed.
     Closed,
+    /// The game warns of damage on `area` of `land`, which falls when `due`. `enemy` is its id.
+    Hazard,
+    /// `door` of `land` opened.
+    DoorOpened,
+    /// `door` of `land` shut.
+    DoorShut,
 }
 
 /// Why the host placed a player.
@@ -66,6 +72,8 @@ pub enum TidehostCause {
     Downed,
     /// The host stalled, and the clock steps back.
     Stall,
+    /// The game put the player somewhere else.
+    Moved,
 }
 
 /// Something that the host says happened. Only these may show damage. An id that its kind does
@@ -99,19 +107,35 @@ pub struct TidehostEvent {
     cause: TidehostCause,
     /// A placement's place, or the whole of a knockback.
     vector: TidehostVec2,
-    /// A telegraph's.
+    /// A telegraph's or a hazard's.
     area: TidehostArea,
+    /// The id of one of the land's doors.
+    door: u32,
+    /// A telegraph's: an index into the attacks of the enemy's kind.
+    attack: u32,
 }
 
 impl From<Confirmed> for TidehostEvent {
     fn from(Confirmed { event, tick, .. }: Confirmed) -> Self {
         use TidehostEventKind as Kind;
         let time = seconds(tick);
-        let [player, ally, enemy, swing, node, material, land] = [TIDEHOST_NONE; _];
-        let mut e =
-            Self { time, player, ally, enemy, swing, node, material, land, ..Self::default() };
+        let [player, ally, enemy, swing, node, material, land, door, attack] = [TIDEHOST_NONE; _];
+        let mut e = Self {
+            time,
+            player,
+            ally,
+            enemy,
+            swing,
+            node,
+            material,
+            land,
+            door,
+            attack,
+            ..Self::default()
+        };
         match event {
-            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area, .. } => {
+            Event::Telegraph { enemy, target, warning_ticks, active_ticks, area, attack } => {
+                e.attack = attack.into();
                 (e.kind, e.enemy, e.player) = (Kind::Telegraph, enemy.0, target.0);
                 (e.area, e.due) =
                     (area.into(), time + seconds(warning_ticks) + seconds(active_ticks));
@@ -149,8 +173,15 @@ impl From<Confirmed> for TidehostEvent {
             Event::Closing { land, in_ticks } => {
                 (e.kind, e.land, e.due) = (Kind::Closing, land.0.into(), time + seconds(in_ticks));
             }
-            Event::Hazard { .. } | Event::Door { .. } => {}
             Event::Closed { land } => (e.kind, e.land) = (Kind::Closed, land.0.into()),
+            Event::Hazard { id, land, area, warning_ticks } => {
+                (e.kind, e.enemy, e.land) = (Kind::Hazard, id.0, land.0.into());
+                (e.area, e.due) = (area.into(), time + seconds(warning_ticks));
+            }
+            Event::Door { land, door, is_shut } => {
+                e.kind = if is_shut { Kind::DoorShut } else { Kind::DoorOpened };
+                (e.land, e.door) = (land.0.into(), door.0.into());
+            }
         }
         e
     }
@@ -166,7 +197,7 @@ impl From<EpochCause> for TidehostCause {
             EpochCause::Respawn => Self::Respawn,
             EpochCause::Downed => Self::Downed,
             EpochCause::Stall => Self::Stall,
-            EpochCause::Moved => Self::Crossing,
+            EpochCause::Moved => Self::Moved,
         }
     }
 }

@@ -1,17 +1,17 @@
-//! What one poll gives. Its lists are reused, so a steady game allocates nothing for them.
+//! What one poll gives.
 
-use std::ffi::{CString, c_char};
-use std::iter::from_fn;
-use std::sync::Arc;
+use std::ffi::c_char;
 
-use tidehost_client::protocol::{LandMap, PlayerStatus, TICKS_PER_S, Tick};
-use tidehost_client::{Client, Connection, ConnectionError, Me, Relayed, Shown, Status};
-
+use crate::answer::{TidehostAnswer, TidehostForecast};
+use crate::beat::TidehostBeat;
 use crate::bodies::{TidehostBolt, TidehostEnemy, TidehostNode, TidehostPlayer, TidehostStock};
-use crate::boundary::c_string;
+use crate::encounter::TidehostEncounter;
 use crate::event::TidehostEvent;
-use crate::geometry::seconds;
-use crate::rules::{RulesStore, TidehostRules};
+use crate::game::{
+    TidehostDoor, TidehostGameMessage, TidehostHazard, TidehostPropertyChange, TidehostWorldObject,
+};
+use crate::presence::TidehostBody;
+use crate::rules::TidehostRules;
 
 /// How a client stands.
 #[repr(C)]
@@ -32,166 +32,107 @@ pub enum TidehostState {
 #[repr(C)]
 pub struct TidehostTide {
     /// When it next closes or docks; infinite for a land with no tide.
-    turns_at: f64,
+    pub(crate) turns_at: f64,
     /// Whether the gates to it are open.
-    is_docked: bool,
+    pub(crate) is_docked: bool,
 }
 
 /// What a player had the host pass on.
 #[repr(C)]
 pub struct TidehostRelayed {
     /// The sender's bytes, which nobody has checked.
-    bytes: *const u8,
-    length: u32,
+    pub(crate) bytes: *const u8,
+    pub(crate) length: u32,
     /// The sender, whom the host vouches for.
-    sender: u32,
+    pub(crate) sender: u32,
 }
 
 /// The session at one moment.
 #[repr(C)]
 #[derive(Default)]
 pub struct TidehostFrame {
-    state: TidehostState,
+    pub(crate) state: TidehostState,
     /// Once it has ended, the host's close code from docs/protocol.md, or else 0.
-    close_code: u32,
+    pub(crate) close_code: u32,
     /// Once it has ended, why, in words for the player. Until then it is empty.
-    reason: *const c_char,
+    pub(crate) reason: *const c_char,
     /// The host's clock, as near as can be told.
-    now: f64,
+    pub(crate) now: f64,
     /// The ping, in seconds.
-    round_trip: f64,
+    pub(crate) round_trip: f64,
     /// When the dash's cooldown is over.
-    dash_ready_at: f64,
-    /// This player, whose moves and actions show at once.
-    me: TidehostPlayer,
+    pub(crate) dash_ready_at: f64,
+    /// This player, whose moves and actions show at once. For a watcher, `id` is none, and `land`
+    /// and `pos` are what it looks at.
+    pub(crate) me: TidehostPlayer,
     /// How many of its actions the host has refused.
-    actions_lost: u32,
+    pub(crate) actions_lost: u32,
     /// Rises each time that the rules come, from 0 when there are none.
-    rules_version: u32,
+    pub(crate) rules_version: u32,
     /// Null until the client has joined.
-    rules: *const TidehostRules,
+    pub(crate) rules: *const TidehostRules,
     /// The other players, on every land.
-    allies: *const TidehostPlayer,
+    pub(crate) allies: *const TidehostPlayer,
     /// Those on this player's land, by rising id.
-    enemies: *const TidehostEnemy,
+    pub(crate) enemies: *const TidehostEnemy,
     /// Those on this player's land.
-    bolts: *const TidehostBolt,
+    pub(crate) bolts: *const TidehostBolt,
     /// Those on this player's land.
-    nodes: *const TidehostNode,
+    pub(crate) nodes: *const TidehostNode,
     /// What every player carries.
-    stocks: *const TidehostStock,
+    pub(crate) stocks: *const TidehostStock,
     /// One for each of the rules' lands.
-    tides: *const TidehostTide,
+    pub(crate) tides: *const TidehostTide,
     /// Those since the last poll, oldest first.
-    events: *const TidehostEvent,
+    pub(crate) events: *const TidehostEvent,
     /// Those since the last poll, oldest first.
-    relayed: *const TidehostRelayed,
-    ally_count: u32,
-    enemy_count: u32,
-    bolt_count: u32,
-    node_count: u32,
-    stock_count: u32,
-    tide_count: u32,
-    event_count: u32,
-    relayed_count: u32,
-}
-
-/// Owns what a [`TidehostFrame`] points to.
-#[derive(Default)]
-pub(crate) struct FrameStore {
-    reason: CString,
-    rules: Option<RulesStore>,
-    rules_version: u32,
-    allies: Vec<TidehostPlayer>,
-    enemies: Vec<TidehostEnemy>,
-    bolts: Vec<TidehostBolt>,
-    nodes: Vec<TidehostNode>,
-    stocks: Vec<TidehostStock>,
-    tides: Vec<TidehostTide>,
-    events: Vec<TidehostEvent>,
-    payloads: Vec<Relayed>,
-    relayed: Vec<TidehostRelayed>,
-}
-
-// SAFETY: all that it holds is plain data, and its pointers lead only to what it owns.
-unsafe impl Send for FrameStore {}
-
-impl FrameStore {
-    pub(crate) fn fill(
-        &mut self,
-        joined: Option<&Result<Connection, ConnectionError>>,
-    ) -> TidehostFrame {
-        let mut frame = TidehostFrame { reason: c"".as_ptr(), ..TidehostFrame::default() };
-        let status = match joined {
-            None => return frame,
-            Some(Err(error)) => Status::Ended(error.clone()),
-            Some(Ok(connection)) => {
-                // Read first, so that a frame which says that it has ended has the last events.
-                let status = connection.status();
-                self.draw(&mut connection.client(), &mut frame);
-                status
-            }
-        };
-        frame.state = match status {
-            Status::Playing => TidehostState::Playing,
-            Status::Rejoining => TidehostState::Rejoining,
-            Status::Ended(error) => {
-                if let ConnectionError::Closed(reason) = error {
-                    frame.close_code = reason.code();
-                }
-                self.reason = c_string(error);
-                frame.reason = self.reason.as_ptr();
-                TidehostState::Ended
-            }
-        };
-        frame
-    }
-
-    fn draw(&mut self, client: &mut Client, f: &mut TidehostFrame) {
-        let events = from_fn(|| client.poll_event()).map(Into::into);
-        (f.events, f.event_count) = refill(&mut self.events, events);
-        refill(&mut self.payloads, from_fn(|| client.poll_relayed()));
-        let relayed = self.payloads.iter().map(|Relayed { from, payload }| TidehostRelayed {
-            bytes: payload.as_ptr(),
-            length: payload.len() as u32,
-            sender: from.0,
-        });
-        (f.relayed, f.relayed_count) = refill(&mut self.relayed, relayed);
-
-        let (book, view) = (client.rulebook(), client.view());
-        self.rules.take_if(|store| !Arc::ptr_eq(&store.source, book));
-        self.rules_version += u32::from(self.rules.is_none());
-        f.rules = self.rules.get_or_insert_with(|| RulesStore::new(book.clone())).rules;
-        f.rules_version = self.rules_version;
-
-        let Me { land, pos, facing, state, span, dash_ready, .. } = client.me();
-        let status = PlayerStatus { land, state, span, ..client.confirmed_status() };
-        f.me = Shown { id: client.id(), pos, facing, status }.into();
-        (f.dash_ready_at, f.actions_lost) = (seconds(dash_ready), status.actions_lost);
-        f.now = client.clock() / TICKS_PER_S as f64;
-        f.round_trip = client.round_trip().as_secs_f64();
-
-        let enemies = client.enemies().map(|enemy| TidehostEnemy::new(enemy, book));
-        let nodes = view.nodes.iter().filter(|node| node.land == land);
-        let tides = book.lands.iter().map(|land| tide(land, client.tick()));
-        (f.allies, f.ally_count) = refill(&mut self.allies, client.allies().map(Into::into));
-        (f.enemies, f.enemy_count) = refill(&mut self.enemies, enemies);
-        (f.bolts, f.bolt_count) = refill(&mut self.bolts, client.bolts().map(Into::into));
-        (f.nodes, f.node_count) = refill(&mut self.nodes, nodes.map(Into::into));
-        (f.stocks, f.stock_count) = refill(&mut self.stocks, view.stocks.iter().map(Into::into));
-        (f.tides, f.tide_count) = refill(&mut self.tides, tides);
-    }
-}
-
-fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> (*const T, u32) {
-    list.clear();
-    list.extend(items);
-    (list.as_ptr(), list.len() as u32)
-}
-
-fn tide(land: &LandMap, now: Tick) -> TidehostTide {
-    let is_docked = land.is_docked(now);
-    let window = land.tide.map(|tide| tide.window(now));
-    let turn = window.map(|window| if is_docked { window.end } else { window.start });
-    TidehostTide { turns_at: turn.map_or(f64::INFINITY, seconds), is_docked }
+    pub(crate) relayed: *const TidehostRelayed,
+    pub(crate) ally_count: u32,
+    pub(crate) enemy_count: u32,
+    pub(crate) bolt_count: u32,
+    pub(crate) node_count: u32,
+    pub(crate) stock_count: u32,
+    pub(crate) tide_count: u32,
+    pub(crate) event_count: u32,
+    pub(crate) relayed_count: u32,
+    /// The bodies that have left this land's lists since the last poll. Remove them first, since
+    /// an enemy that changes its kind goes and appears with the same id.
+    pub(crate) gone: *const TidehostBody,
+    /// The bodies that have come into them, this player included.
+    pub(crate) appeared: *const TidehostBody,
+    /// Those on this player's land.
+    pub(crate) objects: *const TidehostWorldObject,
+    /// Those of every land.
+    pub(crate) doors: *const TidehostDoor,
+    /// Those on this player's land that have yet to fall.
+    pub(crate) hazards: *const TidehostHazard,
+    /// Those since the last poll. The first frame has every property.
+    pub(crate) property_changes: *const TidehostPropertyChange,
+    /// Those since the last poll, oldest first.
+    pub(crate) messages: *const TidehostGameMessage,
+    /// Those of every docked land.
+    pub(crate) encounters: *const TidehostEncounter,
+    /// The one on this player's land, or null.
+    pub(crate) encounter: *const TidehostEncounter,
+    /// What happened in the rounds that have resolved since the last poll, on any land, in order.
+    pub(crate) beats: *const TidehostBeat,
+    /// Those to this player's declarations, since the last poll.
+    pub(crate) answers: *const TidehostAnswer,
+    /// Those that have come since the last poll.
+    pub(crate) forecasts: *const TidehostForecast,
+    pub(crate) gone_count: u32,
+    pub(crate) appeared_count: u32,
+    pub(crate) object_count: u32,
+    pub(crate) door_count: u32,
+    pub(crate) hazard_count: u32,
+    pub(crate) property_change_count: u32,
+    pub(crate) message_count: u32,
+    pub(crate) encounter_count: u32,
+    pub(crate) beat_count: u32,
+    pub(crate) answer_count: u32,
+    pub(crate) forecast_count: u32,
+    /// Rises whenever the objects, the doors or the encounters may have changed.
+    pub(crate) scene_version: u32,
+    /// The closest object that this player is near enough to use, or none.
+    pub(crate) nearest_usable: u32,
 }

@@ -5,25 +5,35 @@
 //! is never used twice, so a stale one is an error and not a dangling pointer.
 #![expect(unsafe_code, reason = "a C ABI is handed raw pointers")]
 
+mod answer;
+mod beat;
 mod bodies;
 mod boundary;
 mod client;
 #[cfg(feature = "host")]
 mod console;
 mod controls;
+mod encounter;
 mod event;
 mod frame;
+mod game;
 mod geometry;
 mod handles;
+mod heap;
 #[cfg(feature = "host")]
 mod host;
 mod player_thread;
+mod poll;
+mod presence;
 mod rules;
+mod scene;
+mod value;
+mod watcher;
 
 use boundary::{TidehostResult, guard};
 
 /// Changes whenever a type or a function in this header does.
-pub const TIDEHOST_ABI_VERSION: u32 = 1;
+pub const TIDEHOST_ABI_VERSION: u32 = 2;
 
 /// The library's `TIDEHOST_ABI_VERSION`. Use no library whose version is not the header's.
 #[unsafe(no_mangle)]

@@ -1,11 +1,13 @@
 //! The thread that runs one player's connection, whatever the game's frame rate.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread::JoinHandle;
 
 use tidehost_client::protocol::Invite;
-use tidehost_client::{Connection, ConnectionError, Profile};
+use tidehost_client::quic::Udp;
+use tidehost_client::{Connection, ConnectionError, JoinOptions, Profile};
 use tokio::sync::oneshot;
 
 type Joined = Result<Connection, ConnectionError>;
@@ -20,13 +22,17 @@ pub(crate) struct PlayerThread {
 }
 
 impl PlayerThread {
-    pub(crate) fn start(invite: Invite, profile: Profile) -> io::Result<Self> {
+    pub(crate) fn start(
+        invite: Invite,
+        profile: Profile,
+        options: JoinOptions,
+    ) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (arrived, arrival) = mpsc::channel();
         let (farewell, mut leaving) = oneshot::channel::<Option<Connection>>();
         let play = async move {
             tokio::select! {
-                joined = Connection::open(&invite, profile) => {
+                joined = Connection::open_with(Arc::new(Udp), &invite, profile, options) => {
                     // If the game has stopped listening, the connection comes straight back.
                     let unwanted = arrived.send(joined).err().and_then(|unsent| unsent.0.ok());
                     if let Some(connection) = leaving.await.ok().flatten().or(unwanted) {

@@ -1,15 +1,15 @@
 //! The rules and maps, laid out for C once each time that they change.
 
-use std::any::Any;
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use tidehost_client::protocol::{LandMap, PlayerRules, Rulebook, Shape};
+use tidehost_client::protocol::{KindInfo, LandMap, PlayerRules, Rulebook, Shape, WeaponInfo};
 
-use crate::boundary::c_string;
 use crate::geometry::{TidehostRect, TidehostVec2, seconds};
+use crate::heap::Heap;
+use crate::value::TidehostValue;
 
-/// What all players share. No gear changes any of it.
+/// What all players share. A weapon can have a swing of its own.
 #[repr(C)]
 pub struct TidehostPlayerRules {
     /// Full health.
@@ -69,15 +69,43 @@ pub struct TidehostReach {
 /// A weapon.
 #[repr(C)]
 pub struct TidehostWeapon {
+    /// As in the config.
     name: *const c_char,
+    /// The ground that it covers.
     reach: TidehostReach,
+    /// The first part of a swing with it.
+    windup_time: f32,
+    /// The second, at whose end it lands.
+    active_time: f32,
+    /// The last.
+    recovery_time: f32,
+    /// Its meta table from the config.
+    meta: TidehostValue,
+}
+
+/// One of an enemy's attacks.
+#[repr(C)]
+pub struct TidehostAttack {
+    /// As in the config.
+    name: *const c_char,
+    /// From the end of its telegraph until it lands.
+    active_time: f32,
 }
 
 /// A kind of enemy.
 #[repr(C)]
 pub struct TidehostKind {
+    /// As in the config. Unlike its index, it stays the same when the game gains a kind.
     name: *const c_char,
+    /// Of its body.
     radius: f32,
+    /// Its full health if it shows its health, or else 0.
+    max_hp: u32,
+    /// None if it is harmless.
+    attacks: *const TidehostAttack,
+    attack_count: u32,
+    /// Its meta table from the config.
+    meta: TidehostValue,
 }
 
 /// Ground that takes whoever walks into it to another land, while that is docked.
@@ -92,7 +120,9 @@ pub struct TidehostGate {
 /// A land: its own plane from (0, 0) to `size`.
 #[repr(C)]
 pub struct TidehostLand {
+    /// As in the config.
     name: *const c_char,
+    /// Its far corner.
     size: TidehostVec2,
     /// Where players arrive.
     spawn: TidehostVec2,
@@ -100,81 +130,71 @@ pub struct TidehostLand {
     walls: *const TidehostRect,
     /// These stop bodies only.
     water: *const TidehostRect,
+    /// The ways off it.
     gates: *const TidehostGate,
     wall_count: u32,
     water_count: u32,
     gate_count: u32,
+    /// Its meta table from the config.
+    meta: TidehostValue,
 }
 
-/// A session's rules and maps. Its first land is home.
+/// A session's rules and maps. A frame's ids are indexes into these lists.
 #[repr(C)]
 pub struct TidehostRules {
+    /// What all players share.
     player: TidehostPlayerRules,
+    /// The weapons.
     weapons: *const TidehostWeapon,
+    /// The names of the armor.
     armor: *const *const c_char,
+    /// The kinds of enemy.
     kinds: *const TidehostKind,
+    /// The names of the materials.
     materials: *const *const c_char,
+    /// The lands. The first is home.
     lands: *const TidehostLand,
     weapon_count: u32,
     armor_count: u32,
     kind_count: u32,
     material_count: u32,
     land_count: u32,
+    /// The game's name, which can be empty.
+    game: *const c_char,
+    /// Its version, which can be empty.
+    game_version: *const c_char,
+    /// All the config's meta tables: the game's under game, and the others by name under enemies,
+    /// weapons, armor and lands.
+    meta: TidehostValue,
 }
 
 /// Owns what a [`TidehostRules`] points to.
 pub(crate) struct RulesStore {
     pub source: Arc<Rulebook>,
     pub rules: *const TidehostRules,
+    /// That of each kind of enemy.
+    pub kind_metas: Vec<TidehostValue>,
     _heap: Heap,
-}
-
-#[derive(Default)]
-struct Heap(Vec<Box<dyn Any>>);
-
-impl Heap {
-    fn list<T: 'static>(&mut self, items: impl IntoIterator<Item = T>) -> (*const T, u32) {
-        let items = Vec::from_iter(items);
-        let list = (items.as_ptr(), items.len() as u32);
-        self.0.push(Box::new(items));
-        list
-    }
-
-    fn each<A, T: 'static>(&mut self, all: &[A], lay: fn(&mut Self, &A) -> T) -> (*const T, u32) {
-        let items = Vec::from_iter(all.iter().map(|item| lay(self, item)));
-        self.list(items)
-    }
-
-    fn text(&mut self, text: &str) -> *const c_char {
-        self.list(c_string(text).into_bytes_with_nul()).0.cast()
-    }
-
-    fn land(&mut self, land: &LandMap) -> TidehostLand {
-        let (walls, wall_count) = self.each(&land.walls, |_, &wall| wall.into());
-        let (water, water_count) = self.each(&land.water, |_, &water| water.into());
-        let (gates, gate_count) = self.each(&land.gates, |_, gate| TidehostGate {
-            to: gate.to.0.into(),
-            area: gate.area.into(),
-        });
-        let (name, size, spawn) = (self.text(&land.name), land.size.into(), land.spawn.into());
-        TidehostLand { name, size, spawn, walls, water, gates, wall_count, water_count, gate_count }
-    }
 }
 
 impl RulesStore {
     pub(crate) fn new(book: Arc<Rulebook>) -> Self {
         let mut heap = Heap::default();
-        let (weapons, weapon_count) = heap.each(&book.weapons, |heap, weapon| TidehostWeapon {
-            name: heap.text(&weapon.name),
-            reach: reach(weapon.shape),
-        });
-        let (kinds, kind_count) = heap.each(&book.kinds, |heap, kind| TidehostKind {
-            name: heap.text(&kind.name),
-            radius: kind.radius as f32,
-        });
+        // A config with no meta tables gives an empty text, and so no value.
+        let json = serde_json::from_str(&book.meta).unwrap_or_default();
+        let meta = TidehostValue::from_json(&mut heap, "", &json);
+        let [of_weapons, of_kinds, of_lands] =
+            [c"weapons", c"enemies", c"lands"].map(|section| meta.get(section.as_ptr()));
+
+        let (weapons, weapon_count) =
+            heap.each(&book.weapons, |heap, info| weapon(heap, info, &book, of_weapons));
+        let kinds = Vec::from_iter(book.kinds.iter().map(|info| kind(&mut heap, info, of_kinds)));
+        let kind_metas = kinds.iter().map(|kind| kind.meta).collect();
+        let (kinds, kind_count) = heap.list(kinds);
         let (armor, armor_count) = heap.each(&book.armor, |heap, name| heap.text(name));
         let (materials, material_count) = heap.each(&book.materials, |heap, name| heap.text(name));
-        let (lands, land_count) = heap.each(&book.lands, Heap::land);
+        let (lands, land_count) = heap.each(&book.lands, |heap, map| land(heap, map, of_lands));
+        let (game, game_version) = (heap.text(&book.game.name), heap.text(&book.game.version));
         let (rules, _) = heap.list([TidehostRules {
             player: player_rules(&book),
             weapons,
@@ -187,8 +207,60 @@ impl RulesStore {
             kind_count,
             material_count,
             land_count,
+            game,
+            game_version,
+            meta,
         }]);
-        Self { source: book, rules, _heap: heap }
+        Self { source: book, rules, kind_metas, _heap: heap }
+    }
+}
+
+fn weapon(
+    heap: &mut Heap,
+    info: &WeaponInfo,
+    book: &Rulebook,
+    metas: TidehostValue,
+) -> TidehostWeapon {
+    let (name, swing) = (heap.text(&info.name), info.swing.unwrap_or(book.player.swing));
+    TidehostWeapon {
+        name,
+        reach: reach(info.shape),
+        windup_time: seconds(swing.windup_ticks) as f32,
+        active_time: seconds(swing.active_ticks) as f32,
+        recovery_time: seconds(swing.recovery_ticks) as f32,
+        meta: metas.get(name),
+    }
+}
+
+fn kind(heap: &mut Heap, info: &KindInfo, metas: TidehostValue) -> TidehostKind {
+    let (attacks, attack_count) = heap.each(&info.attacks, |heap, attack| TidehostAttack {
+        name: heap.text(&attack.name),
+        active_time: seconds(attack.active_ticks) as f32,
+    });
+    let (name, radius, max_hp) =
+        (heap.text(&info.name), info.radius as f32, info.max_hp.unwrap_or(0));
+    TidehostKind { name, radius, max_hp, attacks, attack_count, meta: metas.get(name) }
+}
+
+fn land(heap: &mut Heap, map: &LandMap, metas: TidehostValue) -> TidehostLand {
+    let (walls, wall_count) = heap.list(map.walls.iter().map(|&wall| wall.into()));
+    let (water, water_count) = heap.list(map.water.iter().map(|&water| water.into()));
+    let gates =
+        map.gates.iter().map(|gate| TidehostGate { to: gate.to.0.into(), area: gate.area.into() });
+    let (gates, gate_count) = heap.list(gates);
+    let (name, size, spawn) = (heap.text(&map.name), map.size.into(), map.spawn.into());
+    let meta = metas.get(name);
+    TidehostLand {
+        name,
+        size,
+        spawn,
+        walls,
+        water,
+        gates,
+        wall_count,
+        water_count,
+        gate_count,
+        meta,
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "tidehost.h"
 
-enum { FRAMES = 600 };
+enum { FRAMES = 300 };
 
 static double microseconds(void) {
     struct timespec now;
@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
         }
     }
     qsort(times, FRAMES, sizeof *times, rising);
-    printf("C:  %u players, %u enemies: median %.1f us, 99%% %.1f us\n", frame.ally_count + 1,
-           frame.enemy_count, times[FRAMES / 2], times[FRAMES * 99 / 100]);
+    printf("| %u | %u | %u | C | %.0f | %.0f | |\n", frame.ally_count + 1,
+           frame.enemy_count, frame.object_count, times[FRAMES / 2], times[FRAMES * 99 / 100]);
     return (int)tidehost_leave(client);
 }

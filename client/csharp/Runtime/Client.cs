@@ -17,18 +17,27 @@ namespace Tidehost
 
         private Client(Native.Client handle) => this.handle = handle;
 
-        /// <summary>Starts to join, and returns at once. A name has at most 32 bytes of UTF-8.</summary>
-        public static Client Join(string invite, string name, Secret secret)
+        /// <summary>Whether packets go through a relay now, as they can with an online invite.</summary>
+        public bool IsRelayed
         {
-            Library.CheckVersion();
-            var bytes = (secret ?? throw new ArgumentNullException(nameof(secret))).Value;
-            Native.Client handle;
-            fixed (byte* inviteText = Native.Utf8(invite), nameText = Native.Utf8(name))
+            get
             {
-                Native.Check(Native.tidehost_join(inviteText, nameText, &bytes, &handle));
+                byte isRelayed;
+                return Native.Try(Native.tidehost_is_relayed(handle, &isRelayed)) && isRelayed != 0;
             }
-            return new Client(handle);
         }
+
+        /// <summary>Starts to join, and returns at once. A name has at most 32 bytes of UTF-8.</summary>
+        public static Client Join(string invite, string name, Secret secret) => Join(invite, name, secret, game: null);
+
+        /// <summary>The same, but a host of another game, or of another version, refuses it.</summary>
+        public static Client Join(string invite, string name, Secret secret, string? game, string? gameVersion = null) =>
+            Open(invite, name, secret, game, gameVersion, watch: false);
+
+        /// <summary>Starts to join with no body. See <see cref="Follow"/> and <see cref="LookAt"/>.</summary>
+        public static Client Watch(
+            string invite, string name, Secret secret, string? game = null, string? gameVersion = null) =>
+            Open(invite, name, secret, game, gameVersion, watch: true);
 
         /// <summary>
         /// All there is to draw now, and what has happened since the last poll. It is the same
@@ -90,6 +99,35 @@ namespace Tidehost
             }
         }
 
+        /// <summary>Asks to use an object, such as <see cref="Frame.NearestUsable"/>. The host ignores it from too far.</summary>
+        public bool Interact(uint id) => Native.Try(Native.tidehost_interact(handle, id));
+
+        /// <summary>
+        /// Sends the game's script a message, with a flag, a number, a text or nothing. It shares the
+        /// rate limit of <see cref="Relay"/>.
+        /// </summary>
+        public bool Send(string name, Value? value = null)
+        {
+            using var pins = new Pins();
+            var native = (value ?? Value.None).ToNative(pins, key: null);
+            return Native.Try(Native.tidehost_send(handle, pins.Pin(name), &native));
+        }
+
+        /// <summary>
+        /// Declares for the round of the last poll's <see cref="Frame.Encounter"/>, in place of any
+        /// earlier declaration. One of a later frame's answers says whether it stands.
+        /// </summary>
+        public bool Declare(Tactic tactic) => Native.Try(Native.tidehost_declare(handle, tactic));
+
+        /// <summary>Asks what each action would do against a combatant. It comes in a later frame.</summary>
+        public bool AskForecast(uint target = Library.None) => Native.Try(Native.tidehost_ask_forecast(handle, target));
+
+        /// <summary>Has a watcher follow a player, or with none whoever has the lowest id, as at first.</summary>
+        public bool Follow(uint player = Library.None) => Native.Try(Native.tidehost_follow(handle, player));
+
+        /// <summary>Has a watcher look at a place on a land.</summary>
+        public bool LookAt(uint land, Vec2 pos) => Native.Try(Native.tidehost_look_at(handle, land, pos));
+
         /// <summary>Leaves, and waits for the host to be told: a few round trips, or 2 s if it is silent.</summary>
         public void Dispose()
         {
@@ -99,6 +137,22 @@ namespace Tidehost
                 (open, handle) = (handle, default);
             }
             Native.Try(Native.tidehost_leave(open), Result.StaleHandle);
+        }
+
+        private static Client Open(string invite, string name, Secret secret, string? game, string? version, bool watch)
+        {
+            Library.CheckVersion();
+            using var pins = new Pins();
+            var bytes = (secret ?? throw new ArgumentNullException(nameof(secret))).Value;
+            var options = new Native.JoinOptions
+            {
+                Game = pins.Pin(game),
+                GameVersion = pins.Pin(version),
+                Watch = Convert.ToByte(watch),
+            };
+            Native.Client handle;
+            Native.Check(Native.tidehost_join_with(pins.Pin(invite), pins.Pin(name), &bytes, &options, &handle));
+            return new Client(handle);
         }
     }
 }

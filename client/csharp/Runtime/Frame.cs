@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 
 namespace Tidehost
 {
@@ -17,7 +18,21 @@ namespace Tidehost
         private readonly Rows<Stock> stocks = new Rows<Stock>();
         private readonly Rows<Tide> tides = new Rows<Tide>();
         private readonly Rows<SessionEvent> events = new Rows<SessionEvent>();
-        private RelayedMessage[] relayed = Array.Empty<RelayedMessage>();
+        private readonly Rows<Hazard> hazards = new Rows<Hazard>();
+        private readonly Dictionary<(Holder, uint, string), Value> properties = new Dictionary<(Holder, uint, string), Value>();
+
+        // These hold text, so they are objects, which can be kept. A null array reads as an empty span.
+        private RelayedMessage[]? relayed;
+        private Body[]? gone;
+        private Body[]? appeared;
+        private WorldObject[]? objects;
+        private Door[]? doors;
+        private PropertyChange[]? propertyChanges;
+        private GameMessage[]? messages;
+        private Encounter[]? encounters;
+        private Beat[]? beats;
+        private Answer[]? answers;
+        private Forecast[]? forecasts;
         private Native.Frame native;
 
         internal Frame()
@@ -39,7 +54,7 @@ namespace Tidehost
         /// <summary>The ping, in seconds.</summary>
         public double RoundTrip => native.RoundTrip;
 
-        /// <summary>This player, whose moves and actions show at once.</summary>
+        /// <summary>This player, whose moves and actions show at once. For a watcher, what it looks at.</summary>
         public Player Me => native.Me;
 
         /// <summary>When the dash's cooldown is over.</summary>
@@ -75,6 +90,55 @@ namespace Tidehost
         /// <summary>What players have had relayed since the poll before, oldest first.</summary>
         public ReadOnlySpan<RelayedMessage> Relayed => relayed;
 
+        /// <summary>
+        /// The bodies that have left this land's lists since the poll before. Remove them first, since
+        /// an enemy that changes its kind goes and appears with the same id.
+        /// </summary>
+        public ReadOnlySpan<Body> Gone => gone;
+
+        /// <summary>The bodies that have come into them, this player included.</summary>
+        public ReadOnlySpan<Body> Appeared => appeared;
+
+        /// <summary>Those on this player's land.</summary>
+        public ReadOnlySpan<WorldObject> Objects => objects;
+
+        /// <summary>The closest object that this player is near enough to use, if any.</summary>
+        public WorldObject? NearestUsable { get; private set; }
+
+        /// <summary>Those of every land.</summary>
+        public ReadOnlySpan<Door> Doors => doors;
+
+        /// <summary>Those on this player's land that have yet to fall.</summary>
+        public ReadOnlySpan<Hazard> Hazards => hazards.Span;
+
+        /// <summary>Those since the poll before. The first frame has every property.</summary>
+        public ReadOnlySpan<PropertyChange> PropertyChanges => propertyChanges;
+
+        /// <summary>What the game's script has sent since the poll before, oldest first.</summary>
+        public ReadOnlySpan<GameMessage> Messages => messages;
+
+        /// <summary>The turn-based encounters of every docked land.</summary>
+        public ReadOnlySpan<Encounter> Encounters => encounters;
+
+        /// <summary>The one on this player's land, if any.</summary>
+        public Encounter? Encounter => native.Encounter == null ? null : Encounters[(int)(native.Encounter - native.Encounters)];
+
+        /// <summary>What happened in the rounds that have resolved since the poll before, on any land.</summary>
+        public ReadOnlySpan<Beat> Beats => beats;
+
+        /// <summary>The answers to this player's declarations since the poll before.</summary>
+        public ReadOnlySpan<Answer> Answers => answers;
+
+        /// <summary>Those that have come since the poll before.</summary>
+        public ReadOnlySpan<Forecast> Forecasts => forecasts;
+
+        /// <summary>One of the session's properties, or <see cref="Value.None"/>.</summary>
+        public Value Property(string key) => Property(Holder.Session, Library.None, key);
+
+        /// <summary>A property of a player, an enemy or an object, or <see cref="Value.None"/>.</summary>
+        public Value Property(Holder holder, uint id, string key) =>
+            properties.TryGetValue((holder, holder == Holder.Session ? Library.None : id, key), out var value) ? value : Value.None;
+
         internal void Fill(in Native.Frame next)
         {
             if (next.RulesVersion != native.RulesVersion)
@@ -85,6 +149,16 @@ namespace Tidehost
             {
                 Reason ??= Native.Read(next.Reason);
             }
+            if (next.SceneVersion != native.SceneVersion)
+            {
+                objects = Native.Each(next.Objects, next.ObjectCount, item => new WorldObject(item));
+                doors = Native.Each(next.Doors, next.DoorCount, item => new Door(item));
+                encounters = Native.Each(next.Encounters, next.EncounterCount, item => new Encounter(item));
+            }
+            if (next.SceneVersion != native.SceneVersion || next.NearestUsable != native.NearestUsable)
+            {
+                NearestUsable = FindObject(next.NearestUsable);
+            }
             native = next;
             allies.Fill(next.Allies, next.AllyCount);
             enemies.Fill(next.Enemies, next.EnemyCount);
@@ -93,11 +167,43 @@ namespace Tidehost
             stocks.Fill(next.Stocks, next.StockCount);
             tides.Fill(next.Tides, next.TideCount);
             events.Fill(next.Events, next.EventCount);
-            relayed = next.RelayedCount == 0 ? Array.Empty<RelayedMessage>() : new RelayedMessage[next.RelayedCount];
-            for (var at = 0; at < relayed.Length; at++)
+            hazards.Fill(next.Hazards, next.HazardCount);
+            FillNews(next);
+        }
+
+        private void FillNews(in Native.Frame next)
+        {
+            relayed = Native.Each(next.Relayed, next.RelayedCount, item => new RelayedMessage(item));
+            gone = Native.Each(next.Gone, next.GoneCount, item => new Body(item));
+            appeared = Native.Each(next.Appeared, next.AppearedCount, item => new Body(item));
+            messages = Native.Each(next.Messages, next.MessageCount, item => new GameMessage(item));
+            beats = Native.Each(next.Beats, next.BeatCount, item => new Beat(item));
+            answers = Native.Each(next.Answers, next.AnswerCount, item => new Answer(item));
+            forecasts = Native.Each(next.Forecasts, next.ForecastCount, item => new Forecast(item));
+            propertyChanges = Native.Each(next.PropertyChanges, next.PropertyChangeCount, item => new PropertyChange(item));
+            foreach (var change in propertyChanges)
             {
-                relayed[at] = new RelayedMessage(next.Relayed[at]);
+                if (change.Value.Kind == ValueKind.None)
+                {
+                    properties.Remove((change.Holder, change.Id, change.Key));
+                }
+                else
+                {
+                    properties[(change.Holder, change.Id, change.Key)] = change.Value;
+                }
             }
+        }
+
+        private WorldObject? FindObject(uint id)
+        {
+            foreach (var thing in Objects)
+            {
+                if (thing.Id == id)
+                {
+                    return thing;
+                }
+            }
+            return null;
         }
 
         private sealed class Rows<T>

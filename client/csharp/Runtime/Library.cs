@@ -8,6 +8,9 @@ namespace Tidehost
         /// <summary>In place of an id, where there is none.</summary>
         public const uint None = Native.NoneValue;
 
+        /// <summary>The id of an encounter's first foe. The others count on from it.</summary>
+        public const uint FirstFoe = Native.FirstFoeValue;
+
         /// <summary>Held while a frame is copied, so that no other thread frees it meanwhile.</summary>
         internal static readonly object FrameLock = new object();
 

@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.InteropServices;
 
 namespace Tidehost
 {
@@ -48,13 +47,13 @@ namespace Tidehost
             string dataDir, string? config = null, string? bind = null, string? publicAddr = null)
         {
             Library.CheckVersion();
-            using var texts = new Texts();
+            using var pins = new Pins();
             var options = new Native.HostOptions
             {
-                DataDir = texts.Pin(dataDir),
-                Config = texts.Pin(config),
-                Bind = texts.Pin(bind),
-                PublicAddr = texts.Pin(publicAddr),
+                DataDir = pins.Pin(dataDir),
+                Config = pins.Pin(config),
+                Bind = pins.Pin(bind),
+                PublicAddr = pins.Pin(publicAddr),
             };
             Native.Host handle;
             Native.Check(Native.tidehost_host_start(&options, &handle));
@@ -67,16 +66,11 @@ namespace Tidehost
         /// </summary>
         public bool TrySpend(uint player, IEnumerable<(string Material, uint Amount)> cost, params string[] gear)
         {
-            using var texts = new Texts();
-            var amounts = texts.Pin(cost);
-            var names = gear.Select(name => (IntPtr)texts.Pin(name)).ToArray();
-            fixed (Native.Amount* firstAmount = amounts)
-            fixed (IntPtr* firstName = names)
-            {
-                var result = Native.tidehost_host_spend(
-                    handle, player, firstAmount, (uint)amounts.Length, (byte**)firstName, (uint)names.Length);
-                return Native.Try(result, Result.NotEnough);
-            }
+            using var pins = new Pins();
+            var amounts = cost.ToArray();
+            var result = Native.tidehost_host_spend(
+                handle, player, pins.Pin(amounts), (uint)amounts.Length, pins.Pin(gear), (uint)gear.Length);
+            return Native.Try(result, Result.NotEnough);
         }
 
         /// <summary>Gives a player a weapon or armor, in place of what they carry.</summary>
@@ -85,11 +79,8 @@ namespace Tidehost
         /// <summary>Adds to a player's materials.</summary>
         public void Grant(uint player, params (string Material, uint Amount)[] materials)
         {
-            using var texts = new Texts();
-            fixed (Native.Amount* first = texts.Pin(materials))
-            {
-                Native.Check(Native.tidehost_host_grant(handle, player, first, (uint)materials.Length));
-            }
+            using var pins = new Pins();
+            Native.Check(Native.tidehost_host_grant(handle, player, pins.Pin(materials), (uint)materials.Length));
         }
 
         /// <summary>Puts a player out, who can come back after 20 seconds.</summary>
@@ -101,15 +92,15 @@ namespace Tidehost
         /// <summary>Docks a land now, for a whole window.</summary>
         public void Dock(string land)
         {
-            using var texts = new Texts();
-            Native.Check(Native.tidehost_host_dock(handle, texts.Pin(land)));
+            using var pins = new Pins();
+            Native.Check(Native.tidehost_host_dock(handle, pins.Pin(land)));
         }
 
         /// <summary>Sends a land away now, which puts everyone on it down at home.</summary>
         public void CloseLand(string land)
         {
-            using var texts = new Texts();
-            Native.Check(Native.tidehost_host_close(handle, texts.Pin(land)));
+            using var pins = new Pins();
+            Native.Check(Native.tidehost_host_close(handle, pins.Pin(land)));
         }
 
         /// <summary>Makes a new invite. The old one stops working, and those who are in stay.</summary>
@@ -118,34 +109,56 @@ namespace Tidehost
         /// <summary>Reads the config again.</summary>
         public void Reload() => Native.Check(Native.tidehost_host_reload(handle));
 
+        /// <summary>
+        /// Goes online for the rest of the run, after which <see cref="Invite"/> works from anywhere.
+        /// With no relays it takes the config's, or else the public ones. It waits a few seconds for
+        /// a relay. If none answers it returns false, and the host keeps trying.
+        /// </summary>
+        public bool GoOnline(params string[] relays)
+        {
+            using var pins = new Pins();
+            return Native.Try(Native.tidehost_host_go_online(handle, pins.Pin(relays), (uint)relays.Length));
+        }
+
+        /// <summary>
+        /// Gives any order that a script can, such as
+        /// <c>Order("spawn", ("kind", "rusher"), ("land", "marsh"), ("pos", new Vec2(3, 4)))</c>.
+        /// </summary>
+        /// <returns>The id of the enemy or the object that it made, or else <see cref="Library.None"/>.</returns>
+        public uint Order(string order, params (string Key, Value Value)[] fields)
+        {
+            uint made;
+            Native.Check(GiveOrder(order, fields, &made));
+            return made;
+        }
+
+        /// <summary>
+        /// The same, but it returns false if the order is sound and the present does not allow it, as
+        /// when a player has too little to spend or an enemy is gone.
+        /// </summary>
+        public bool TryOrder(string order, params (string Key, Value Value)[] fields)
+        {
+            var result = GiveOrder(order, fields, null);
+            return result != Result.NotEnough && Native.Try(result);
+        }
+
         /// <summary>Runs any line of docs/console.md, and returns the reply as JSON.</summary>
         public string Command(string line)
         {
-            using var texts = new Texts();
+            using var pins = new Pins();
             byte* reply;
-            Native.Check(Native.tidehost_host_command(handle, texts.Pin(line), &reply));
+            Native.Check(Native.tidehost_host_command(handle, pins.Pin(line), &reply));
             return Native.Read(reply);
         }
 
         /// <summary>Ends the session and writes the save. It throws if that could not be written.</summary>
         public void Dispose() => Native.Try(Native.tidehost_host_stop(handle), Result.StaleHandle);
 
-        /// <summary>UTF-8 that stays in place for the length of a call.</summary>
-        private sealed class Texts : IDisposable
+        private Result GiveOrder(string order, (string Key, Value Value)[] fields, uint* made)
         {
-            private readonly List<GCHandle> pins = new List<GCHandle>();
-
-            public byte* Pin(string? text)
-            {
-                var pin = GCHandle.Alloc(Native.Utf8(text), GCHandleType.Pinned);
-                pins.Add(pin);
-                return text == null ? null : (byte*)pin.AddrOfPinnedObject();
-            }
-
-            public Native.Amount[] Pin(IEnumerable<(string Material, uint Amount)> amounts) =>
-                amounts.Select(one => new Native.Amount { Material = Pin(one.Material), Count = one.Amount }).ToArray();
-
-            public void Dispose() => pins.ForEach(pin => pin.Free());
+            using var pins = new Pins();
+            var table = Value.Table(fields).ToNative(pins, key: null);
+            return Native.tidehost_host_order(handle, pins.Pin(order), table.Items, table.ItemCount, made);
         }
     }
 }

@@ -41,5 +41,16 @@ namespace Tidehost
 
         public static ReadOnlySpan<T> List<T>(T* first, uint count)
             where T : unmanaged => new ReadOnlySpan<T>(first, (int)count);
+
+        public static TCopy[] Each<T, TCopy>(T* first, uint count, Func<T, TCopy> copy)
+            where T : unmanaged
+        {
+            var copies = count == 0 ? Array.Empty<TCopy>() : new TCopy[count];
+            for (var at = 0; at < copies.Length; at++)
+            {
+                copies[at] = copy(first[at]);
+            }
+            return copies;
+        }
     }
 }

@@ -1,96 +1,52 @@
 #nullable enable
-using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Tidehost
 {
-    /// <summary>A session's rules and maps. A frame's ids are indexes into these lists.</summary>
-    public sealed unsafe class Rules
+    // Indexes follow the order of the config's names, so a game stores names and looks them up here.
+    public sealed partial class Rules
     {
-        internal Rules(Native.Rules native)
+        /// <summary>An enemy's kind, with its name and its meta table.</summary>
+        public Kind KindOf(in Enemy enemy) => Kinds[(int)enemy.Kind];
+
+        /// <summary>The kind of enemy that fired a bolt.</summary>
+        public Kind KindOf(in Bolt bolt) => Kinds[(int)bolt.Kind];
+
+        /// <summary>The attack that an enemy is making or made last, or null if it is harmless.</summary>
+        public Attack? AttackOf(in Enemy enemy)
         {
-            Player = native.Player;
-            Weapons = Each(native.WeaponCount, at => new Weapon(native.Weapons[at]));
-            Armor = Each(native.ArmorCount, at => Native.Read(native.Armor[at]));
-            Kinds = Each(native.KindCount, at => new Kind(native.Kinds[at]));
-            Materials = Each(native.MaterialCount, at => Native.Read(native.Materials[at]));
-            Lands = Each(native.LandCount, at => new Land(native.Lands[at]));
+            var attacks = KindOf(enemy).Attacks;
+            return enemy.Attack < attacks.Count ? attacks[(int)enemy.Attack] : null;
         }
 
-        /// <summary>What all players share.</summary>
-        public PlayerRules Player { get; }
+        /// <summary>The weapon in a player's hand.</summary>
+        public Weapon WeaponOf(in Player player) => Weapons[(int)player.Weapon];
 
-        /// <summary>The weapons.</summary>
-        public IReadOnlyList<Weapon> Weapons { get; }
+        /// <summary>The name of the armor that a player wears.</summary>
+        public string ArmorOf(in Player player) => Armor[(int)player.Armor];
 
-        /// <summary>The names of the armor.</summary>
-        public IReadOnlyList<string> Armor { get; }
+        /// <summary>The land that a player is on.</summary>
+        public Land LandOf(in Player player) => Lands[(int)player.Land];
 
-        /// <summary>The kinds of enemy.</summary>
-        public IReadOnlyList<Kind> Kinds { get; }
+        /// <summary>The index of the land with this name, or <see cref="Library.None"/>.</summary>
+        public uint LandIndex(string name) => IndexOf(Lands, land => land.Name == name);
 
-        /// <summary>The names of the materials.</summary>
-        public IReadOnlyList<string> Materials { get; }
+        /// <summary>The index of the kind with this name, or <see cref="Library.None"/>.</summary>
+        public uint KindIndex(string name) => IndexOf(Kinds, kind => kind.Name == name);
 
-        /// <summary>The lands. The first is home.</summary>
-        public IReadOnlyList<Land> Lands { get; }
+        /// <summary>The index of the material with this name, or <see cref="Library.None"/>.</summary>
+        public uint MaterialIndex(string name) => IndexOf(Materials, material => material == name);
 
-        private static T[] Each<T>(uint count, Func<int, T> read) =>
-            Enumerable.Range(0, (int)count).Select(read).ToArray();
-    }
-
-    /// <summary>A weapon.</summary>
-    public sealed unsafe class Weapon
-    {
-        internal Weapon(in Native.Weapon native) => (Name, Reach) = (Native.Read(native.Name), native.Reach);
-
-        /// <summary>As in the config.</summary>
-        public string Name { get; }
-
-        /// <summary>The ground that it covers.</summary>
-        public Reach Reach { get; }
-    }
-
-    /// <summary>A kind of enemy.</summary>
-    public sealed unsafe class Kind
-    {
-        internal Kind(in Native.Kind native) => (Name, Radius) = (Native.Read(native.Name), native.Radius);
-
-        /// <summary>As in the config.</summary>
-        public string Name { get; }
-
-        /// <summary>Of its body.</summary>
-        public float Radius { get; }
-    }
-
-    /// <summary>A land: its own plane from (0, 0) to its size.</summary>
-    public sealed unsafe class Land
-    {
-        internal Land(in Native.Land native)
+        private static uint IndexOf<T>(IReadOnlyList<T> all, System.Predicate<T> isWanted)
         {
-            (Name, Size, Spawn) = (Native.Read(native.Name), native.Size, native.Spawn);
-            Walls = Native.List(native.Walls, native.WallCount).ToArray();
-            Water = Native.List(native.Water, native.WaterCount).ToArray();
-            Gates = Native.List(native.Gates, native.GateCount).ToArray();
+            for (var at = 0; at < all.Count; at++)
+            {
+                if (isWanted(all[at]))
+                {
+                    return (uint)at;
+                }
+            }
+            return Library.None;
         }
-
-        /// <summary>As in the config.</summary>
-        public string Name { get; }
-
-        /// <summary>Its far corner.</summary>
-        public Vec2 Size { get; }
-
-        /// <summary>Where players arrive.</summary>
-        public Vec2 Spawn { get; }
-
-        /// <summary>These stop bodies, sight, blades and bolts.</summary>
-        public IReadOnlyList<Rectangle> Walls { get; }
-
-        /// <summary>These stop bodies only.</summary>
-        public IReadOnlyList<Rectangle> Water { get; }
-
-        /// <summary>The ways off it.</summary>
-        public IReadOnlyList<Gate> Gates { get; }
     }
 }

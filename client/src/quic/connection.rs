@@ -9,7 +9,7 @@ use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinHandle;
 
 use super::dial::Dialer;
-use super::{ConnectionError, Network, Peer, Traffic, Udp, driver, now};
+use super::{ConnectionError, JoinOptions, Network, Peer, Traffic, Udp, driver, now};
 use crate::{Client, Profile};
 
 /// How a [`Connection`] stands.
@@ -95,7 +95,17 @@ impl Connection {
         invite: &Invite,
         profile: Profile,
     ) -> Result<Self, ConnectionError> {
-        let dialer = Dialer { network, invite: invite.clone(), profile };
+        Self::open_with(network, invite, profile, JoinOptions::default()).await
+    }
+
+    /// The same as a watcher, or for one version of one game. The real network is [`Udp`].
+    pub async fn open_with(
+        network: Arc<dyn Network>,
+        invite: &Invite,
+        profile: Profile,
+        options: JoinOptions,
+    ) -> Result<Self, ConnectionError> {
+        let dialer = Dialer { network, invite: invite.clone(), profile, options };
         let (line, welcome) = dialer.dial().await?;
         let state = Mutex::new(State {
             client: Client::new(welcome, line.welcomed_at)?,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use quinn_proto::RandomConnectionIdGenerator;
-use tidehost_protocol::{ALPN, InputPacket, Invite, Message, Pose, Welcome};
+use tidehost_protocol::{ALPN, Game, Hello, InputPacket, Invite, Message, Pose, Welcome};
 use tokio::task::JoinSet;
 
 use super::stream::read_timed_message;
@@ -46,6 +46,15 @@ impl Network for Udp {
     }
 }
 
+/// How to join. By default the client is a player, and joins any game.
+#[derive(Clone, Debug, Default)]
+pub struct JoinOptions {
+    /// To see the session without a body in it. See [`Client::look_at`](crate::Client::look_at).
+    pub watch: bool,
+    /// The game that the client is made for. A host of another refuses it.
+    pub game: Option<Game>,
+}
+
 /// An open connection.
 pub(super) struct Line {
     pub connection: Peer,
@@ -59,6 +68,7 @@ pub(super) struct Dialer {
     pub network: Arc<dyn Network>,
     pub invite: Invite,
     pub profile: Profile,
+    pub options: JoinOptions,
 }
 
 impl Dialer {
@@ -76,7 +86,9 @@ impl Dialer {
 
     async fn greet(&self, connection: Peer) -> Result<(Line, Welcome), ConnectionError> {
         let (mut messages, mut control) = connection.open_stream().await?;
-        messages.write(&self.profile.hello(&self.invite).encode_prefixed()).await;
+        let JoinOptions { watch, game } = self.options.clone();
+        let hello = Hello { watch, game, ..self.profile.hello(&self.invite) };
+        messages.write(&hello.encode_prefixed()).await;
         let (welcome, began) = nudge_until(&connection, read_timed_message(&mut control)).await?;
         let welcomed_at = began.checked_sub(connection.least_rtt() / 2).unwrap_or(began);
         Ok((Line { connection, control, messages, welcomed_at }, welcome))

@@ -13,7 +13,7 @@ mod tls;
 mod traffic;
 
 pub use connection::{ClientGuard, Connection, Status};
-pub use dial::{Network, Udp, connect};
+pub use dial::{JoinOptions, Network, Udp, connect};
 pub use error::ConnectionError;
 pub use knock::Preflight;
 pub use peer::{Peer, Reader, Writer};

@@ -6,6 +6,7 @@ mod cheats;
 mod clock;
 mod congestion;
 mod doors;
+mod drawing;
 mod fairness;
 mod faults;
 mod interest;

@@ -2,13 +2,12 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
-using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 
 namespace Tidehost.Checks
 {
-    /// <summary>Prints C that compiles only if .NET lays out every type as the header does.</summary>
+    /// <summary>Prints C that compiles only if this runtime lays out every type as the header does.</summary>
     internal static class Layouts
     {
         private static readonly Dictionary<string, string> Renamed = new()
@@ -50,9 +49,12 @@ namespace Tidehost.Checks
             }
         }
 
+        public static unsafe int SizeInMemory<T>()
+            where T : unmanaged => sizeof(T);
+
         private static int SizeOf(Type type) => type.IsPointer
             ? IntPtr.Size
-            : (int)typeof(Unsafe).GetMethod(nameof(Unsafe.SizeOf)).MakeGenericMethod(type).Invoke(null, null);
+            : (int)typeof(Layouts).GetMethod(nameof(SizeInMemory)).MakeGenericMethod(type).Invoke(null, null);
 
         private static string Snake(string name) => Regex.Replace(name, "(?<=.)[A-Z]", "_$0").ToLowerInvariant();
 

@@ -1,15 +1,16 @@
 using System;
 using System.IO;
 using System.Linq;
-using System.Threading;
+using static Tidehost.Checks.Support;
 
 namespace Tidehost.Checks
 {
-    /// <summary>The wrapper against a host in this process, on the examples' world.</summary>
+    /// <summary>
+    /// The wrapper against a host in this process, on the examples' world. It is written against the
+    /// package of ABI 1, and stays so, to show that such programs still work.
+    /// </summary>
     internal static class Play
     {
-        private const string Loopback = "127.0.0.1:0";
-
         public static void Run(string config, string folder)
         {
             var ownConfig = Path.Combine(Directory.CreateDirectory(folder).FullName, "wörld.toml");
@@ -27,14 +28,6 @@ namespace Tidehost.Checks
             ATelegraph(zoe);
             Refusals(host, zoe, bo);
             ADomainReload(zoe, folder);
-        }
-
-        public static void Check(bool holds, string what)
-        {
-            if (!holds)
-            {
-                throw new InvalidOperationException(what);
-            }
         }
 
         private static void NamesAndRelays(Client zoe, Client bo)
@@ -112,39 +105,6 @@ namespace Tidehost.Checks
             UnityEditor.AssemblyReloadEvents.Raise();
             Throws(Result.StaleHandle, () => forgotten.Poll());
             ListenHost.Start(folder, bind: Loopback).Dispose();
-        }
-
-        private static Client Join(ListenHost host, string name, Secret secret)
-        {
-            var client = Client.Join(host.LocalInvite, name, secret);
-            Until(client, frame => frame.State == ConnectionState.Playing);
-            return client;
-        }
-
-        private static Frame Until(Client client, Func<Frame, bool> holds)
-        {
-            for (var polls = 0; ; polls++, Thread.Sleep(2))
-            {
-                var frame = client.Poll();
-                if (holds(frame))
-                {
-                    return frame;
-                }
-                Check(polls < 9999, $"waited in vain, and is {frame.State} {frame.Reason}");
-            }
-        }
-
-        private static void Throws(Result expected, Action call)
-        {
-            try
-            {
-                call();
-            }
-            catch (TidehostException error) when (error.Result == expected && error.Message.Length > 0)
-            {
-                return;
-            }
-            throw new InvalidOperationException($"nothing threw {expected}");
         }
     }
 }

@@ -1,4 +1,7 @@
 using UnityEngine;
+#if !ENABLE_LEGACY_INPUT_MANAGER
+using UnityEngine.InputSystem;
+#endif
 
 namespace Tidehost.Samples
 {
@@ -17,6 +20,27 @@ namespace Tidehost.Samples
 
         private static Vector3 World(Vec2 pos) => new Vector3(pos.X, pos.Y, 0);
 
+        // With both kinds of input turned on this reads the old one, which needs no package.
+#if ENABLE_LEGACY_INPUT_MANAGER
+        private static Vec2 Heading => new Vec2(Input.GetAxisRaw("Horizontal"), Input.GetAxisRaw("Vertical"));
+
+        private static bool WantsDash => Input.GetButtonDown("Jump");
+
+        private static bool WantsStrike => Input.GetButtonDown("Fire1");
+#else
+        private static Vec2 Heading => Keyboard.current is Keyboard keys
+            ? new Vec2(
+                Axis(keys.leftArrowKey.isPressed, keys.rightArrowKey.isPressed),
+                Axis(keys.downArrowKey.isPressed, keys.upArrowKey.isPressed))
+            : default;
+
+        private static bool WantsDash => Keyboard.current?.spaceKey.wasPressedThisFrame == true;
+
+        private static bool WantsStrike => Mouse.current?.leftButton.wasPressedThisFrame == true;
+
+        private static float Axis(bool less, bool more) => (more ? 1 : 0) - (less ? 1 : 0);
+#endif
+
         private void OnEnable()
         {
             var folder = System.IO.Path.Combine(Application.persistentDataPath, "tidehost");
@@ -27,13 +51,13 @@ namespace Tidehost.Samples
 
         private void Update()
         {
-            var heading = new Vec2(Input.GetAxisRaw("Horizontal"), Input.GetAxisRaw("Vertical"));
+            var heading = Heading;
             client.Walk(heading);
-            if (Input.GetButtonDown("Jump"))
+            if (WantsDash)
             {
                 client.Dash(heading);
             }
-            if (Input.GetButtonDown("Fire1"))
+            if (WantsStrike)
             {
                 client.Strike(heading);
             }
@@ -63,7 +87,7 @@ namespace Tidehost.Samples
             Gizmos.DrawSphere(World(frame.Me.Pos), frame.Rules.Player.Radius);
             foreach (var enemy in frame.Enemies)
             {
-                Gizmos.DrawWireSphere(World(enemy.Pos), frame.Rules.Kinds[(int)enemy.Kind].Radius);
+                Gizmos.DrawWireSphere(World(enemy.Pos), frame.Rules.KindOf(enemy).Radius);
                 Gizmos.DrawWireSphere(World(enemy.Area.Origin), enemy.Area.Radius);
             }
         }

@@ -61,7 +61,7 @@ export class Client {
   /** What that datagram holds. @param {number} now */
   packet(now) {
     this.advance(now);
-    const pose = this.pilot?.avatar.pose ?? this.#gaze;
+    const pose = this.pilot?.pose ?? this.#gaze;
     return { ...this.replica.acknowledgement, probe: this.clock.probe(), ...this.outbox.send(now), pose };
   }
 

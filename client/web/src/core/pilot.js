@@ -2,7 +2,7 @@
 
 import { checkEvent } from '../wire/checks.js';
 import { demand } from '../wire/codec.js';
-import { ANGLE_STEPS, FINE_STEPS } from '../wire/messages.js';
+import { ANGLE_STEPS, FINE_STEPS, HEADING_STEPS } from '../wire/messages.js';
 import { Avatar } from './avatar.js';
 import { covers, reachOf } from './shape.js';
 import {
@@ -48,6 +48,13 @@ export class Pilot {
 
   get #terrain() {
     return this.#replica.terrains[this.avatar.land];
+  }
+
+  /** The pose for a packet. In a dash it faces along that, which is how allies know its direction. */
+  get pose() {
+    const { pose, dashDirection } = this.avatar;
+    const isDashing = this.avatar.state(this.#rules).state === 'Dashing' && direction(dashDirection);
+    return isDashing ? { ...pose, facing: toAngle(radiansOf(dashDirection), HEADING_STEPS) } : pose;
   }
 
   /** What the host last said, under what the player has done since. @returns {PlayerStatus} */
