@@ -183,11 +183,16 @@ impl Enemy {
         } else if let Some(step) = self.push.next() {
             self.travel(step, self.has_brain, crowd, ctx);
         } else if self.stride != Vec2::ZERO {
-            let share = if ctx.tick < self.slow.until { self.slow.share } else { 1.0 };
+            let share = self.share_of_speed(ctx);
             if share > 0.0 && !self.travel(self.stride * share, true, crowd, ctx) {
                 self.stride = Vec2::ZERO;
             }
         }
+    }
+
+    /// What a slow leaves of its walking speed.
+    pub(super) fn share_of_speed(&self, ctx: &TickContext) -> f64 {
+        if ctx.tick < self.slow.until { self.slow.share } else { 1.0 }
     }
 
     /// Slides along the terrain and, if `is_solid`, stops at other enemies, who are never pushed.

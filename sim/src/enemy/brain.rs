@@ -162,7 +162,8 @@ impl Enemy {
                 self.start_attack(choice, target, shared, players, ctx);
             }
         } else if let Some(goal) = self.orders.walk_to.filter(|_| self.push.is_over()) {
-            let (way, stride) = (goal - self.pos, self.kind_rules(ctx).speed * TICK_S);
+            let speed = self.kind_rules(ctx).speed * self.share_of_speed(ctx);
+            let (way, stride) = (goal - self.pos, speed * TICK_S);
             self.facing = way.direction().map_or(self.facing, Angle::of);
             self.halt();
             self.travel(way.at_most(stride), self.has_brain, &mut shared.crowd, ctx);
