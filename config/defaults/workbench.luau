@@ -48,7 +48,7 @@ game.on("start", function()
 	game.add_object("workbench", { land = "home", pos = pos, radius = 0.7, label = "Workbench", usable = true })
 end)
 
-game.on("interact", function(player, object)
+game.on("interact", function(player: Player, object: Object)
 	if object.kind ~= "workbench" then
 		return
 	end

@@ -85,7 +85,6 @@ export type Map = {
 	objects: { any }?,
 }
 
--- stylua: ignore
 type On =
 	((event: "start" | "reload", handler: () -> ()) -> ())
 	& ((event: "join" | "leave" | "downed" | "died", handler: (player: Player) -> ()) -> ())
@@ -129,11 +128,11 @@ declare game: {
 	enemies: (filter: Filter?) -> { Enemy },
 	objects: (filter: Filter?) -> { Object },
 
-	spawn: (kind: string, keys: { land: string, pos: Position }) -> (Enemy | false, string?),
+	spawn: (kind: string, keys: { land: string, pos: Position }) -> (Enemy?, string?),
 	add_object: (
 		kind: string,
 		keys: { land: string, pos: Position, radius: number?, label: string?, usable: boolean? }
-	) -> (Object | false, string?),
+	) -> (Object?, string?),
 	remove: (thing: Enemy | Object) -> (boolean, string?),
 	transform: (enemy: Enemy, keys: { kind: string }) -> (boolean, string?),
 	slow: (enemy: Enemy, keys: { factor: number, ms: number }) -> (boolean, string?),

@@ -24,7 +24,7 @@ game.on("start", function()
 	caves.dig()
 end)
 
-game.on("closed", function(land)
+game.on("closed", function(land: string)
 	if land == "caves" then
 		caves.dig()
 	end
@@ -52,14 +52,14 @@ local function win()
 	enterStage("won", "The king is dead. You win!")
 end
 
-game.on("camp_cleared", function(camp)
+game.on("camp_cleared", function(camp: Camp)
 	if camp.name == "guards" then
 		game.open_door("crypt")
 		startWave(1)
 	end
 end)
 
-game.on("enter", function(player, region)
+game.on("enter", function(player: Player, region: Region)
 	if region.name == "throne_room" and isStage("king") then
 		game.tell(player, `Who wakes me? {player.name}!`)
 	end
@@ -83,7 +83,7 @@ end)
 
 -- The king's second phase, in which the roof falls on whoever is near him.
 
-game.on("enemy_hit", function(enemy)
+game.on("enemy_hit", function(enemy: Enemy)
 	if enemy.kind == "king" and enemy.hp <= enemy.max_hp / 2 then
 		game.transform(enemy, { kind = "king_enraged" })
 		enterStage("king", "Slay the king, and mind the roof")
@@ -100,16 +100,17 @@ end)
 
 -- A weapon's `meta` can say that it slows what it hits.
 
-game.on("enemy_hit", function(enemy, player)
+game.on("enemy_hit", function(enemy: Enemy, player: Player)
 	local meta = game.meta.weapons[player.weapon]
-	if meta and meta.slow then
-		game.slow(enemy, meta.slow)
+	local slow: { factor: number, ms: number }? = meta and meta.slow
+	if slow then
+		game.slow(enemy, slow)
 	end
 end)
 
 -- A client asks for a skin. It is a property, so everyone sees it, and it is saved.
 
-game.on("message", function(player, name, value)
+game.on("message", function(player: Player, name: string, value: Value?)
 	if name == "skin" and table.find(game.meta.game.skins, value) then
 		game.set(player, "skin", value, { saved = true })
 	end

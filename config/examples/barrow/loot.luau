@@ -18,7 +18,7 @@ local function leave(kind: string, enemy: Enemy)
 	end
 end
 
-game.on("enemy_died", function(enemy)
+game.on("enemy_died", function(enemy: Enemy)
 	if enemy.land == "home" then
 		return
 	end
@@ -37,7 +37,7 @@ game.on("reload", function()
 	end
 end)
 
-game.on("touch", function(player, object)
+game.on("touch", function(player: Player, object: Object)
 	if object.kind == "bone" then
 		game.trade(player, { grant = { bone = 1 } })
 		game.remove(object)
@@ -47,7 +47,7 @@ game.on("touch", function(player, object)
 	end
 end)
 
-game.on("interact", function(player, object)
+game.on("interact", function(player: Player, object: Object)
 	if object.kind ~= "forge" then
 		return
 	end

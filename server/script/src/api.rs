@@ -182,6 +182,9 @@ impl Api<'_> {
                 present.object(ObjectId(id))?.into_lua_multi(lua)
             }
             Ok(_) => true.into_lua_multi(lua),
+            Err(Declined::Refusal(why)) if name == "spawn" || name == "add_object" => {
+                (Value::Nil, why).into_lua_multi(lua)
+            }
             Err(Declined::Refusal(why)) => (false, why).into_lua_multi(lua),
             Err(Declined::Mistake(why)) => Err(mistake(why.replace('\n', "; "))),
         }

@@ -1,6 +1,7 @@
 -- The `game` table, `print` and `require`. Each hands its work to `api.rs`.
 
 local bridge: { call: (name: string, ...any) -> (boolean, any, any) }, meta: any = ...
+-- selene: allow(global_usage)
 local globals: any = _G
 
 local function call(name: string, ...: any): ...any
@@ -18,7 +19,6 @@ for _, section in { "game", "enemies", "weapons", "armor", "lands" } do
 	game.meta[section] = game.meta[section] or {}
 end
 
--- stylua: ignore
 for _, name in {
 	"on", "after", "every", "cancel", "time", "get", "rules", "land",
 	"player", "players", "enemy", "enemies", "object", "objects",
@@ -29,12 +29,12 @@ for _, name in {
 end
 
 -- Each order, and the key that its first argument gives if that is a name.
--- stylua: ignore
-for order, key in {
+local SUBJECTS: { [string]: string } = {
 	spawn = "kind", add_object = "kind", open_door = "door", shut_door = "door",
 	dock = "land", close = "land",
 	remove = "", transform = "", slow = "", heal = "", place = "", trade = "",
-} do
+}
+for order, key in SUBJECTS do
 	game[order] = function(subject, keys)
 		return call("order", order, keys, subject, key)
 	end

@@ -2,7 +2,10 @@
 -- each that can be slow is charged for before it runs.
 
 local charge: (steps: number) -> (), seed: number = ...
+-- selene: allow(global_usage)
 local globals: any = _G
+
+local find = string.find
 
 local BYTES_PER_STEP = 16
 local ITEMS_PER_STEP = 4
@@ -33,7 +36,9 @@ local function bySize(value: any): number
 end
 
 local function bySearch(text: any, pattern: any): number
-	return bySize(text) * (1 + bySize(pattern))
+	-- From each start, %b can read all the rest of the text.
+	local isBalanced = type(pattern) == "string" and find(pattern, "%b", 1, true)
+	return bySize(text) * (1 + bySize(if isBalanced then text else pattern))
 end
 
 local function byCount(count: any): number

@@ -56,6 +56,7 @@ fn orders_show_at_once_in_what_it_reads_and_a_refusal_is_false() {
         assert(enemy.hp == 60 and enemy.pos == at and game.enemy(enemy.id).kind == 'rusher')
         assert(#game.enemies() == 2 and #game.enemies({ kind = 'spacer' }) == 1)
         assert(game.enemies({ land = 'arena', near = at, within = 1 })[1].id == enemy.id)
+        assert(game.spawn('rusher', { land = 'arena', pos = { 99, 99 } }) == nil)
         assert(game.set(enemy, 'k', 'v') and game.get(enemy, 'k') == 'v')
         assert(game.remove(enemy) and game.enemy(enemy.id) == nil)
         local isDone, why = game.slow(enemy, { factor = 0, ms = 100 })

@@ -1,6 +1,7 @@
 //! A game's script, in a session with no network.
 
 mod api;
+mod example;
 mod reload;
 mod sandbox;
 mod support;

@@ -44,6 +44,7 @@ fn a_handler_that_runs_away_or_throws_is_named_once_and_the_script_goes_on() {
         ("print(setmetatable({}, { __tostring = function() while true do end end }))", STEPS),
         ("string.find(string.rep('a', 60), string.rep('a*', 30) .. 'b')", STEPS),
         ("string.rep('a', 1e5):find(string.rep('a', 5e4) .. 'b', 1, true)", STEPS),
+        ("string.rep('(', 1e5):find('%b()')", STEPS),
         ("string.rep('x', 1e9)", STEPS),
         ("string.rep('x', '1e9')", "memory"),
         ("local s = 'x' while true do s ..= s end", STEPS),

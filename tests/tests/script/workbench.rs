@@ -56,6 +56,12 @@ async fn it_offers_nothing_that_a_config_has_made_worse_or_left_without_material
     assert_eq!(gear, ["sword", "cloth"]);
 }
 
+#[tokio::test(start_paused = true)]
+async fn the_whole_list_of_prices_fits_in_a_message() {
+    let (told, _) = uses("", "", 1).await;
+    assert_eq!(told[0].matches(" for ").count(), 5, "{told:?}");
+}
+
 #[test]
 fn a_world_of_its_own_has_neither_the_workbench_nor_its_gear() {
     let config = Config::from_toml("lands.home.size = [9, 9]", "game.toml".as_ref()).unwrap();

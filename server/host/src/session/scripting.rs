@@ -3,22 +3,25 @@
 use std::sync::Arc;
 
 use tidehost_config::{Config, Fault, Faults};
-use tidehost_protocol::{GameMessage, Name, PlayerId, Tick};
+use tidehost_protocol::{GameMessage, Identity, Name, PlayerId, Tick};
 use tidehost_script::limits::STEPS_PER_TICK;
 use tidehost_script::{Declined, Runner, Script, ScriptError};
 use tidehost_sim::{Outcome, World};
 
-use super::{ConnectionId, OrderError, Session, Sessions};
+use super::{ConnectionId, Join, OrderError, Request, Session, Sessions};
 use crate::panic::catch_panic;
 
 /// When scripts have to wait, one that took this many more steps in its last turn waits a tick more.
 const STEPS_PER_TICK_OF_WAITING: usize = 100;
 
-/// Compiles the script that `config` names, if any, and has it start once in an empty session, so
+/// Compiles the script that `config` names, if any, and has it start once in a session of its own, so
 /// that a mistake in its first lines is found before anyone plays.
 pub fn load_script(config: &Config) -> Result<Option<Script>, Faults> {
     let Some(script) = Script::compile(config)? else { return Ok(None) };
     let mut session = Session::new(Arc::new(config.rules.clone()));
+    // A script starts when somebody joins, and may count on that.
+    let name = "Player".parse().expect("it is a name");
+    _ = session.handle(Request::Join(Join::player(ConnectionId(0), Identity([0; 32]), name)));
     session.step();
     let mut runner = Runner::new(script.clone());
     runner.run(&mut session, None, 0);
@@ -152,10 +155,9 @@ impl tidehost_script::Host for Session {
 
 #[cfg(test)]
 mod tests {
-    use tidehost_protocol::{Holder, Identity};
+    use tidehost_protocol::Holder;
 
     use super::*;
-    use crate::session::{Join, Request};
     use crate::storage::save::Save;
 
     #[test]
