@@ -1,0 +1,5 @@
+game.on("interact", function(player)
+	game.open_door("portal")
+	game.tell(player, "<i>It opens.</i>")
+	game.set(game.session, "objective", "<u>Go on</u>")
+end)
