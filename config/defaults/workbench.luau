@@ -62,6 +62,6 @@ game.on("interact", function(player: Player, object: Object)
 		end
 		table.insert(prices, 1, price(recipe))
 	end
-	local offer = `The workbench makes {table.concat(prices, "; ")}.`
+	local offer = `The workbench makes:\n{table.concat(prices, "\n")}`
 	game.tell(player, if #prices > 0 then offer else "The workbench makes nothing better than what you have.")
 end)

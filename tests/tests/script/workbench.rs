@@ -38,7 +38,7 @@ async fn uses(toml: &str, grant: &str, count: usize) -> (Vec<String>, [String; 2
 #[tokio::test(start_paused = true)]
 async fn it_makes_the_best_gear_that_is_paid_for_and_then_names_the_prices() {
     let (told, gear) = uses("", "reed=6,bog_iron=6,driftwood=3,silver=8,relic=1", 3).await;
-    let rest = "The workbench makes scale for 4 flint and 8 bronze; silver mail for 1 pearl and 10 silver.";
+    let rest = "The workbench makes:\nscale for 4 flint and 8 bronze\nsilver mail for 1 pearl and 10 silver";
     assert_eq!(
         told,
         ["You made tidecutter for 1 relic and 8 silver.", "You made reinforced for 6 reed.", rest]

@@ -4,7 +4,7 @@ import { talkIn, visible } from './talk.js';
 import { tideAt } from './tide.js';
 import { clamp } from './vec.js';
 
-/** @import { EnemyStatus, PlayerStatus, Span } from '../wire/messages.js' */
+/** @import { Control, EnemyStatus, PlayerStatus, Span } from '../wire/messages.js' */
 /** @import { Pilot } from './pilot.js' */
 /** @import { Body } from './playback.js' */
 /** @import { Replica } from './replica.js' */
@@ -29,6 +29,10 @@ const FRESH_TICKS = 50;
 /** How much of `span` has passed. @type {(span: Span | null, tick: number) => number} */
 export const progress = (span, tick) =>
   span ? clamp((tick - span.start) / Math.max(span.end - span.start, 1)) : 0;
+
+/** The lines of a `tell`, or nothing. @param {Control} control */
+const toldIn = (control) =>
+  control.type === 'Game' && control.name === 'tell' ? String(control.value?.value ?? '').split('\n').map(visible).join('\n').trim() : '';
 
 /** Takes the source's unread news, so each event is in one scene.
  * @param {Source} source @param {number} tick @param {(players: Player[]) => Focus} lookAt
@@ -72,7 +76,7 @@ export function sceneOf({ replica, pilot }, tick, lookAt, isSeen = true) {
     hazards: ongoing.hazards.filter((hazard) => hazard.land === focus.land),
     objective: visible(String(fixtures.property({ type: 'Session' }, 'objective') ?? '')).trim(),
     /** What the game's script has told this client since the last scene. */
-    told: controls.flatMap((control) => (control.type === 'Game' && control.name === 'tell' && visible(String(control.value?.value ?? '')).trim()) || []),
+    told: controls.map(toldIn).filter(Boolean),
     stocks: view.stocks.filter((stock) => stock.player === focus.player?.id),
     /** Every event since the last scene, and then those that are fresh. */
     news: events,

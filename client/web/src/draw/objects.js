@@ -2,7 +2,7 @@
 // plain one in a colour of its own.
 
 import { visible } from '../core/talk.js';
-import { TAU, ZERO, add, clamp, contains, distance, grown } from '../core/vec.js';
+import { TAU, ZERO, add, clamp, contains, distance, grown, overlaps, scale, sub } from '../core/vec.js';
 import { BONE, FOAM, GOLD, HEAL, INK, STEEL, WOOD, materialColour, titled } from './palette.js';
 
 /** @import { Scene } from '../core/scene.js' */
@@ -15,6 +15,8 @@ const [SMALLEST, LARGEST] = [0.45, 1];
 const NAMING_RANGE = 3;
 const MAX_LABELS = 12;
 const MAX_LABEL_LENGTH = 28;
+/** Roughly, as a share of its height. */
+const LETTER_WIDTH = 0.65;
 const DARK_WOOD = '#6f4a2d';
 const STONE = '#8d949c';
 
@@ -123,7 +125,7 @@ export function drawObjects(pen, { objects, usable, tick }, bounds) {
   }
 }
 
-/** Only the nearest are labelled, since a heap of labels cannot be read. The prompt names the one in reach.
+/** Of labels that would overlap, only the nearest is drawn. The prompt names the one in reach.
  * @param {Pen} pen @param {Scene} scene @param {Rect} bounds
  */
 export function labelObjects(pen, { objects, usable, focus }, bounds) {
@@ -131,9 +133,16 @@ export function labelObjects(pen, { objects, usable, focus }, bounds) {
   const away = ({ pos }) => distance(pos, focus.pos);
   const named = objects.filter((object) =>
     object !== usable && contains(bounds, object.pos) && (object.label || object.usable || away(object) < NAMING_RANGE));
-  for (const object of named.sort((a, b) => away(a) - away(b)).slice(0, MAX_LABELS).reverse()) {
+  /** @type {Rect[]} */
+  const taken = [];
+  for (const object of named.sort((a, b) => away(a) - away(b)).slice(0, MAX_LABELS)) {
     const letters = [...nameOfObject(object)];
     const words = letters.length > MAX_LABEL_LENGTH ? `${letters.slice(0, MAX_LABEL_LENGTH - 1).join('')}…` : letters.join('');
-    pen.label(words, add(object.pos, { x: 0, y: 1.1 * sizeOf(object) + pen.nameSize }), pen.nameSize, FOAM);
+    const above = add(object.pos, { x: 0, y: 1.1 * sizeOf(object) + pen.nameSize });
+    const half = scale({ x: LETTER_WIDTH * words.length, y: 1 }, pen.nameSize / 2);
+    const room = { min: sub(above, half), max: add(above, half) };
+    if (taken.some((other) => overlaps(other, room))) continue;
+    taken.push(room);
+    pen.label(words, above, pen.nameSize, FOAM);
   }
 }

@@ -79,9 +79,10 @@ function showParty(scene) {
   setText(byId('more'), allies.length > most ? `and ${allies.length - most} more` : '');
 }
 
-/** Away, the clock is this land's. At home it is that of the lands that change soonest. @param {Scene} scene */
-function showTides({ map, rulebook, tick, flood }) {
-  const lands = (map.tide ? [map] : rulebook.lands.filter((land) => land.tide))
+/** A land with no tide shows those of the lands that it leads to, the soonest first. Home leads to all. @param {Scene} scene */
+function showTides({ map, focus, rulebook, tick, flood }) {
+  const ahead = rulebook.lands.filter((land, id) => land.tide && (focus.land === 0 || map.gates.some(({ to }) => to === id)));
+  const lands = (map.tide ? [map] : ahead)
     .map((land) => ({ name: land.name, ...tideAt(land, tick) }))
     .sort((a, b) => Number(b.isDocked) - Number(a.isDocked) || a.left - b.left);
   byId('tides').classList.toggle('closing', flood > 0);

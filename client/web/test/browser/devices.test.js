@@ -73,8 +73,13 @@ test('on a phone no part of the HUD covers another', async () => {
   host.command('order set key=objective value="Clear the guards in the barrow, and then enter the hall"');
   await page.locator('#objective', { hasText: 'guards' }).waitFor();
   await page.evaluate(() => document.getElementById('feed').append(Object.assign(document.createElement('li'), { textContent: 'The tide takes Marsh in 0:30' })));
-  for (const [width, height] of [[390, 720], [844, 390], [320, 640], [768, 1024]]) {
+  const sizes = [[390, 720], [844, 390], [320, 640], [768, 1024]];
+  for (const [at, [width, height]] of [...sizes, ...sizes].entries()) {
     await page.setViewportSize({ width, height });
+    if (at >= sizes.length) {
+      host.command('order send name=tell value="It takes 6 reed and 2 bog iron to make a tempered sword."');
+      await page.locator('#told').getByText('reed').waitFor();
+    }
     await frames(page, 2);
     const clashes = await page.evaluate(() => {
       const parts = [...document.querySelectorAll('#hud :is(.card, button, #feed li), #touch-dash, #touch-interact, .stick i')];

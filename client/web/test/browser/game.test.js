@@ -10,6 +10,7 @@ import { until, useBrowser, walkTo } from './harness.js';
 
 const lab = useBrowser();
 const KEEP = fileURLToPath(new URL('keep.toml', import.meta.url));
+const NEW_CAVE = 'set_map land=cave map="{size=[20,3],spawn=[3,1.5],shore=[0,0,1,3],walls=[[7,0,8,3]]}"';
 const keep = () => lab.run('host', '--bind', '127.0.0.1:0', '--config', KEEP, '--guest-link');
 const land = (page, name) => until(page, ({ rulebook }, sought) => rulebook.lands.findIndex((map) => map.name === sought), name);
 /** The body's radius short of `x`. */
@@ -62,7 +63,7 @@ test("a weapon's own timing, a gate away from home and a new map are all predict
   await page.keyboard.up('j');
 
   host.command('order open_door door=portal');
-  host.command('order set_map land=cave map="{size=[20,3],spawn=[3,1.5],shore=[0,0,1,3],walls=[[7,0,8,3]]}"');
+  host.command(`order ${NEW_CAVE}`);
   host.command('dock cave');
   await walkTo(page, 'd', await land(page, 'cave'));
   await page.keyboard.down('d');
@@ -77,21 +78,26 @@ test('a late watcher, and a replay after a seek, see the game as it stood', asyn
     'place player=0 land=yard pos=[2,1.5]',
     'add_object kind=chest land=yard pos=[4,1]',
     'hazard land=yard pos=[5,1] radius=1 telegraph_ms=60000 damage=1',
+    NEW_CAVE,
     'set key=objective value=Wait',
   ]) host.command(`order ${order}`);
-  const assertSees = (viewer) => until(viewer, ({ objects, hazards, objective, client }) =>
-    objects[0]?.kind === 'chest' && hazards.length === 1 && objective === 'Wait' && client.replica.ongoing.isShut(0, 0));
+  const assertSees = (viewer) => until(viewer, ({ objects, hazards, objective, client, rulebook }) =>
+    objects[0]?.kind === 'chest' && hazards.length === 1 && objective === 'Wait' && client.replica.ongoing.isShut(0, 0) &&
+    rulebook.lands.some(({ name, walls }) => name === 'cave' && walls.length === 1));
   await assertSees(page);
   await assertSees(await lab.guest(host, { watch: '1' }));
 
   // The next keyframe of the recording comes within 5 s.
   const since = await until(page, ({ tick }) => tick);
-  await until(page, ({ tick }, from) => tick > from + 520, since);
+  await until(page, ({ tick }, from) => tick > from + 530, since);
   host.command('stop');
   await host.exited;
   const [name] = readdirSync(join(host.folder, 'recordings'));
   const replay = await lab.open((await lab.run('replay', 'watch', join(host.folder, 'recordings', name))).page);
-  await until(replay, ({ client }) => client.seek(client.recording.end) ?? true);
-  await until(replay, ({ client, tick }) => tick === client.recording.end);
-  await assertSees(replay);
+  await replay.click('#pause');
+  for (const goal of [since + 20, since + 510].map(Math.floor)) {
+    await replay.fill('#seek', String(goal));
+    await until(replay, ({ tick }, at) => tick === at, goal);
+    await assertSees(replay);
+  }
 });

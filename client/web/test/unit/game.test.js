@@ -11,7 +11,7 @@ import { nameOfObject, pictureOf } from '../../src/draw/objects.js';
 import { hazardThreats } from '../../src/draw/telegraphs.js';
 import { Steering } from '../../src/input/steering.js';
 import { WireError } from '../../src/wire/codec.js';
-import { fromJson, movement } from './vectors.js';
+import { fromJson, movement, swings } from './vectors.js';
 
 const yard = fromJson(movement.welcome);
 const [START, RIGHT] = [yard.view.tick, { x: 1, y: 0 }];
@@ -59,10 +59,10 @@ test('a session can be as full of properties as a host allows, and no fuller', (
 
 test('only a tell with something to say is told, once', () => {
   const client = joined();
-  for (const [name, value] of [['tell', text('Hi')], ['skin', text('red')], ['tell', null], ['tell', { type: 'Number', value: 0 }]]) {
+  for (const [name, value] of [['tell', text('Hi\u202e\nall')], ['skin', text('red')], ['tell', null], ['tell', { type: 'Number', value: 0 }]]) {
     client.replica.receiveControl({ type: 'Game', name, value });
   }
-  assert.deepEqual([scene(client).told, scene(client).told], [['Hi', '0'], []]);
+  assert.deepEqual([scene(client).told, scene(client).told], [['Hi \nall', '0'], []]);
 });
 
 test('a press uses the nearest usable object that is in range and in sight, once', () => {
@@ -110,18 +110,19 @@ test('a hazard fills from when it was announced, is named for its hit, and goes 
   assert.deepEqual(shares(START), []);
 });
 
-test('a swing keeps the timing of the weapon that began it', () => {
-  const [weapon, usual] = [yard.rulebook.weapons[0], yard.rulebook.player.swing];
-  const swing = { ...usual, windup_ticks: 50, active_ticks: 20, recovery_ticks: 30 };
+test('swings are timed as the Rust client times them, while the weapon changes', () => {
   const view = structuredClone(yard.view);
-  const client = joined({ rulebook: { weapons: [{ ...weapon, swing }, { ...weapon, swing: null }] }, view });
-  const stateAt = (now) => (client.advance(now), client.pilot.status.state);
-  view.players[0].status.weapon = 0;
-  client.pilot.strike(RIGHT);
-  view.players[0].status.weapon = 1;
-  assert.deepEqual([490, 500, 700, 990].map(stateAt), ['Windup', 'Active', 'Recovery', 'Recovery']);
-  assert.equal(client.pilot.strike(RIGHT), false);
-  assert.deepEqual([stateAt(1000), client.pilot.strike(RIGHT), stateAt(1000 + 10 * usual.windup_ticks)], ['Idle', true, 'Active']);
+  const weapons = yard.rulebook.weapons.map((weapon, at) => ({ ...weapon, swing: swings.swings[at] }));
+  const client = joined({ rulebook: { weapons }, view });
+  const { pilot } = client;
+  let [now, sent] = [0, 0];
+  for (const [at, step] of swings.steps.entries()) {
+    view.players[0].status.weapon = step.weapon ?? view.players[0].status.weapon;
+    if ('allowed' in step) assert.equal(step.dash ? pilot.dash(step.dash) : pilot.strike(step.strike), step.allowed, `step ${at}`);
+    client.outbox.acknowledge((sent += Number(step.allowed ?? 0)) % 256);
+    client.advance((now += 10 * step.ticks));
+    assert.deepEqual([pilot.status.state, pilot.status.span], [step.state, step.span], `step ${at}`);
+  }
 });
 
 test("each of a kind's attacks has its own timing, and the kind keeps one form", () => {

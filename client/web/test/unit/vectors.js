@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 
 const load = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), 'utf8'));
 export const goldens = load('../../../../protocol/goldens.json');
+export const swings = load('../../../swings.json');
 export const movement = load('../../../movement.json');
 
 export const bytes = (lines) =>
