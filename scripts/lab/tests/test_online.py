@@ -5,6 +5,7 @@ import json
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
 from lab import HERE, LINUX, Host, in_lab, on, run, shell, slow, wait_until
 from relay import ONLINE, Relay
@@ -65,6 +66,23 @@ class Routers(unittest.TestCase):
     @in_lab("no-udp", "cone")
     def test_a_host_with_no_udp(self):
         self.play("relayed")
+
+
+class Stream(unittest.TestCase):
+    @in_lab("cone", "no-udp")
+    def test_what_follows_the_welcome_arrives_through_a_relay(self):
+        Relay()
+        host = online_host(*WORLD)
+        script = Path(host.folder, "hears.toml")
+        script.write_text(
+            'duration_ms = 5000\nplayer = [{ name = "ana" }]\n'
+            'expect = [{ message = "tell", who = "ana", count = 10 }]'
+        )
+        bot = start("b", "bot", host.invite, "--script", str(script))
+        wait_until(lambda: routes(host) == ["relayed"])
+        for _ in range(10):
+            host.admin("order", "send", "name=tell", "value=" + "x" * 250)
+        self.assertEqual(json.loads(bot.communicate()[0].splitlines()[0])["result"], "passed")
 
 
 class Paths(unittest.TestCase):

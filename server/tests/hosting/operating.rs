@@ -154,8 +154,10 @@ fn a_host_of_accounts_lets_nobody_in_by_the_shared_invite() {
     let backend = Backend::of(&ready);
     assert_eq!(ready["invites"], json!([]));
     let bot = |reply: Value| run(&["bot", text(&reply["invite"]), "--duration", "100ms"]);
-    bot(backend.call(json!({ "command": "invite" }))).assert_failed(1, "does not accept");
-    assert_eq!(backend.try_call(json!({ "command": "guest-link" })).0, 409);
+    bot(backend.call(json!({ "command": "new-invite" }))).assert_failed(1, "does not accept");
+    for command in ["invite", "guest-link"] {
+        assert_eq!(backend.try_call(json!({ "command": command })).0, 409);
+    }
 
     let admit = json!({ "command": "admit", "account": "user-1", "name": "Ana" });
     assert_eq!(bot(backend.call(admit)).last()["joined"], 1);

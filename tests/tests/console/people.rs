@@ -164,4 +164,6 @@ async fn a_player_is_listed_and_found_by_the_number_that_clients_see() {
     assert_eq!(rig.refusal("ban 0").await, Reason::Ambiguous);
     rig.line(&format!("kick {number}")).await;
     assert_eq!(bo.ended().await, CloseReason::Kicked.into());
+    rig.line(&format!("ban {number}")).await;
+    assert_eq!(rig.line(&format!("unban {number}")).await["player"]["name"], "Bo");
 }

@@ -34,6 +34,7 @@ pub enum Command {
     /// Let a banned player in again
     Unban {
         /// A name, in quotes if it has spaces, or an id from `bans`
+        #[serde(deserialize_with = "text_or_number")]
         player: String,
     },
     /// List the bans

@@ -23,6 +23,10 @@ pub(crate) trait GuestLinks: Send + Sync {
 
 impl CommandExecutor {
     pub(super) async fn invite(&self, within: Within, is_new: bool) -> Result<Reply, Refusal> {
+        // A new one ends the personal invites too, so that still has a use.
+        if !is_new {
+            self.refuse_if_for_accounts_only()?;
+        }
         let session = self.on_sim(move |sessions| within.one(sessions)).await?;
         let (access, invites) = (friends(session), self.invites.clone());
         if is_new {
@@ -53,8 +57,8 @@ impl CommandExecutor {
         if renew && revoke {
             return Err(Reason::Invalid.because("renew the link or revoke it, and not both"));
         }
-        if !revoke && self.invites.are_for_accounts_only() {
-            return Err(Reason::Conflict.because("this host admits accounts only; use `admit`"));
+        if !revoke {
+            self.refuse_if_for_accounts_only()?;
         }
         let session = self.on_sim(move |sessions| within.one(sessions)).await?;
         let guests = self.guests.clone();
@@ -94,6 +98,11 @@ impl CommandExecutor {
         let name = belongings.player.name.clone();
         let invite = self.invites.open_personal(belongings.session, &account, name).to_string();
         Ok(Reply::Admitted { belongings, invite })
+    }
+
+    fn refuse_if_for_accounts_only(&self) -> Result<(), Refusal> {
+        let refusal = || Reason::Conflict.because("this host admits accounts only; use `admit`");
+        if self.invites.are_for_accounts_only() { Err(refusal()) } else { Ok(()) }
     }
 
     /// No invite or guest link that was given out for this number will open it again.

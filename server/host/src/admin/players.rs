@@ -1,8 +1,9 @@
 //! Listing players and watchers, and putting them out.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use tidehost_protocol::CloseReason;
+use tidehost_protocol::{CloseReason, PlayerId};
 use tidehost_quic::Route;
 
 use super::executor::CommandExecutor;
@@ -52,8 +53,14 @@ impl CommandExecutor {
     }
 
     pub(super) async fn unban(&self, typed: &str) -> Result<Reply, Refusal> {
+        let number = typed.parse().ok().map(PlayerId);
+        let numbered = self.on_sim(move |sessions| {
+            Ok(BTreeSet::from_iter(sessions.open.values().filter_map(|it| it.key_of(number?))))
+        });
+        let numbered = numbered.await?;
         let player = self.save.read(|contents| {
-            let banned = contents.bans.iter().map(|(&id, name)| (id, name, None));
+            let number_of = |id| number.filter(|_| numbered.contains(&id));
+            let banned = contents.bans.iter().map(|(&id, name)| (id, name, number_of(id)));
             person(typed, banned, "banned; see `bans`")
         })?;
         let id = player.id;

@@ -58,7 +58,7 @@ async fn attempt(
     let players =
         ScriptedPlayer::all(&run).zip(profiles).enumerate().map(|(number, (player, profile))| {
             let link = SimulatedLink::new(Some(&network), links.nth(number), rng.u64(..));
-            RemotePlayer::new(player, host.invites()[0].clone(), profile, link)
+            RemotePlayer::new(player, host.invites()[0].clone(), profile, Some(link))
         });
     let players = together(players.map(RemotePlayer::arrive)).await;
     if players.iter().any(RemotePlayer::has_failed) {
@@ -88,12 +88,11 @@ pub async fn play_live(
     let mut rng = fastrand::Rng::with_seed(seed);
     let players = runs.iter().flat_map(ScriptedPlayer::all).enumerate().map(|(number, player)| {
         let profile = profile(number, player.profile().name);
-        RemotePlayer::new(
-            player,
-            invite.clone(),
-            profile,
-            SimulatedLink::new(None, links.nth(number), rng.u64(..)),
-        )
+        let (link, seed) = (links.nth(number), rng.u64(..));
+        let has_delays = script.parts[player.part].steps.iter().any(|step| step.delay > 0);
+        let is_simulated = has_delays || link != Link::default();
+        let link = is_simulated.then(|| SimulatedLink::new(None, link, seed));
+        RemotePlayer::new(player, invite.clone(), profile, link)
     });
     let mut players = together(players.map(RemotePlayer::arrive)).await;
     let mut verdicts = Vec::new();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tidehost_client::quic::{Network, Udp};
 use tidehost_client::{Connection, ConnectionError, Profile};
 use tidehost_config::scenario::{Step, StepAction};
 use tidehost_protocol::{Invite, TICK, Tick};
@@ -17,7 +18,8 @@ pub(super) struct RemotePlayer {
     player: ScriptedPlayer,
     invite: Invite,
     profile: Profile,
-    link: SimulatedLink,
+    /// None for the real network as it is, which an online invite needs.
+    link: Option<SimulatedLink>,
     connection: Option<Connection>,
     /// Connections that are closing, which the script does not wait for.
     leaving: JoinSet<()>,
@@ -29,7 +31,7 @@ impl RemotePlayer {
         player: ScriptedPlayer,
         invite: Invite,
         profile: Profile,
-        link: SimulatedLink,
+        link: Option<SimulatedLink>,
     ) -> Self {
         let (connection, leaving, outcome) = Default::default();
         Self { player, invite, profile, link, connection, leaving, outcome }
@@ -89,8 +91,8 @@ impl RemotePlayer {
 
     async fn take(&mut self, step: Step, start: Instant) {
         let Step { at, delay, ref action } = step;
-        if delay > 0 {
-            self.link.hold_upstream(Instant::now() + TICK * delay as u32);
+        if let Some(link) = self.link.as_ref().filter(|_| delay > 0) {
+            link.hold_upstream(Instant::now() + TICK * delay as u32);
         }
         match (action, &self.connection) {
             (StepAction::Join, _) => {
@@ -105,7 +107,11 @@ impl RemotePlayer {
 
     /// A connection that is still open stays so until the new one has taken over.
     async fn dial(&mut self, time: Tick) {
-        let (network, dialled) = (Arc::new(self.link.clone()), Instant::now());
+        let network: Arc<dyn Network> = match &self.link {
+            Some(link) => Arc::new(link.clone()),
+            None => Arc::new(Udp),
+        };
+        let dialled = Instant::now();
         match Connection::open_on(network, &self.invite, self.profile.clone()).await {
             Ok(connection) => {
                 self.disconnect();
