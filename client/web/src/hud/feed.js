@@ -18,8 +18,9 @@ export class Feed {
   update(scene) {
     const { me, party, nameOf } = scene;
     const come = new Set();
+    const rules = this.#rules ?? scene.rulebook;
     for (const control of scene.controls) {
-      if (control.type === 'Rules' && apartFromLands(control.rulebook) !== apartFromLands(this.#rules)) this.say('The host changed the rules');
+      if (control.type === 'Rules' && apartFromLands(control.rulebook) !== apartFromLands(rules)) this.say('The host changed the rules');
       if (control.type !== 'Named' || control.player === me?.id) continue;
       come.add(control.player);
       this.say(`${control.name} is here`, `presence ${control.player}`);
@@ -50,7 +51,7 @@ export class Feed {
   }
 }
 
-/** A game moves its tides and replaces its maps as part of play. @param {Rulebook | null} rulebook */
+/** A game moves its tides and replaces its maps as part of play. @param {Rulebook} rulebook */
 const apartFromLands = (rulebook) => JSON.stringify({ ...rulebook, lands: null });
 
 /** @param {Event} event @param {Scene} scene */

@@ -1,12 +1,13 @@
 // A game of someone's own, for which the page has no code.
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
-import { until, useBrowser, walkTo } from './harness.js';
+import { BINARY, until, useBrowser, walkTo } from './harness.js';
 
 const lab = useBrowser();
 const KEEP = fileURLToPath(new URL('keep.toml', import.meta.url));
@@ -79,6 +80,7 @@ test('a late watcher, and a replay after a seek, see the game as it stood', asyn
     'add_object kind=chest land=yard pos=[4,1]',
     'hazard land=yard pos=[5,1] radius=1 telegraph_ms=60000 damage=1',
     NEW_CAVE,
+    'send player=0 name=tell value=Hi',
     'set key=objective value=Wait',
   ]) host.command(`order ${order}`);
   const assertSees = (viewer) => until(viewer, ({ objects, hazards, objective, client, rulebook }) =>
@@ -92,8 +94,12 @@ test('a late watcher, and a replay after a seek, see the game as it stood', asyn
   await until(page, ({ tick }, from) => tick > from + 530, since);
   host.command('stop');
   await host.exited;
-  const [name] = readdirSync(join(host.folder, 'recordings'));
-  const replay = await lab.open((await lab.run('replay', 'watch', join(host.folder, 'recordings', name))).page);
+  const file = join(host.folder, 'recordings', readdirSync(join(host.folder, 'recordings'))[0]);
+  const exported = execFileSync(BINARY, ['replay', 'export', '--no-views', file], { encoding: 'utf8' });
+  assert.match(exported, /"event":"message","tick":\d+,"player":0,"name":"tell","value":\{"Text":"Hi"\}/);
+  assert.match(exported, /"event":"changed".*"key":"objective","value":\{"Text":"Wait"\}/);
+
+  const replay = await lab.open((await lab.run('replay', 'watch', file)).page);
   await replay.click('#pause');
   for (const goal of [since + 20, since + 510].map(Math.floor)) {
     await replay.fill('#seek', String(goal));
