@@ -326,7 +326,7 @@ typedef struct TidehostClient {
 typedef struct TidehostJoinOptions {
     // The name of the game that the client is made for, or null. A host of another refuses it.
     const char *game;
-    // That game's version, which has to be the host's too. Null is the same as empty.
+    // That game's version, which has to be the host's too. With null, any version will do.
     const char *game_version;
     // To see the session without a body in it.
     bool watch;

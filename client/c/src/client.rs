@@ -31,7 +31,7 @@ pub struct TidehostSecret {
 pub struct TidehostJoinOptions {
     /// The name of the game that the client is made for, or null. A host of another refuses it.
     game: *const c_char,
-    /// That game's version, which has to be the host's too. Null is the same as empty.
+    /// That game's version, which has to be the host's too. With null, any version will do.
     game_version: *const c_char,
     /// To see the session without a body in it.
     watch: bool,
