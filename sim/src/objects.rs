@@ -55,14 +55,17 @@ pub(crate) fn meet_players(state: &mut State, ctx: &mut TickContext) {
         return touching.clear();
     }
     let before = touching.len();
+    // There can be a thousand players who are away, so they are passed over once and not for each.
+    let standing = players.iter().filter(|player| player.is_standing());
+    let standing = Vec::from_iter(standing.map(|player| (player.id, player.land, player.pos)));
     for (&id, object) in &fixtures.objects {
         let reach = object.radius + ctx.rules.player.radius;
-        for player in players.iter().filter(|p| p.land == object.land && p.is_standing()) {
-            if (player.pos - object.pos).length_squared() <= reach * reach {
-                if touching[..before].binary_search(&(id, player.id)).is_err() {
-                    ctx.triggers.push(Trigger::Touched { player: player.id, object: id });
+        for &(player, land, pos) in &standing {
+            if land == object.land && (pos - object.pos).length_squared() <= reach * reach {
+                if touching[..before].binary_search(&(id, player)).is_err() {
+                    ctx.triggers.push(Trigger::Touched { player, object: id });
                 }
-                touching.push((id, player.id));
+                touching.push((id, player));
             }
         }
     }

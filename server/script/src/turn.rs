@@ -31,17 +31,18 @@ impl Turn<'_, '_> {
     ) -> mlua::Result<T> {
         let api = &RefCell::new(api);
         vm.lua.scope(|scope| {
-            // An error is returned and not raised, which spares mlua's traceback.
-            let call = scope.create_function(
-                |lua, (name, arguments): (LuaString, MultiValue)| match api.borrow_mut().call(
-                    lua,
-                    &name.to_str()?,
-                    arguments,
-                ) {
-                    Ok(results) => (true, results).into_lua_multi(lua),
-                    Err(error) => (false, vm::cause(&error)).into_lua_multi(lua),
-                },
-            )?;
+            let call =
+                scope.create_function(|lua, (name, arguments): (LuaString, MultiValue)| {
+                    let name = name.to_str()?;
+                    vm::cap_memory(lua, false);
+                    // An error is returned and not raised, which spares mlua's traceback.
+                    let results = match api.borrow_mut().call(lua, &name, arguments) {
+                        Ok(results) => (true, results).into_lua_multi(lua),
+                        Err(error) => (false, vm::cause(&error)).into_lua_multi(lua),
+                    };
+                    vm::cap_memory(lua, true);
+                    results
+                })?;
             vm.bridge.raw_set("call", call)?;
             work(&mut Turn { vm, api, steps: 0, is_out_of_memory: false })
         })

@@ -71,7 +71,6 @@ impl Vm {
         load(&lua, "", library)?.call::<()>((charge, seed))?;
         load(&lua, "", game)?.call::<()>((&bridge, convert::from_json(&lua, &script.0.meta)?))?;
         lua.sandbox(true)?;
-        lua.set_memory_limit(MAX_MEMORY_BYTES + MEMORY_SLACK_BYTES)?;
         meter.install(&lua);
 
         let thrown_at = Arc::<Mutex<_>>::default();
@@ -89,7 +88,9 @@ impl Vm {
         function: &Function,
         arguments: &MultiValue,
     ) -> Result<(), (Option<Place>, String)> {
+        cap_memory(&self.lua, true);
         let called = self.xpcall.call((function, &self.note_throw, arguments));
+        cap_memory(&self.lua, false);
         let message = match called {
             Ok((true, _)) => return Ok(()),
             Ok((false, Value::String(text))) => convert::shortened_text(&text),
@@ -100,6 +101,13 @@ impl Vm {
         let place = self.thrown_at.lock().unwrap_or_else(PoisonError::into_inner).take();
         Err((place, message))
     }
+}
+
+/// The cap is on only while the script's own code runs. Under it mlua guards each of the host's
+/// operations against failing, which makes them several times dearer, and those are all bounded.
+pub(crate) fn cap_memory(lua: &Lua, is_capped: bool) {
+    let cap = if is_capped { MAX_MEMORY_BYTES + MEMORY_SLACK_BYTES } else { 0 };
+    lua.set_memory_limit(cap).expect("mlua made the state, and so has its allocator");
 }
 
 pub(crate) fn load(lua: &Lua, file: &str, bytecode: &[u8]) -> mlua::Result<Function> {
