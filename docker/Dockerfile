@@ -1,5 +1,6 @@
 # Build it from the repository's root: docker build -f docker/Dockerfile -t tidehost .
-ARG BUILDER=docker.io/library/rust:1.95-slim-bookworm
+# The slim image has no C++ compiler, which Luau needs.
+ARG BUILDER=docker.io/library/rust:1.95-bookworm
 
 FROM ${BUILDER} AS build
 WORKDIR /source

@@ -2,7 +2,7 @@
 set -euo pipefail
 export CARGO_INCREMENTAL=0
 
-.ci/need cc build-essential
+.ci/need c++ build-essential
 .ci/need faketime faketime
 cargo fmt --all --check
 cargo fmt --manifest-path scripts/peers/Cargo.toml --check

@@ -30,6 +30,8 @@ install_tools() {
   .ci/need miniupnpd miniupnpd-nftables
   .ci/need openssl openssl
   mkdir -p "$work"
+  # The linker looks here first, so Luau's C++ library is linked in and no DLL has to go with it.
+  cp "$(x86_64-w64-mingw32-g++ -print-file-name=libstdc++.a)" "$work"
   has_prebuilt_std || [ -f "$work/rsend.o" ] || fetch_std_source
   [ -f "$work/wine-is-ready" ] || make_wine_prefix
 }
