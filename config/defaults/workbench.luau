@@ -48,10 +48,7 @@ game.on("start", function()
 	game.add_object("workbench", { land = "home", pos = pos, radius = 0.7, label = "Workbench", usable = true })
 end)
 
-game.on("interact", function(player: Player, object: Object)
-	if object.kind ~= "workbench" then
-		return
-	end
+game.on("interact", { kind = "workbench" }, function(player: Player)
 	local rules, prices = game.rules(), {}
 	for _, recipe in RECIPES do
 		if not isOnOffer(recipe, player, rules) then

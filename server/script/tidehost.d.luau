@@ -99,6 +99,9 @@ type On =
 	& ((event: "camp_cleared", handler: (camp: Camp) -> ()) -> ())
 	& ((event: "enter", handler: (player: Player, region: Region) -> ()) -> ())
 	& ((event: "touch" | "interact", handler: (player: Player, object: Object) -> ()) -> ())
+	& ((event: "enemy_hit", filter: { [string]: string }, handler: (enemy: Enemy, by: Player, damage: number) -> ()) -> ())
+	& ((event: "enemy_staggered" | "enemy_died", filter: { kind: string? }, handler: (enemy: Enemy) -> ()) -> ())
+	& ((event: "touch" | "interact", filter: { kind: string? }, handler: (player: Player, object: Object) -> ()) -> ())
 	& ((event: "message", handler: (player: Player, name: string, value: Value?) -> ()) -> ())
 
 declare game: {

@@ -83,8 +83,8 @@ end)
 
 -- The king's second phase, in which the roof falls on whoever is near him.
 
-game.on("enemy_hit", function(enemy: Enemy)
-	if enemy.kind == "king" and enemy.hp <= enemy.max_hp / 2 then
+game.on("enemy_hit", { kind = "king" }, function(enemy: Enemy)
+	if enemy.hp <= enemy.max_hp / 2 then
 		game.transform(enemy, { kind = "king_enraged" })
 		enterStage("king", "Slay the king, and mind the roof")
 	end
@@ -100,13 +100,14 @@ end)
 
 -- A weapon's `meta` can say that it slows what it hits.
 
-game.on("enemy_hit", function(enemy: Enemy, player: Player)
-	local meta = game.meta.weapons[player.weapon]
-	local slow: { factor: number, ms: number }? = meta and meta.slow
+for weapon, meta in game.meta.weapons do
+	local slow: { factor: number, ms: number }? = meta.slow
 	if slow then
-		game.slow(enemy, slow)
+		game.on("enemy_hit", { weapon = weapon }, function(enemy: Enemy)
+			game.slow(enemy, slow)
+		end)
 	end
-end)
+end
 
 -- A client asks for a skin. It is a property, so everyone sees it, and it is saved.
 

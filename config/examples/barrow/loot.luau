@@ -37,20 +37,19 @@ game.on("reload", function()
 	end
 end)
 
-game.on("touch", function(player: Player, object: Object)
-	if object.kind == "bone" then
-		game.trade(player, { grant = { bone = 1 } })
-		game.remove(object)
-	elseif object.kind == "potion" and player.hp < player.max_hp then
+game.on("touch", { kind = "bone" }, function(player: Player, bone: Object)
+	game.trade(player, { grant = { bone = 1 } })
+	game.remove(bone)
+end)
+
+game.on("touch", { kind = "potion" }, function(player: Player, potion: Object)
+	if player.hp < player.max_hp then
 		game.heal(player, { hp = POTION_HP })
-		game.remove(object)
+		game.remove(potion)
 	end
 end)
 
-game.on("interact", function(player: Player, object: Object)
-	if object.kind ~= "forge" then
-		return
-	end
+game.on("interact", { kind = "forge" }, function(player: Player)
 	local prices = {}
 	for _, recipe in game.meta.game.recipes do
 		if player.weapon == recipe.give or player.armor == recipe.give then

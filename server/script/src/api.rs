@@ -1,14 +1,12 @@
 //! What a script can call. `game.luau` sends every call here by its name.
 
-use std::collections::BTreeMap;
-
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, MultiValue, Table, Value};
 use tidehost_config::ScriptFile;
 use tidehost_protocol::limits::MAX_DURATION_TICKS;
 use tidehost_protocol::{EnemyId, Holder, ObjectId, PlayerId, TICK_MS, Tick};
 
-use crate::inbox::EVENTS;
-use crate::limits::{MAX_HANDLERS, MAX_TIMERS};
+use crate::handlers::Handlers;
+use crate::limits::MAX_TIMERS;
 use crate::meter::Meter;
 use crate::present::Present;
 use crate::report::Report;
@@ -28,7 +26,7 @@ const MAP_STEPS: usize = 8000;
 /// What a script has asked to be called for.
 #[derive(Default)]
 pub(crate) struct Callbacks {
-    pub handlers: BTreeMap<&'static str, Vec<Function>>,
+    pub handlers: Handlers,
     pub timers: Timers,
 }
 
@@ -59,7 +57,12 @@ impl Api<'_> {
             };
         }
         match name {
-            "on" => self.on(arguments!("an event's name and a function"))?.into_lua_multi(lua),
+            "on" => {
+                let (event, handler, filter) =
+                    arguments!("an event's name, perhaps a filter, and a function");
+                let rules = self.host.world().rules();
+                self.callbacks.handlers.add(&event, filter, handler, rules)?.into_lua_multi(lua)
+            }
             "after" | "every" => self
                 .set_timer(name == "every", arguments!("milliseconds and a function"))?
                 .into_lua_multi(lua),
@@ -104,19 +107,6 @@ impl Api<'_> {
             }
             _ => unreachable!("the prelude calls nothing else"),
         }
-    }
-
-    fn on(&mut self, (event, handler): (LuaString, Function)) -> mlua::Result<()> {
-        let Some(event) = EVENTS.into_iter().find(|name| event == *name) else {
-            let (typed, known) = (convert::shortened_text(&event), EVENTS.join(", "));
-            return Err(mistake(format!("there is no event {typed:?}; expected one of {known}")));
-        };
-        let handlers = self.callbacks.handlers.entry(event).or_default();
-        if handlers.len() >= MAX_HANDLERS {
-            return Err(mistake(format!("an event can have at most {MAX_HANDLERS} handlers")));
-        }
-        handlers.push(handler);
-        Ok(())
     }
 
     fn set_timer(&mut self, repeats: bool, (ms, function): (f64, Function)) -> mlua::Result<u64> {

@@ -20,7 +20,7 @@ for _, section in { "game", "enemies", "weapons", "armor", "lands" } do
 end
 
 for _, name in {
-	"on", "after", "every", "cancel", "time", "get", "rules", "land",
+	"after", "every", "cancel", "time", "get", "rules", "land",
 	"player", "players", "enemy", "enemies", "object", "objects",
 } do
 	game[name] = function(...)
@@ -38,6 +38,13 @@ for order, key in SUBJECTS do
 	game[order] = function(subject, keys)
 		return call("order", order, keys, subject, key)
 	end
+end
+
+function game.on(event: any, filter: any, handler: any)
+	if handler == nil then
+		return call("on", event, filter)
+	end
+	return call("on", event, handler, filter)
 end
 
 function game.hazard(keys: any)

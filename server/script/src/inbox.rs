@@ -163,9 +163,9 @@ pub(crate) struct Inbox {
 
 impl Inbox {
     /// Takes in the last tick, but for the events that are not `wanted`.
-    pub(crate) fn hear(&mut self, world: &World, wanted: impl Fn(&str) -> bool) {
+    pub(crate) fn hear(&mut self, world: &World, wanted: impl Fn(&News) -> bool) {
         let add = |inbox: &mut Self, news: News| match news {
-            _ if !news.name().is_some_and(&wanted) => {}
+            _ if news.name().is_none() || !wanted(&news) => {}
             News::Trigger(Trigger::Interacted { player, .. }) => inbox.add_request(player, news),
             _ if inbox.events.len() >= MAX_WAITING_EVENTS => inbox.has_overflowed = true,
             _ => inbox.events.push_back(news),

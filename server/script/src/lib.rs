@@ -8,6 +8,7 @@
 
 mod api;
 mod convert;
+mod handlers;
 mod inbox;
 pub mod limits;
 mod meter;

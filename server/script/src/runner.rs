@@ -91,13 +91,14 @@ impl Runner {
         self.is_awake = true;
         self.clock += Tick::from(self.stage == Stage::Running);
         let (stage, state) = (self.stage, &self.state);
-        self.inbox.hear(world, |event| wants(stage, state.as_ref(), event));
+        self.inbox.hear(world, |news| wants(stage, state.as_ref(), news, world));
     }
 
     /// Takes in a client's message.
-    pub fn hear_message(&mut self, player: PlayerId, message: GameMessage) {
-        if wants(self.stage, self.state.as_ref(), "message") {
-            self.inbox.add_request(player, News::Message(player, message));
+    pub fn hear_message(&mut self, player: PlayerId, message: GameMessage, world: &World) {
+        let news = News::Message(player, message);
+        if wants(self.stage, self.state.as_ref(), &news, world) {
+            self.inbox.add_request(player, news);
         }
     }
 
@@ -193,12 +194,11 @@ impl Runner {
 }
 
 /// Before a script has run, there is no telling what it will want.
-fn wants(stage: Stage, state: Option<&(Vm, Callbacks)>, event: &str) -> bool {
+fn wants(stage: Stage, state: Option<&(Vm, Callbacks)>, news: &News, world: &World) -> bool {
     match stage {
         Stage::New | Stage::Replaced => true,
-        Stage::Running => {
-            state.is_some_and(|(_, callbacks)| callbacks.handlers.contains_key(event))
-        }
+        Stage::Running => state
+            .is_some_and(|(_, callbacks)| callbacks.handlers.wanting(news, world).next().is_some()),
         Stage::Stopped => false,
     }
 }

@@ -56,8 +56,11 @@ impl Turn<'_, '_> {
     pub(crate) fn deliver(&mut self, news: &News) -> mlua::Result<()> {
         let api = self.api.borrow();
         self.steps += 1;
-        let handlers = news.name().and_then(|name| api.callbacks.handlers.get(name)).cloned();
-        let Some(handlers) = handlers else { return Ok(()) };
+        let handlers =
+            Vec::from_iter(api.callbacks.handlers.wanting(news, api.host.world()).cloned());
+        if handlers.is_empty() {
+            return Ok(());
+        }
         let arguments = news.arguments(Present { lua: &self.vm.lua, host: api.host })?;
         drop(api);
         if let Some(arguments) = arguments {

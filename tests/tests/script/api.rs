@@ -119,6 +119,22 @@ fn a_pickup_that_two_touch_at_once_goes_to_one() {
 }
 
 #[test]
+fn a_filter_keeps_other_kinds_from_a_handler_and_a_wrong_one_is_an_error() {
+    let mut game = Game::new(&format!(
+        "{HELPERS} game.on('join', function(ana)
+            for _, kind in {{ 'coin', 'key' }} do game.add_object(kind, {{ land = 'home', pos = ana.pos }}) end
+            note(select(2, pcall(game.on, 'enemy_hit', {{ weapon = 'axe' }}, print)))
+            assert(not pcall(game.on, 'join', {{ kind = 'rusher' }}, print))
+        end)
+        game.on('touch', {{ kind = 'key' }}, function(_, it) note('only', it.kind) end)
+        game.on('touch', function(_, it) note('any', it.kind) end)"
+    ));
+    game.step(1);
+    let log = "there is no weapon \"axe\"; expected one of none, sword;any coin;only key;any key;";
+    assert_eq!((game.errors(), game.get("log")), (vec![], log.into()));
+}
+
+#[test]
 fn random_numbers_follow_from_the_seed() {
     let source =
         format!("{HELPERS} note(math.random(1e9)) game.set(game.session, 'own', game.random(1)())");

@@ -85,7 +85,7 @@ impl Session {
     pub(super) fn take_message(&mut self, connection: ConnectionId, message: GameMessage) {
         let sender = self.roster.player_on(connection);
         if let Some((runner, player)) = self.scripting.runner.as_mut().zip(sender) {
-            runner.hear_message(player, message);
+            runner.hear_message(player, message, &self.world);
         }
     }
 
