@@ -56,3 +56,18 @@ fn read_value<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
     };
     value.filter(|value| value.check().is_ok()).ok_or_else(unfit)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_number_reads_back_to_the_last_bit() {
+        let seeds = (1..1000_u64).map(|n| ((1 << 53) - n) as f64);
+        for number in seeds.chain((1..1000).map(|n| 1.0 / f64::from(n))) {
+            let saved = SavedProperty { value: Value::Number(number), private: false };
+            let text = serde_json::to_string(&saved).unwrap();
+            assert_eq!(serde_json::from_str::<SavedProperty>(&text).unwrap(), saved);
+        }
+    }
+}
