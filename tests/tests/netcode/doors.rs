@@ -130,6 +130,19 @@ async fn a_new_map_reaches_those_present_and_those_who_join_and_cannot_come_on_e
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_new_map_does_not_wait_for_earlier_changes_to_be_paid_for() {
+    let tide = "{ window_ms = 60_000, period_ms = 700_000 }";
+    let meta = "x".repeat(60_000);
+    let rig = Rig::new(arena(&format!("game.meta.text = '{meta}'\nlands.arena.tide = {tide}")));
+    let ana = rig.join("Ana", PERFECT).await;
+    order(&rig, "close land=arena").await.unwrap();
+    pass(200).await;
+    order(&rig, "set_map land=arena map={size=[50,50],walls=[[1,1,2,2]]}").await.unwrap();
+    pass(500).await;
+    assert_eq!(ana.client().rulebook().lands[1].walls.len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
 async fn those_who_wait_in_a_gate_have_the_new_map_when_they_cross() {
     let tide = "{ dock_at_ms = 600_000, window_ms = 60_000, period_ms = 700_000 }";
     let rig = Rig::new(arena(&format!("{GATE}lands.arena.tide = {tide}")));

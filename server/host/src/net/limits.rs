@@ -14,8 +14,8 @@ pub const MAX_INPUT_BURST: u32 = 500;
 pub const RELAY_BYTES_PER_S: u32 = 8 << 10;
 /// What each relayed message counts for beyond its payload: about a packet's headers.
 pub const RELAY_OVERHEAD_BYTES: u32 = 64;
-/// Changes of rules, objects and properties that one client is sent, in bytes a second. Past it, they
-/// are merged.
+/// Changes of objects and properties that one client is sent, in bytes a second, and likewise of
+/// tides. Past it, they are merged.
 pub const STATE_BYTES_PER_S: u64 = 16 << 10;
 /// Connections that have not said hello yet.
 pub const MAX_PENDING_HANDSHAKES: usize = 256;

@@ -18,7 +18,7 @@ use super::limits::{
     CONTROL_QUEUE_DEPTH, MAX_INPUT_BURST, MAX_INPUTS_PER_S, RELAY_BYTES_PER_S,
     RELAY_OVERHEAD_BYTES, WELCOME_TIMEOUT,
 };
-use super::slow_state::{Follower, SlowState, Update};
+use super::slow_state::{Follower, Update};
 use super::{Transport, Transports};
 use crate::session::{ConnectionId, Notice, Request, SessionOutput};
 
@@ -113,7 +113,7 @@ impl Replicator {
         self.broadcast.advance(view, events);
         self.lands.iter_mut().for_each(|lands| lands.update(&rulebook));
         // This comes first, so that a game's message finds the changes made before it.
-        let mut update = Update::to(SlowState { rulebook, fixtures });
+        let mut update = Update::to(rulebook, fixtures);
         for (&id, peer) in &mut self.peers {
             let Some(Member { slow_state, .. }) = &mut peer.member else { continue };
             if update.is_due(slow_state, tick)
