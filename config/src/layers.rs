@@ -18,6 +18,8 @@ use crate::{builtin, script, variable};
 
 /// The built-in lands.
 const WORLD: &str = "world.toml";
+/// The built-in kind that the first release lacked.
+const BOSS: &str = "tide_warden";
 /// The built-in game has this many weapons, and as many armors.
 const BUILTIN_GEAR: usize = 4;
 /// The keys that only some shapes have.
@@ -114,6 +116,17 @@ impl Layers {
                 player.retain(|name, _| !["weapon", "armor"].contains(&name));
             }
         }
+    }
+
+    /// Says whether it did, which it does not if any other layer has keys for the boss.
+    pub(crate) fn drop_builtin_boss(&mut self) -> bool {
+        let key = Key::of(&["enemies", BOSS]);
+        let mut givers = self.stack.iter().filter(|layer| key.is_in(&layer.table)).peekable();
+        let is_only_builtin = givers.peek().is_some() && givers.all(|layer| layer.is_builtin);
+        if is_only_builtin {
+            self.forget(&["enemies"], &[BOSS]);
+        }
+        is_only_builtin
     }
 
     /// A land that the file draws replaces its namesake, and a home replaces the whole world.

@@ -144,18 +144,29 @@ impl Config {
         playable::check_sessions(&self.rules, sessions)
     }
 
+    /// The built-in boss takes a place among the kinds and needs a wide view. It makes way for a
+    /// config that has no use for it and is sound without it.
     fn read(mut layers: Layers, purpose: Purpose) -> Result<Self, Faults> {
         layers.drop_builtin_game_if_asked();
-        let mut merged = layers.merged();
-        let validator = Validator::new(&layers);
-        let (host, rules) =
-            Section::read_root(&validator, &mut merged, |root| keys::read(root, purpose));
-        Faults::check(validator.into_faults())?;
-        if purpose == Purpose::Play {
-            let findings = playable::findings(&rules, host.sessions).into_iter();
-            Faults::check(findings.map(|(keys, rule)| layers.blame(&keys, rule)).collect())?;
-        }
+        let (host, rules, merged) = check(&layers, purpose).or_else(|faults| {
+            let retry = layers.drop_builtin_boss().then(|| check(&layers, purpose).ok());
+            retry.flatten().ok_or(faults)
+        })?;
         let script = script::named_in(&merged);
         Ok(Self { rules, host, script, merged, layers })
     }
+}
+
+/// What `layers` give, and the table that they merge into.
+fn check(layers: &Layers, purpose: Purpose) -> Result<(HostSettings, Rules, Table), Faults> {
+    let mut merged = layers.merged();
+    let validator = Validator::new(layers);
+    let (host, rules) =
+        Section::read_root(&validator, &mut merged, |root| keys::read(root, purpose));
+    Faults::check(validator.into_faults())?;
+    if purpose == Purpose::Play {
+        let findings = playable::findings(&rules, host.sessions).into_iter();
+        Faults::check(findings.map(|(keys, rule)| layers.blame(&keys, rule)).collect())?;
+    }
+    Ok((host, rules, merged))
 }

@@ -86,3 +86,17 @@ fn a_recording_gains_nothing_from_the_defaults() {
     let rules = from_recording(&earlier).rules;
     assert_eq!((rules.kinds.len(), rules.weapons.len(), rules.stagger.max_cancels), (0, 1, None));
 }
+
+#[test]
+fn the_built_in_boss_makes_way_unless_a_land_or_a_key_names_it() {
+    let near = "session.view_radius = 10\nenemies.elite_shooter.attack.range = 10\n";
+    let home = "lands.home.size = [9, 9]\n";
+    let most = tidehost_protocol::limits::MAX_NAMED_THINGS + 1 - accept("").rules.kinds.len();
+    let crowd = String::from_iter((0..most).map(|n| format!("enemies.k{n}.hp = 1\n")));
+    let has_boss = |text: &str| accept(text).rules.kinds.iter().any(|it| it.name == "tide_warden");
+    assert!(has_boss(home) && !has_boss(&format!("{home}{near}")));
+    assert!(!has_boss(&format!("{home}{crowd}")));
+    for text in [near.into(), format!("{home}{near}enemies.tide_warden.hp = 9")] {
+        refuse(&text, "session.view_radius", "\"tide_warden\" reaches 10.8");
+    }
+}
