@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tidehost_protocol::{DoorId, Event, LandId, Tick};
 
 use crate::world::{State, TickContext};
-use crate::{DoorSet, Rules, World};
+use crate::{DoorSet, Rules, World, tide};
 
 /// By land, the doors that clients have been told are shut.
 #[derive(Default, Serialize, Deserialize)]
@@ -41,15 +41,13 @@ pub(crate) fn set_shut_doors(rules: &mut Arc<Rules>, land: LandId, shut: DoorSet
     }
 }
 
-/// Puts back the doors of each land that docks on `tick`. Orders before the first tick stand.
-pub(crate) fn reset(rules: &mut Arc<Rules>, tick: Tick) {
-    for at in 0..rules.lands.len() {
-        let land = &rules.lands[at];
-        let (shut, tide) = (land.shut_at_dock, land.map.tide);
-        if shut != land.terrain.shut_doors()
-            && tide.is_some_and(|tide| tick > 0 && tide.window(tick).start == tick)
-        {
-            set_shut_doors(rules, LandId(at as u8), shut);
+/// Puts back the doors of each land that closes on `tick`. Orders given while it is away stand.
+pub(crate) fn reset(rules: &mut Arc<Rules>, state: &State, tick: Tick) {
+    for id in (0..rules.lands.len() as u8).map(LandId) {
+        let land = rules.land(id);
+        let shut = land.shut_at_dock;
+        if shut != land.terrain.shut_doors() && tide::closes_on(tick, id, state, rules) {
+            set_shut_doors(rules, id, shut);
         }
     }
 }

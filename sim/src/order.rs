@@ -54,7 +54,7 @@ pub enum Order<R = Arc<Rules>> {
     RemoveObject(ObjectId),
     /// Sets a property, or with none removes it.
     Set { holder: Holder, key: String, property: Option<Property> },
-    /// Shuts or opens a door, until its land next docks.
+    /// Shuts or opens a door, until its land next closes.
     Door { land: LandId, door: DoorId, is_shut: bool },
     /// Replaces the map of a land that [is away](World::is_away).
     SetMap { land: LandId, layout: Box<Layout> },

@@ -1,8 +1,22 @@
 //! Lands dock and close. This comes first in a tick, so a close beats every hit due on it.
 
-use tidehost_protocol::{EpochCause, Event, LandId};
+use tidehost_protocol::{EpochCause, Event, LandId, Tick};
 
 use crate::world::{State, TickContext};
+use crate::{Rules, World};
+
+impl World {
+    /// Whether the next tick begins by closing a land, even if it then docks again at once.
+    pub fn is_about_to_close(&self, land: LandId) -> bool {
+        closes_on(self.next_tick, land, &self.state, &self.rules)
+    }
+}
+
+pub(crate) fn closes_on(tick: Tick, land: LandId, state: &State, rules: &Rules) -> bool {
+    let last_window = rules.land(land).map.tide.zip(tick.checked_sub(1));
+    last_window.is_some_and(|(tide, last)| tide.window(last).end == tick)
+        || state.sent_away.contains(&land)
+}
 
 pub(crate) fn update(state: &mut State, ctx: &mut TickContext) {
     for (id, land) in ctx.rules.lands_by_id() {
@@ -12,8 +26,7 @@ pub(crate) fn update(state: &mut State, ctx: &mut TickContext) {
             }
             continue;
         };
-        let is_over = ctx.tick.checked_sub(1).is_some_and(|last| tide.window(last).end == ctx.tick);
-        if is_over || state.sent_away.contains(&id) {
+        if closes_on(ctx.tick, id, state, ctx.rules) {
             close(state, id, ctx);
         }
         let window = tide.window(ctx.tick);

@@ -100,7 +100,7 @@ impl World {
         let Self { rules, state, events, triggers, .. } = self;
         events.splice(.., state.early_events.drain(..));
         triggers.splice(.., state.early_triggers.drain(..));
-        doors::reset(rules, self.next_tick);
+        doors::reset(rules, state, self.next_tick);
         let ctx = &mut TickContext { tick: self.next_tick, rules, events, triggers };
 
         tide::update(state, ctx);

@@ -58,7 +58,15 @@ impl Reader<'_, '_> {
     pub(super) fn docked_land(&mut self) -> Option<LandId> {
         let land = self.land()?;
         let is_docked = self.world.rules().land(land).map.is_docked(self.world.next_tick());
-        self.hold("land", is_docked, || "is not docked".into()).map(|()| land)
+        self.hold("land", is_docked, || "is not docked".into())?;
+        self.check_stays(land).map(|()| land)
+    }
+
+    /// A land that is closed and docked between two ticks is cleared as the second begins.
+    pub(super) fn check_stays(&self, land: LandId) -> Option<()> {
+        self.hold("land", !self.world.is_about_to_close(land), || {
+            "closes on the next tick, which would undo this; wait until it has".into()
+        })
     }
 
     pub(super) fn spot(&mut self) -> Option<(LandId, Vec2)> {
@@ -83,8 +91,11 @@ impl Reader<'_, '_> {
                 kind.name
             )
         })?;
-        self.insist("kind", land != LandId::HOME || kind.attacks.is_empty(), || {
-            format!("home must hold no enemy that attacks, and {:?} does", kind.name)
+        let is_home = land == LandId::HOME;
+        let allows_attacks = !is_home && rules.land(land).battlefield.is_none();
+        self.insist("kind", allows_attacks || kind.attacks.is_empty(), || {
+            let land = if is_home { "home" } else { "a tactics land" };
+            format!("{land} must hold no enemy that attacks, and {:?} does", kind.name)
         })
     }
 

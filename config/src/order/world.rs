@@ -74,6 +74,9 @@ impl Reader<'_, '_> {
         let ((land, pos), radius) = (spot?, radius?);
 
         self.insist("land", land != LandId::HOME, || "nothing can hurt a player at home".into())?;
+        self.insist("land", self.world.rules().land(land).battlefield.is_none(), || {
+            "is a tactics land, on which only a round can hurt a player".into()
+        })?;
         self.insist("arc_deg", length.zip(arc_deg).is_none(), || {
             "a hazard is a lane with length or a sector with arc_deg, and not both".into()
         })?;
@@ -127,7 +130,8 @@ impl Reader<'_, '_> {
         self.insist("door", found.next().is_none(), || {
             format!("more than one land has a door named {name:?}, so give the land too")
         })?;
-        first.map(|&(land, door, _)| Order::Door { land, door, is_shut })
+        let &(land, door, _) = first?;
+        self.check_stays(land).map(|()| Order::Door { land, door, is_shut })
     }
 
     pub(super) fn set_map<R>(&mut self) -> Option<Order<R>> {

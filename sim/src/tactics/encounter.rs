@@ -82,6 +82,10 @@ impl Encounter {
         };
     }
 
+    pub(super) fn has(&self, player: PlayerId) -> bool {
+        self.players().any(|fighter| fighter.id == FighterId::Player(player))
+    }
+
     /// Whoever crosses over starts at the entry, wherever it stood before.
     pub(super) fn admit(&mut self, player: PlayerId) {
         let id = FighterId::Player(player);

@@ -47,14 +47,10 @@ impl Encounters {
         self.dispatches.clear();
         self.follow_tide(ctx);
         for encounter in &mut self.open {
+            let arrivals =
+                Vec::from_iter(ctx.events.iter().filter_map(|&event| arrival(event, encounter)));
             encounter.sync_players(field(rules, encounter.land), players, ctx.tick);
-            for event in &*ctx.events {
-                if let Event::Placed { player, placement } = *event
-                    && (placement.cause, placement.land) == (EpochCause::Crossing, encounter.land)
-                {
-                    encounter.admit(player);
-                }
-            }
+            arrivals.into_iter().for_each(|player| encounter.admit(player));
         }
         self.take_declarations(players, rules);
 
@@ -110,6 +106,17 @@ impl Encounters {
             self.dispatches.push((Some(player), Dispatch::Answer { declaration, refusal }));
         }
     }
+}
+
+/// The player whom `event` brings to an encounter from outside it.
+fn arrival(event: Event, encounter: &Encounter) -> Option<PlayerId> {
+    let Event::Placed { player, placement } = event else { return None };
+    let is_from_outside = match placement.cause {
+        EpochCause::Crossing => true,
+        EpochCause::Moved => !encounter.has(player),
+        _ => false,
+    };
+    (is_from_outside && placement.land == encounter.land).then_some(player)
 }
 
 fn field(rules: &Rules, land: LandId) -> &Battlefield {

@@ -1,6 +1,7 @@
 //! Doors as enemies, bolts, blades and the movement check meet them.
 
 use fastrand::Rng;
+use tidehost_config::order::{self, Rejection};
 use tidehost_protocol::{DoorId, EpochCause, Event, PlayerId, Pose, Tick, Vec2};
 use tidehost_sim::Input;
 
@@ -140,7 +141,7 @@ fn a_door_holds_a_player_from_the_pose_after_it_was_heard_of_or_after_3_s() {
 }
 
 #[test]
-fn clients_hear_of_a_door_once_a_tick_and_docking_puts_it_back() {
+fn clients_hear_of_a_door_once_a_tick_and_a_close_puts_it_back() {
     let tide = "lands.arena.tide = { window_ms = 1000, period_ms = 2000 }";
     let mut scene = Scene::new(&format!("{}{tide}", WALL.replacen(", open = true", "", 1)));
     scene.run(10);
@@ -152,8 +153,41 @@ fn clients_hear_of_a_door_once_a_tick_and_docking_puts_it_back() {
     scene.run(300);
     let near = |is_shut| Event::Door { land: ARENA, door: DoorId(0), is_shut };
     let doors = scene.log.iter().copied().filter(|it| matches!(it.1, Event::Door { .. }));
-    assert_eq!(Vec::from_iter(doors), [(0, near(true)), (10, near(false)), (200, near(true))]);
+    assert_eq!(Vec::from_iter(doors), [(0, near(true)), (10, near(false)), (100, near(true))]);
     assert_eq!(scene.world.ongoing()[0].event, near(true));
+}
+
+#[test]
+fn a_door_that_is_worked_just_after_the_order_to_dock_stays_so() {
+    let tide = "lands.arena.tide = { dock_at_ms = 5000, window_ms = 1000, period_ms = 9000 }";
+    let mut scene = Scene::new(&format!("{WALL}{tide}"));
+    scene.run(10);
+    scene.order("order = 'dock'\nland = 'arena'");
+    scene.order("order = 'shut_door'\ndoor = 'near'");
+    scene.run(50);
+    assert!(scene.world.is_shut(ARENA, DoorId(0)));
+}
+
+#[test]
+fn nothing_is_given_to_a_land_that_the_next_tick_would_clear() {
+    let tide = "lands.arena.tide = { window_ms = 1000, period_ms = 2000 }";
+    let mut scene = Scene::new(&format!("{WALL}{tide}"));
+    scene.run(10);
+    scene.order("order = 'close'\nland = 'arena'");
+    scene.order("order = 'dock'\nland = 'arena'");
+    let orders = [
+        "order = 'spawn'\nkind = 'rusher'\npos = [9, 9]",
+        "order = 'add_object'\nkind = 'chest'\npos = [9, 9]",
+        "order = 'hazard'\nradius = 1\ndamage = 1\npos = [9, 9]",
+        "order = 'shut_door'\ndoor = 'near'",
+    ]
+    .map(|order| format!("{order}\nland = 'arena'"));
+    for order in &orders {
+        let read = order::read::<()>(order.parse().unwrap(), &scene.world);
+        assert!(matches!(read, Err(Rejection::Refused(_))), "{read:?}");
+    }
+    scene.run(1);
+    orders.iter().for_each(|order| scene.order(order));
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use tidehost_config::order::{self, Rejection};
 use tidehost_protocol::tactics::Condition::Guarded;
 use tidehost_protocol::tactics::{Dispatch, FighterId, Phase, Refusal, Tactic, ZoneId};
-use tidehost_protocol::{Event, LandId, PlayerId, Span};
+use tidehost_protocol::{Event, LandId, PlayerId, Span, Vec2};
 use tidehost_sim::limits::TURN_HOLD_TICKS;
 use tidehost_sim::{Input, Order, World};
 
@@ -140,6 +141,39 @@ fn going_home_restores_no_stamina_and_nothing_hits_on_arrival() {
     visit.wait_for(601);
     assert_eq!((visit.board().round, arrived.sp), (3, 4));
     assert_eq!(visit.row(A), Some(arrived));
+}
+
+#[test]
+fn nothing_hits_one_whom_an_order_brings_and_a_move_on_the_land_takes_no_turn_away() {
+    let place = |player| -> Order { Order::Place { player, land: RING, pos: Vec2::new(4.0, 4.0) } };
+    let mut visit = Visit::new(&[], 1);
+    visit.cross(A);
+    visit.wait_for(490);
+    visit.world.apply(&place(A));
+    visit.world.apply(&place(B));
+    visit.wait_for(501);
+    let hp = [A, B].map(|player| visit.row(player).unwrap().hp);
+    assert!(visit.board().round == 2 && hp[0] == 100 && hp[1] < 100, "{hp:?}");
+}
+
+#[test]
+fn no_order_hurts_in_real_time_where_players_take_turns() {
+    let visit = Visit::new(&[], 1);
+    for keys in ["order = 'hazard'\nradius = 1\ndamage = 1", "order = 'spawn'\nkind = 'rusher'"] {
+        let table = format!("{keys}\nland = 'ring'\npos = [4, 4]").parse().unwrap();
+        let Err(Rejection::Mistake(faults)) = order::read::<()>(table, &visit.world) else {
+            panic!("{keys}")
+        };
+        assert!(faults.to_string().contains("tactics land"), "{faults}");
+    }
+}
+
+#[test]
+fn one_who_comes_down_from_another_land_dies_in_the_next_round() {
+    let mut visit = Visit::new(&[], 1);
+    visit.world.stage().set_player_hp(A, 0);
+    visit.wait_for(501);
+    assert!(visit.world.events().contains(&Event::Died { player: A }));
 }
 
 #[test]
