@@ -225,13 +225,14 @@ impl Client {
             if (player == self.id || self.focus.is_some()) && placement.cause == EpochCause::Stall)
     }
 
-    /// Carries out what the host says of this player's body and surroundings.
+    /// Carries out what the host says of this player's body, its allies and its surroundings.
     fn apply(&mut self, timed: TimedEvent) {
         follow_hazards(&mut self.hazards, timed);
         match timed.event {
             Event::Placed { player, placement } if player == self.id => {
                 self.avatar.place(placement, self.clock.tick());
             }
+            Event::Placed { player, .. } => self.playback.note_placement(player, timed.tick),
             Event::Knockback { player, direction, distance, ticks } if player == self.id => {
                 let distance = f64::from(distance) / FinePoint::STEPS_PER_UNIT;
                 self.avatar.pushes.push(Push::new(direction.unit() * distance, ticks));

@@ -1,9 +1,11 @@
 //! Other bodies, shown a little in the past so that they move smoothly between frames.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use tidehost_protocol::{Angle, Body, LandId, PlayerId, PlayerStatus, TICKS_PER_S, Vec2, View};
+use tidehost_protocol::{
+    Angle, Body, LandId, PlayerId, PlayerStatus, TICKS_PER_S, Tick, Vec2, View,
+};
 
 /// How long a frame is held before it is shown: two frames' worth, so that one can be lost
 /// without a stutter.
@@ -32,11 +34,13 @@ pub(crate) struct Playback {
     views: VecDeque<Arc<View>>,
     /// How old frames are on arrival, on average.
     age_ticks: f64,
+    /// When the host last placed each player, if that is after the oldest view.
+    placed: BTreeMap<PlayerId, Tick>,
 }
 
 impl Playback {
     pub(crate) fn new(first_view: Arc<View>) -> Self {
-        Self { views: [first_view].into(), age_ticks: 0.0 }
+        Self { views: [first_view].into(), age_ticks: 0.0, placed: BTreeMap::new() }
     }
 
     pub(crate) fn push(&mut self, view: Arc<View>, clock: f64) {
@@ -46,6 +50,16 @@ impl Playback {
         while self.views.len() > MAX_VIEWS || (self.views.len() > 2 && self.is_past(1, shown)) {
             self.views.pop_front();
         }
+        self.placed.retain(|_, tick| *tick > self.views[0].tick);
+    }
+
+    pub(crate) fn note_placement(&mut self, player: PlayerId, tick: Tick) {
+        self.placed.insert(player, tick);
+    }
+
+    /// Whether the views that a velocity is taken from have the player on both sides of a jump.
+    pub(crate) fn was_just_placed(&self, player: PlayerId) -> bool {
+        self.placed.contains_key(&player)
     }
 
     pub(crate) fn newest(&self) -> &Arc<View> {

@@ -51,12 +51,13 @@ pub struct Turnover {
 /// rejoin), and however seldom the game asks, the game's actors match the client's lists.
 #[derive(Default)]
 pub struct Presence {
+    rulebook: Option<Arc<Rulebook>>,
     view: Arc<View>,
     fixtures: Fixtures,
     land: LandId,
     /// Those of the view, in order of id.
     bodies: Vec<Row>,
-    /// The list before that, which is kept for its room.
+    /// The list before that, whose memory is used again.
     earlier: Vec<Row>,
     /// They change far less often than the view, so they are compared apart.
     objects: Vec<Row>,
@@ -70,16 +71,25 @@ impl Presence {
         let (book, fixtures, mut turnover) =
             (client.rulebook(), client.fixtures(), Turnover::default());
         let has_crossed = replace(&mut self.land, client.land()) != client.land();
+        let old_book = self.rulebook.replace(book.clone()).unwrap_or_else(|| book.clone());
+        // A rejoin brings a new book, and a host that has restarted gives its ids to other bodies.
+        let has_new_book = !Arc::ptr_eq(&old_book, book);
+        let was = |row| sighting(row, &old_book, &self.fixtures);
+        let is = |row| sighting(row, book, fixtures);
         let mut compare = |mut old: &[Row], mut new: &[Row]| loop {
             let order = match (old, new) {
                 ([], []) => return,
-                ([was, ..], [is, ..]) => was.0.cmp(&is.0),
+                ([earlier, ..], [later, ..]) => earlier.0.cmp(&later.0),
                 ([_, ..], []) => Ordering::Less,
                 ([], [_, ..]) => Ordering::Greater,
             };
             match order {
-                Ordering::Less => turnover.gone.push(sighting(old[0], book, &self.fixtures)),
-                Ordering::Greater => turnover.appeared.push(sighting(new[0], book, fixtures)),
+                Ordering::Less => turnover.gone.push(was(old[0])),
+                Ordering::Greater => turnover.appeared.push(is(new[0])),
+                Ordering::Equal if has_new_book && was(old[0]).kind != is(new[0]).kind => {
+                    turnover.gone.push(was(old[0]));
+                    turnover.appeared.push(is(new[0]));
+                }
                 Ordering::Equal => {}
             }
             (old, new) = (&old[order.is_le().into()..], &new[order.is_ge().into()..]);

@@ -120,8 +120,11 @@ impl Client {
             if status.state == PlayerState::Dashing {
                 status.aim = self.playback.dash_direction(ally.id, status);
             }
-            // A faster step is the host's placing it, or a far ally's update of once a second.
-            let velocity = ally.velocity.at_most(self.rulebook.player.dash.speed);
+            let velocity = match self.playback.was_just_placed(ally.id) {
+                true => Vec2::ZERO,
+                // A far ally's place comes once a second, in one step that nobody could make.
+                false => ally.velocity.at_most(self.rulebook.player.dash.speed),
+            };
             Shown { facing, status, velocity, ..ally }
         })
     }

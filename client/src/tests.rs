@@ -7,7 +7,7 @@ use tidehost_protocol::frame::{Broadcast, FrameSender, Receipt};
 use tidehost_protocol::limits::MAX_UNACKED_ACTIONS;
 use tidehost_protocol::*;
 
-use crate::Client;
+use crate::{Client, Presence};
 
 const START: Vec2 = Vec2::new(5.0, 5.0);
 const EAST: Vec2 = Vec2::new(1.0, 0.0);
@@ -55,6 +55,18 @@ fn placement(epoch: u32, cause: EpochCause) -> Placement {
     Placement { epoch, cause, land, pos, downed, timeline: Timeline::default() }
 }
 
+fn welcome(view: Arc<View>) -> Welcome {
+    Welcome {
+        you: Some((ME, placement(1, EpochCause::Joined))),
+        names: vec![],
+        rulebook: rulebook().into(),
+        maps: vec![],
+        view,
+        ongoing: vec![],
+        changes: vec![],
+    }
+}
+
 struct Pair {
     client: Client,
     now: Instant,
@@ -67,18 +79,8 @@ impl Pair {
     fn new() -> Self {
         let view = View { players: vec![Body::default()], ..View::default() };
         let (first, now) = (Arc::new(view.clone()), Instant::now());
-        let you = Some((ME, placement(1, EpochCause::Joined)));
-        let welcome = Welcome {
-            you,
-            names: vec![],
-            rulebook: rulebook().into(),
-            maps: vec![],
-            view: first.clone(),
-            ongoing: vec![],
-            changes: vec![],
-        };
         Self {
-            client: Client::new(welcome, now).unwrap(),
+            client: Client::new(welcome(first.clone()), now).unwrap(),
             now,
             view,
             frames: FrameSender::new(first),
@@ -266,4 +268,48 @@ fn an_ally_who_swings_faces_its_aim_at_once() {
 fn a_host_that_names_an_unknown_land_is_an_error_and_no_panic() {
     let placement = Placement { land: LandId(7), ..placement(2, EpochCause::Crossing) };
     assert!(Pair::new().frame(0, Some(Event::Placed { player: ME, placement })).is_err());
+}
+
+#[test]
+fn an_ally_whom_the_host_places_gets_no_velocity_from_the_jump() {
+    for jump in [0.5, 4.0] {
+        let (mut pair, player) = (Pair::new(), PlayerId(1));
+        pair.view.players.push(Body { id: player, pos: START.into(), ..Body::default() });
+        let mut step = |east: f64, event| {
+            let pos = &mut pair.view.players[1].pos;
+            *pos = (pos.to_vec2() + EAST * east).into();
+            pair.wait(2);
+            pair.frame(0, event).unwrap();
+            pair.client.allies().next().unwrap().velocity.x
+        };
+        (0..10).for_each(|_| assert_eq!(step(0.0, None), 0.0));
+        let placed = Event::Placed { player, placement: placement(2, EpochCause::Moved) };
+        assert_eq!(step(jump, Some(placed)), 0.0);
+        (0..10).for_each(|_| assert_eq!(step(0.0, None), 0.0));
+        assert!(step(-0.25, None) < 0.0);
+    }
+}
+
+/// A host that has crashed and started again counts its ids anew, perhaps from another config.
+#[test]
+fn a_rejoin_replaces_the_bodies_whose_ids_now_mean_other_kinds() {
+    let world = |enemy: &str, object: &str| {
+        let (players, enemies) = (vec![Body::default()], vec![Body::default()]);
+        let mut welcome = welcome(View { players, enemies, ..View::default() }.into());
+        Arc::make_mut(&mut welcome.rulebook).kinds[0].name = enemy.into();
+        let (kind, label, land) = (object.into(), String::new(), LandId::HOME);
+        let object = Some(Object { kind, label, land, pos: START, radius: 0.5, usable: false });
+        Welcome { changes: vec![Change::Object { id: ObjectId(0), object }], ..welcome }
+    };
+    let (now, mut presence) = (Instant::now(), Presence::default());
+    let mut client = Client::new(world("ogre", "key"), now).unwrap();
+    assert_eq!(presence.update(&client).appeared.len(), 3);
+    let mut rejoin = |welcome| {
+        client.rejoin(welcome, now).unwrap();
+        let turnover = presence.update(&client);
+        [turnover.gone, turnover.appeared]
+            .map(|all| Vec::from_iter(all.into_iter().map(|it| it.kind)))
+    };
+    assert!(rejoin(world("ogre", "key")).concat().is_empty());
+    assert_eq!(rejoin(world("elf", "coin")), [["ogre", "key"], ["elf", "coin"]]);
 }
