@@ -514,7 +514,8 @@ typedef struct TidehostLand {
     struct TidehostValue meta;
 } TidehostLand;
 
-// A session's rules and maps. A frame's ids are indexes into these lists.
+// A session's rules and maps. A frame's lands, kinds, gear and materials are indexes into these
+// lists. Like all that a frame points to, it lasts until the next poll.
 typedef struct TidehostRules {
     // What all players share.
     struct TidehostPlayerRules player;
@@ -1206,8 +1207,8 @@ enum TidehostResult tidehost_send(struct TidehostClient client,
                                   const char *name,
                                   const struct TidehostValue *value);
 
-// A property as it was at the last poll, or a value of kind `NONE`. Its text lasts until this
-// thread's next call.
+// A property as it was at the last poll, or a value of kind `NONE`. Its text lasts until the
+// next poll.
 enum TidehostResult tidehost_property(struct TidehostClient client,
                                       enum TidehostHolder holder,
                                       uint32_t id,
@@ -1229,7 +1230,8 @@ enum TidehostResult tidehost_host_local_invite(struct TidehostHost host, const c
 // written and the threads to end. `FAILED` means that the last changes were not saved.
 enum TidehostResult tidehost_host_stop(struct TidehostHost host);
 
-// A flag under `key`, which can be null outside a table. Like the four below, it copies nothing.
+// A flag under `key`, which can be null outside a table. Like the four below, it copies nothing,
+// so its key, text and items have to last until the value has been used.
 struct TidehostValue tidehost_flag(const char *key, bool flag);
 
 // A number under `key`.
@@ -1249,6 +1251,7 @@ struct TidehostValue tidehost_table(const char *key,
                                     uint32_t item_count);
 
 // The item of `table` that has this key, or a value of kind `NONE`, so that calls can be nested.
+// It lasts as long as the table does.
 struct TidehostValue tidehost_get(struct TidehostValue table, const char *key);
 
 // Has a watcher follow `player`, or with none whoever has the lowest id, as it does at first.

@@ -3,13 +3,14 @@
 use std::ffi::c_char;
 use std::path::PathBuf;
 use std::ptr::null;
+use std::sync::Mutex;
 
 use tidehost_client::protocol::{Game, PlayerId};
 use tidehost_client::{Connection, JoinOptions, Profile, Route};
 
 use crate::boundary::{Fault, TidehostResult, guard, input, lend, output, parsed, parsed_if_any};
 use crate::frame::TidehostFrame;
-use crate::handles::Handles;
+use crate::handles::{Handles, lock};
 use crate::player_thread::PlayerThread;
 use crate::poll::FrameStore;
 use crate::scene::SceneStore;
@@ -42,22 +43,29 @@ struct Player {
     store: FrameStore,
 }
 
-static PLAYERS: Handles<Player> = Handles::new("client");
+static PLAYERS: Handles<Mutex<Player>> = Handles::new("client");
 
 impl TidehostClient {
+    fn with<R>(self, call: impl FnOnce(&mut Player) -> Result<R, Fault>) -> Result<R, Fault> {
+        PLAYERS.with(self.id, |player| call(&mut lock(player)))
+    }
+
     /// Once it has joined, whatever has happened since.
     pub(crate) fn with_connection<R>(
         self,
         call: impl FnOnce(&Connection, &SceneStore) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
-        PLAYERS.with(self.id, |Player { thread, store }| match thread.joined() {
+        self.with(|Player { thread, store }| match thread.joined() {
             Some(Ok(connection)) => call(connection, &store.scene),
             _ => Err(TidehostResult::NotNow.because("the client has not joined")),
         })
     }
 
-    pub(crate) fn with_polled<R>(self, call: impl FnOnce(&SceneStore) -> R) -> Result<R, Fault> {
-        PLAYERS.with(self.id, |player| Ok(call(&player.store.scene)))
+    pub(crate) fn with_polled<R>(
+        self,
+        call: impl FnOnce(&mut SceneStore) -> R,
+    ) -> Result<R, Fault> {
+        self.with(|player| Ok(call(&mut player.store.scene)))
     }
 }
 
@@ -127,7 +135,7 @@ pub unsafe extern "C" fn tidehost_join_with(
         let options = unsafe { options.as_ref().map(|options| options.read()) }.transpose()?;
         let thread = PlayerThread::start(invite, profile, options.unwrap_or_default());
         let thread = thread.map_err(|error| TidehostResult::Failed.because(error))?;
-        client.id = PLAYERS.open(Player { thread, store: FrameStore::default() });
+        client.id = PLAYERS.open(Mutex::new(Player { thread, store: FrameStore::default() }));
         Ok(())
     })
 }
@@ -141,7 +149,7 @@ pub unsafe extern "C" fn tidehost_poll(
 ) -> TidehostResult {
     guard(|| {
         let frame = unsafe { output(frame, "frame") }?;
-        PLAYERS.with(client.id, |Player { thread, store }| {
+        client.with(|Player { thread, store }| {
             frame.write(store.fill(thread.joined()));
             Ok(())
         })
@@ -190,5 +198,5 @@ pub extern "C" fn tidehost_leave(client: TidehostClient) -> TidehostResult {
 
 /// They all start before any is waited for.
 pub(crate) fn leave_all() {
-    PLAYERS.close_all().iter_mut().for_each(|player| player.thread.leave());
+    PLAYERS.close_all().iter().for_each(|player| lock(player).thread.leave());
 }

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use tidehost_client::protocol::{Change, EnemyId, GameMessage, Holder, Object, ObjectId, PlayerId};
 
 use crate::bodies::TIDEHOST_NONE;
-use crate::boundary::{TidehostResult, guard, lend, output, parsed, variant};
+use crate::boundary::{TidehostResult, guard, output, parsed, variant};
 use crate::client::TidehostClient;
 use crate::controls::act;
 use crate::geometry::{TidehostArea, TidehostPeriod, TidehostRect, TidehostVec2};
@@ -119,8 +119,8 @@ pub unsafe extern "C" fn tidehost_send(
     })
 }
 
-/// A property as it was at the last poll, or a value of kind `NONE`. Its text lasts until this
-/// thread's next call.
+/// A property as it was at the last poll, or a value of kind `NONE`. Its text lasts until the
+/// next poll.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tidehost_property(
     client: TidehostClient,
@@ -137,9 +137,7 @@ pub unsafe extern "C" fn tidehost_property(
             TidehostHolder::Enemy => Holder::Enemy(EnemyId(id)),
             TidehostHolder::WorldObject => Holder::Object(ObjectId(id)),
         };
-        value.write(client.with_polled(|polled| {
-            TidehostValue::from_wire(polled.fixtures.property(holder, &key), |text| lend(text))
-        })?);
+        value.write(client.with_polled(|polled| polled.property(holder, &key))?);
         Ok(())
     })
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use crate::boundary::{Fault, TidehostResult};
 
 /// All kinds share it, so that a handle of one is never taken for another's.
 static NEXT: AtomicU64 = AtomicU64::new(1);
 
-/// Closing empties it, which waits for a call that another thread is in the middle of.
-type Slot<T> = Arc<Mutex<Option<T>>>;
+/// Calls share it, so a slow one holds up no other. Closing waits for them all, and empties it.
+type Slot<T> = Arc<RwLock<Option<T>>>;
 
 pub(crate) struct Handles<T> {
     kind: &'static str,
@@ -24,27 +24,28 @@ impl<T> Handles<T> {
 
     pub(crate) fn open(&self, thing: T) -> u64 {
         let id = NEXT.fetch_add(1, Ordering::Relaxed);
-        lock(&self.open).insert(id, Arc::new(Mutex::new(Some(thing))));
+        lock(&self.open).insert(id, Arc::new(RwLock::new(Some(thing))));
         id
     }
 
     pub(crate) fn with<R>(
         &self,
         id: u64,
-        call: impl FnOnce(&mut T) -> Result<R, Fault>,
+        call: impl FnOnce(&T) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
         let slot = lock(&self.open).get(&id).cloned().ok_or_else(|| self.stale())?;
-        call(lock(&slot).as_mut().ok_or_else(|| self.stale())?)
+        let thing = slot.read().unwrap_or_else(PoisonError::into_inner);
+        call(thing.as_ref().ok_or_else(|| self.stale())?)
     }
 
     pub(crate) fn close(&self, id: u64) -> Result<T, Fault> {
         let slot = lock(&self.open).remove(&id);
-        slot.and_then(|slot| lock(&slot).take()).ok_or_else(|| self.stale())
+        slot.and_then(empty).ok_or_else(|| self.stale())
     }
 
     pub(crate) fn close_all(&self) -> Vec<T> {
         let slots = std::mem::take(&mut *lock(&self.open));
-        slots.values().filter_map(|slot| lock(slot).take()).collect()
+        slots.into_values().filter_map(empty).collect()
     }
 
     fn stale(&self) -> Fault {
@@ -52,7 +53,31 @@ impl<T> Handles<T> {
     }
 }
 
+fn empty<T>(slot: Slot<T>) -> Option<T> {
+    slot.write().unwrap_or_else(PoisonError::into_inner).take()
+}
+
 /// After a panic has been reported, things can still be closed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::time::Duration;
+
+    use super::*;
+
+    /// A game reads its host's invite in each frame, while another thread waits for a relay.
+    #[test]
+    fn a_call_does_not_wait_for_a_slow_one_on_the_same_handle() {
+        static THINGS: Handles<()> = Handles::new("thing");
+        let (id, (done, is_done)) = (THINGS.open(()), mpsc::channel());
+        let overlapped = THINGS.with(id, |_| {
+            std::thread::spawn(move || THINGS.with(id, |_| Ok(done.send(()))));
+            Ok(is_done.recv_timeout(Duration::from_secs(5)).is_ok())
+        });
+        assert!(matches!(overlapped, Ok(true)));
+    }
 }

@@ -33,7 +33,7 @@ impl TidehostHost {
         self,
         call: impl FnOnce(&EmbeddedHost) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
-        HOSTS.with(self.id, |host| call(host))
+        HOSTS.with(self.id, call)
     }
 }
 

@@ -117,7 +117,7 @@ impl FrameStore {
         (f.rules, f.rules_version) = (rules.rules, self.rules_version);
 
         let turnover = self.presence.update(client);
-        let body = |heap: &mut Heap, seen| TidehostBody::new(heap, seen, &rules.kind_metas);
+        let body = |heap: &mut Heap, seen| TidehostBody::new(heap, seen, rules.kind_metas);
         (f.gone, f.gone_count) = self.news.each(turnover.gone, body);
         (f.appeared, f.appeared_count) = self.news.each(turnover.appeared, body);
     }

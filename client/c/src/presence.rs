@@ -42,22 +42,16 @@ pub struct TidehostBody {
 }
 
 impl TidehostBody {
-    pub(crate) fn new(heap: &mut Heap, seen: Sighting, kind_metas: &[TidehostValue]) -> Self {
-        let (what, id, kind) = match seen.id {
-            BodyId::Player(id) => (TidehostBodyType::Player, id.0, None),
-            BodyId::Enemy(id, kind) => (TidehostBodyType::Enemy, id.0, Some(kind)),
-            BodyId::Bolt(id, kind) => (TidehostBodyType::Bolt, id.0, Some(kind)),
-            BodyId::Node(id, _) => (TidehostBodyType::Node, id.0, None),
-            BodyId::Object(id) => (TidehostBodyType::WorldObject, id.0, None),
+    /// `kind_metas` has each kind's meta table under its name.
+    pub(crate) fn new(heap: &mut Heap, seen: Sighting, kind_metas: TidehostValue) -> Self {
+        let kind = heap.text(&seen.kind);
+        let (what, id, meta) = match seen.id {
+            BodyId::Player(id) => (TidehostBodyType::Player, id.0, TidehostValue::NONE),
+            BodyId::Enemy(id, _) => (TidehostBodyType::Enemy, id.0, kind_metas.get(kind)),
+            BodyId::Bolt(id, _) => (TidehostBodyType::Bolt, id.0, kind_metas.get(kind)),
+            BodyId::Node(id, _) => (TidehostBodyType::Node, id.0, TidehostValue::NONE),
+            BodyId::Object(id) => (TidehostBodyType::WorldObject, id.0, TidehostValue::NONE),
         };
-        let meta = kind.and_then(|kind| kind_metas.get(kind.index()).copied());
-        Self {
-            what,
-            id,
-            kind: heap.text(&seen.kind),
-            pos: seen.pos.into(),
-            facing: seen.facing.radians() as f32,
-            meta: meta.unwrap_or(TidehostValue::NONE),
-        }
+        Self { what, id, kind, pos: seen.pos.into(), facing: seen.facing.radians() as f32, meta }
     }
 }

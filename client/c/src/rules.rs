@@ -139,7 +139,8 @@ pub struct TidehostLand {
     meta: TidehostValue,
 }
 
-/// A session's rules and maps. A frame's ids are indexes into these lists.
+/// A session's rules and maps. A frame's lands, kinds, gear and materials are indexes into these
+/// lists. Like all that a frame points to, it lasts until the next poll.
 #[repr(C)]
 pub struct TidehostRules {
     /// What all players share.
@@ -172,8 +173,8 @@ pub struct TidehostRules {
 pub(crate) struct RulesStore {
     pub source: Arc<Rulebook>,
     pub rules: *const TidehostRules,
-    /// That of each kind of enemy.
-    pub kind_metas: Vec<TidehostValue>,
+    /// The meta table of each kind of enemy, under its name.
+    pub kind_metas: TidehostValue,
     _heap: Heap,
 }
 
@@ -188,9 +189,7 @@ impl RulesStore {
 
         let (weapons, weapon_count) =
             heap.each(&book.weapons, |heap, info| weapon(heap, info, &book, of_weapons));
-        let kinds = Vec::from_iter(book.kinds.iter().map(|info| kind(&mut heap, info, of_kinds)));
-        let kind_metas = kinds.iter().map(|kind| kind.meta).collect();
-        let (kinds, kind_count) = heap.list(kinds);
+        let (kinds, kind_count) = heap.each(&book.kinds, |heap, info| kind(heap, info, of_kinds));
         let (armor, armor_count) = heap.each(&book.armor, |heap, name| heap.text(name));
         let (materials, material_count) = heap.each(&book.materials, |heap, name| heap.text(name));
         let (lands, land_count) = heap.each(&book.lands, |heap, map| land(heap, map, of_lands));
@@ -211,7 +210,7 @@ impl RulesStore {
             game_version,
             meta,
         }]);
-        Self { source: book, rules, kind_metas, _heap: heap }
+        Self { source: book, rules, kind_metas: of_kinds, _heap: heap }
     }
 }
 

@@ -1,13 +1,18 @@
 //! The parts of a frame that change seldom. They are laid out again only when one of them has.
 
+use std::collections::BTreeMap;
+use std::ffi::CString;
+
 use tidehost_client::Client;
 use tidehost_client::protocol::tactics::Board;
-use tidehost_client::protocol::{Door, DoorId, Fixtures, LandId};
+use tidehost_client::protocol::{Door, DoorId, Fixtures, Holder, LandId};
 
+use crate::boundary::c_string;
 use crate::encounter::TidehostEncounter;
 use crate::frame::TidehostFrame;
 use crate::game::{self, TidehostDoor, TidehostWorldObject};
 use crate::heap::Heap;
+use crate::value::TidehostValue;
 
 /// The objects, doors, encounters and properties at the last poll.
 #[derive(Default)]
@@ -22,6 +27,8 @@ pub(crate) struct SceneStore {
     doors: (*const TidehostDoor, u32),
     encounters: (*const TidehostEncounter, u32),
     heap: Heap,
+    /// The properties' texts that the game has read since the last poll.
+    lent: BTreeMap<String, CString>,
 }
 
 impl SceneStore {
@@ -30,7 +37,15 @@ impl SceneStore {
         self.boards.iter().find(|board| board.land == land).map(|board| board.round)
     }
 
+    /// A property, whose text lasts until the next poll.
+    pub(crate) fn property(&mut self, holder: Holder, key: &str) -> TidehostValue {
+        TidehostValue::from_wire(self.fixtures.property(holder, key), |text| {
+            self.lent.entry(text.to_owned()).or_insert_with(|| c_string(text)).as_ptr()
+        })
+    }
+
     pub(crate) fn fill(&mut self, client: &Client, land: LandId, f: &mut TidehostFrame) {
+        self.lent.clear();
         let shut = || doors(client).map(|(land, id, _)| client.is_shut(land, id));
         let is_current = self.made_for == (land, f.rules_version)
             && self.fixtures.objects.ptr_eq(&client.fixtures().objects)

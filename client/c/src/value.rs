@@ -51,7 +51,8 @@ pub struct TidehostValue {
     item_count: u32,
 }
 
-/// A flag under `key`, which can be null outside a table. Like the four below, it copies nothing.
+/// A flag under `key`, which can be null outside a table. Like the four below, it copies nothing,
+/// so its key, text and items have to last until the value has been used.
 #[unsafe(no_mangle)]
 pub extern "C" fn tidehost_flag(key: *const c_char, flag: bool) -> TidehostValue {
     TidehostValue { flag, ..TidehostValue::empty(key, TidehostValueKind::Flag) }
@@ -90,6 +91,7 @@ pub extern "C" fn tidehost_table(
 }
 
 /// The item of `table` that has this key, or a value of kind `NONE`, so that calls can be nested.
+/// It lasts as long as the table does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tidehost_get(table: TidehostValue, key: *const c_char) -> TidehostValue {
     let read = |text: *const c_char| (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) });

@@ -21,11 +21,15 @@ static void an_order_makes_an_object_with_a_property(TidehostHost host, Tidehost
     const TidehostValue set[] = {tidehost_number("object", id), tidehost_text("key", "tint"), tidehost_text("value", "red")};
     GIVES(OK, tidehost_host_order(host, "set", set, 3, NULL));
     UNTIL(client, frame.property_change_count == 1);
+    const TidehostValue title[] = {tidehost_text("key", "title"), tidehost_text("value", "Yard")};
+    GIVES(OK, tidehost_host_order(host, "set", title, 2, NULL));
+    UNTIL(client, frame.property_change_count == 1);
     CHECK(frame.nearest_usable == id && frame.objects[0].pos.y == 5.5f);
 
-    TidehostValue value;
+    TidehostValue value, other;
     GIVES(OK, tidehost_property(client, TIDEHOST_HOLDER_WORLD_OBJECT, id, "tint", &value));
-    CHECK(strcmp(value.text, "red") == 0);
+    GIVES(OK, tidehost_property(client, TIDEHOST_HOLDER_SESSION, 0, "title", &other));
+    CHECK(strcmp(value.text, "red") == 0 && strcmp(other.text, "Yard") == 0);
     GIVES(OK, tidehost_interact(client, id));
     UNTIL(client, frame.gone_count == 1);
     GIVES(OK, tidehost_property(client, TIDEHOST_HOLDER_WORLD_OBJECT, id, "tint", &value));
