@@ -87,7 +87,9 @@ impl std::error::Error for Faults {}
 /// What to tell someone who wrote `typed` where one of `known` belongs.
 pub(crate) fn suggestion(typed: &str, known: &[impl AsRef<str>]) -> String {
     const LEAST_LIKENESS: f64 = 0.8;
-    let typed = typed.to_lowercase();
+    const MOST_COMPARED_CHARS: usize = 64;
+    // A script can give one of any length, and the tick waits for this.
+    let typed = shortened(typed, MOST_COMPARED_CHARS).to_lowercase();
     let known = known.iter().map(AsRef::as_ref);
     let scored = known.clone().map(|name| (strsim::jaro_winkler(&typed, name), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -102,7 +102,7 @@ impl Api<'_> {
             "resolve" => self.resolve(lua, arguments.into_iter().next())?.into_lua_multi(lua),
             "load" => {
                 let file = String::from_lua_multi(arguments, lua)?;
-                vm::load(lua, &file, self.script.bytecode(&file).unwrap_or_default())?
+                vm::load_file(lua, &file, self.script.bytecode(&file).unwrap_or_default())?
                     .into_lua_multi(lua)
             }
             _ => unreachable!("the prelude calls nothing else"),
@@ -133,7 +133,7 @@ impl Api<'_> {
             other => {
                 return Err(in_words(format!(
                     "its keys must be a table, not a {}",
-                    other.type_name()
+                    convert::type_name(&other)
                 )));
             }
         };
@@ -162,7 +162,7 @@ impl Api<'_> {
         self.meter.charge_order(lua, ORDER_STEPS + steps)?;
         order.extend(entry.into_iter().chain([("order".into(), name.as_str().into())]));
 
-        let given = self.host.give(order);
+        let given = self.meter.untimed(|| self.host.give(order));
         let present = Present { lua, host: self.host };
         match given {
             Ok(Some(id)) if name == "spawn" => {
@@ -208,7 +208,7 @@ fn holder(value: &Value) -> mlua::Result<Holder> {
         }
     };
     value.as_table().and_then(read).ok_or_else(|| {
-        let found = value.type_name();
+        let found = convert::type_name(value);
         mistake(format!(
             "expected a player, an enemy, an object or game.session, not a {found} value"
         ))

@@ -78,6 +78,11 @@ fn table_to_toml(
     }
 }
 
+/// Luau's own word for it. Only mlua tells whole numbers from others.
+pub(crate) fn type_name(value: &Value) -> &'static str {
+    if value.is_integer() { "number" } else { value.type_name() }
+}
+
 /// A vector holds single precision. This makes its 1.1 the number 1.1 again.
 fn decimal(length: f32) -> f64 {
     (f64::from(length) * 1e4).round() / 1e4

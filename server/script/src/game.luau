@@ -18,6 +18,8 @@ local game: any = { session = table.freeze({ type = "session" }), meta = meta or
 for _, section in { "game", "enemies", "weapons", "armor", "lands" } do
 	game.meta[section] = game.meta[section] or {}
 end
+-- Luau looks up `game.meta.x` as it loads a file, so that must neither change nor run any code.
+table.freeze(game.meta)
 
 for _, name in {
 	"after", "every", "cancel", "time", "get", "rules", "land",
@@ -56,6 +58,9 @@ function game.set_map(land: any, map: any)
 end
 
 function game.set(holder: any, key: any, value: any, options: any)
+	-- An order takes an empty table for no value, which would remove the property.
+	assert(type(value) ~= "table", "game.set takes a boolean, a number or a string as a value, not a table")
+	assert(options == nil or type(options) == "table", "game.set takes its options as a table")
 	local keys = table.clone(options or {})
 	keys.key, keys.value = key, value
 	return call("order", "set", keys, holder)
@@ -66,11 +71,13 @@ function game.send(to: any, name: any, value: any)
 end
 
 function game.tell(to: any, text: any)
+	assert(text ~= nil, "game.tell takes a player or game.session, and a text")
 	return game.send(to, "tell", text)
 end
 
 -- Mulberry32. It is written out so that a seed gives the same numbers in every release.
 function game.random(seed: number)
+	assert(type(seed) == "number", "game.random takes a seed, and returns a function like math.random")
 	local function times(a: number, b: number): number
 		return (a * (b // 65536) % 65536 * 65536 + a * (b % 65536)) % 2 ^ 32
 	end

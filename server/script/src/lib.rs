@@ -19,6 +19,7 @@ mod runner;
 mod timers;
 mod turn;
 mod vm;
+mod watchdog;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -28,7 +29,7 @@ use tidehost_protocol::{Name, PlayerId};
 use tidehost_sim::World;
 
 pub use report::ScriptError;
-pub use runner::Runner;
+pub use runner::{Budget, Runner};
 
 /// The types of all that a script can use, as a definition file for luau-lsp.
 pub const TYPE_DEFINITIONS: &str = include_str!("../tidehost.d.luau");

@@ -10,9 +10,13 @@ pub const MAX_STEPS: usize = 25_000;
 pub const STEPS_PER_TICK: usize = 25_000;
 /// Orders that a script can give for one event or timer.
 pub const MAX_ORDERS: usize = 256;
-/// Processor time for one event or timer. It catches the few slow operations that steps do not measure.
-pub const WATCHDOG: Duration = Duration::from_millis(20);
-/// A script's memory in one session, garbage included. Past it, the script stops until `reload`.
+/// Time in a live host's tick for all its scripts, after which the rest of their work waits for the next.
+pub const TIME_PER_TICK: Duration = Duration::from_millis(4);
+/// A script's own processor time for one event or timer on a live host. It catches the slow operations that steps do not measure.
+pub const WATCHDOG: Duration = Duration::from_millis(10);
+/// The same in a scenario or a trial, where a slow machine must not change the result.
+pub const OFFLINE_WATCHDOG: Duration = Duration::from_secs(2);
+/// The memory that a script holds in one session. Past it, the script stops until `reload`.
 pub const MAX_MEMORY_BYTES: usize = 4 << 20;
 /// Timers that are set at once.
 pub const MAX_TIMERS: usize = 1024;

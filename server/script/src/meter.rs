@@ -7,19 +7,19 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
 use mlua::{Lua, VmState};
 
-use crate::limits::{MAX_MEMORY_BYTES, MAX_ORDERS, MAX_STEPS, WATCHDOG};
+use crate::limits::{MAX_MEMORY_BYTES, MAX_ORDERS, MAX_STEPS};
 use crate::vm::{self, Place};
+use crate::watchdog::Watchdog;
 
 /// Filling memory takes time, whichever operation does it.
 const BYTES_PER_STEP: usize = 64;
-const INTERRUPTS_PER_CLOCK_READING: usize = 16;
-/// Reading the processor clock is a system call, which shorter calls are spared.
-const UNWATCHED: Duration = Duration::from_millis(1);
-/// Unoptimised Luau is this much slower.
-const SLOWNESS: u32 = if cfg!(debug_assertions) { 20 } else { 1 };
+/// A collection visits all that is in use.
+const COLLECTED_BYTES_PER_STEP: usize = 256;
+/// A script at the edge of its memory has this much room between two collections.
+const LEAST_GARBAGE_BYTES: usize = 256 << 10;
+const INTERRUPTS_PER_CLOCK_READING: usize = 4;
 
 /// What a call has had too much of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl fmt::Display for Limit {
         match self {
             Self::Steps => write!(f, "took over {MAX_STEPS} steps at once"),
             Self::Orders => write!(f, "gave over {MAX_ORDERS} orders at once"),
-            Self::Time => write!(f, "ran for over {} ms at once", WATCHDOG.as_millis()),
+            Self::Time => write!(f, "took too much processor time at once"),
             Self::Memory => write!(
                 f,
                 "holds over {} MiB, so the script has stopped until a reload",
@@ -53,8 +53,11 @@ struct Reading {
     orders: usize,
     interrupts: usize,
     memory: usize,
-    started: Option<Instant>,
-    processor_time: Option<Duration>,
+    /// The line at which memory, garbage included, went past its limit.
+    filled_at: Option<Place>,
+    /// The memory at which garbage is next collected. It alone outlasts the call.
+    collect_at: usize,
+    watchdog: Option<Watchdog>,
 }
 
 #[derive(Clone, Default)]
@@ -74,15 +77,39 @@ impl Meter {
         });
     }
 
-    pub(crate) fn start(&self, lua: &Lua) {
-        *self.lock() = Reading { memory: lua.used_memory(), ..Reading::default() };
+    pub(crate) fn start(&self, lua: &Lua, time: Duration) {
+        let mut reading = self.lock();
+        let (collect_at, watchdog) = (reading.collect_at, Some(Watchdog::start(time)));
+        *reading =
+            Reading { memory: lua.used_memory(), collect_at, watchdog, ..Reading::default() };
+    }
+
+    /// Collects garbage if there is enough, and gives the steps that this took.
+    ///
+    /// Luau paces its own collector by the wall clock, so steps would differ from run to run, and
+    /// what it freed would hide what a loop allocates. So that is off. This must not run in an
+    /// interrupt, since one can come while Luau has a file half loaded.
+    pub(crate) fn collect_garbage(&self, lua: &Lua) -> usize {
+        if lua.used_memory() < self.lock().collect_at {
+            return 0;
+        }
+        // It fails only for want of memory, which the next allocation then reports.
+        _ = self.untimed(|| lua.gc_collect());
+        lua.gc_stop();
+        let (memory, mut reading) = (lua.used_memory(), self.lock());
+        reading.memory = memory;
+        reading.collect_at = (memory + memory / 4).min(MAX_MEMORY_BYTES + LEAST_GARBAGE_BYTES);
+        if memory > MAX_MEMORY_BYTES {
+            reading.passed = Some((Limit::Memory, reading.filled_at.take()));
+        }
+        memory / COLLECTED_BYTES_PER_STEP
     }
 
     pub(crate) fn steps(&self) -> usize {
         self.lock().steps
     }
 
-    /// The first limit that the call passed, and where.
+    /// The limit that the call passed, and where.
     pub(crate) fn passed(&self) -> Option<(Limit, Option<Place>)> {
         self.lock().passed.clone()
     }
@@ -106,6 +133,14 @@ impl Meter {
         self.charge(lua, steps)
     }
 
+    /// Does work that has been paid for, so that a slow machine cannot fail the call by it.
+    pub(crate) fn untimed<T>(&self, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        self.lock().watchdog.iter_mut().for_each(|watchdog| watchdog.excuse(started.elapsed()));
+        result
+    }
+
     fn lock(&self) -> MutexGuard<'_, Reading> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -114,26 +149,17 @@ impl Meter {
 impl Reading {
     fn interrupt(&mut self, lua: &Lua) {
         let memory = lua.used_memory();
-        if memory > MAX_MEMORY_BYTES {
-            self.pass(lua, Limit::Memory);
+        if memory > MAX_MEMORY_BYTES && self.filled_at.is_none() {
+            self.filled_at = vm::running_line(lua);
         }
         let growth = memory.saturating_sub(std::mem::replace(&mut self.memory, memory));
         self.add(lua, 1 + growth / BYTES_PER_STEP);
         self.interrupts += 1;
-        if self.interrupts.is_multiple_of(INTERRUPTS_PER_CLOCK_READING) && self.is_overdue() {
+        if self.interrupts.is_multiple_of(INTERRUPTS_PER_CLOCK_READING)
+            && self.watchdog.as_mut().is_some_and(Watchdog::is_overdue)
+        {
             self.pass(lua, Limit::Time);
         }
-    }
-
-    /// Comparing two huge strings, say, is one step. Only processor time counts, so that a busy
-    /// machine fails no script.
-    fn is_overdue(&mut self) -> bool {
-        let now = Instant::now();
-        if now - *self.started.get_or_insert(now) < UNWATCHED {
-            return false;
-        }
-        let Ok(time) = ThreadTime::try_now().map(|time| time.as_duration()) else { return false };
-        time.saturating_sub(*self.processor_time.get_or_insert(time)) > SLOWNESS * WATCHDOG
     }
 
     fn add(&mut self, lua: &Lua, steps: usize) {

@@ -77,6 +77,14 @@ pub(crate) fn enemies(
     filter: Option<Table>,
 ) -> mlua::Result<Table> {
     let (filter, world) = (Filter::read(present, filter)?, present.host.world());
+    let is_known =
+        |typed: &LuaString| world.rules().kinds.iter().any(|it| *typed == it.name.as_str());
+    if let Some(typed) = filter.kind.as_ref().filter(|typed| !is_known(typed)) {
+        return Err(mistake(format!(
+            "there is no kind of enemy {:?}",
+            convert::shortened_text(typed)
+        )));
+    }
     let all = world.enemy_places().filter_map(|(id, _)| Some((id, world.enemy(id)?)));
     let found = all.filter(|(_, facts)| {
         let (status, kind) = (facts.status, &world.rules().kind(facts.status.kind).name);

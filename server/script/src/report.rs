@@ -62,19 +62,16 @@ pub(crate) struct Report {
 
 impl Report {
     /// Notes what the script threw. Luau puts a place before most messages, and `error` can blame
-    /// a caller by it.
-    pub(crate) fn thrown(&mut self, script: &Script, place: Option<Place>, message: &str) {
-        let split = message.split_once(": ").and_then(|(place, rest)| {
-            let (file, line) = place.rsplit_once(':')?;
-            Some((file, line.parse().ok()?, rest))
-        });
-        let (place, message) = match split {
-            Some((file, line, rest)) if script.bytecode(file).is_some() => {
-                (Some((file.into(), line)), rest)
+    /// a caller by it. Each coroutine that passes it on adds its own, so the last is the first cause.
+    pub(crate) fn thrown(&mut self, script: &Script, mut place: Option<Place>, mut message: &str) {
+        while let Some((file, line, rest)) = split_place(message) {
+            if script.bytecode(file).is_some() {
+                place = Some((file.into(), line));
+            } else if !file.is_empty() {
+                break;
             }
-            Some(("", _, rest)) => (place, rest),
-            _ => (place, message),
-        };
+            message = rest;
+        }
         self.error(script, format!("{place:?}"), place, message);
     }
 
@@ -113,6 +110,13 @@ impl Report {
             tracing::info!(target: "tidehost_script::print", session, "script: {}", one_line(text));
         }
     }
+}
+
+/// The file, the line and the rest of `game.luau:12: what went wrong`.
+fn split_place(message: &str) -> Option<(&str, usize, &str)> {
+    let (place, rest) = message.split_once(": ")?;
+    let (file, line) = place.rsplit_once(':')?;
+    Some((file, line.parse().ok()?, rest))
 }
 
 /// A player may have written it, so it must not steer a terminal or forge a line of the log.

@@ -1,11 +1,13 @@
 //! One session's run of a script: what it has yet to hear, and its turns.
 
+use std::time::{Duration, Instant};
+
 use tidehost_protocol::{GameMessage, PlayerId, Tick};
 use tidehost_sim::World;
 
 use crate::api::{Api, Callbacks};
 use crate::inbox::{Inbox, News};
-use crate::limits::MAX_WAITING_EVENTS;
+use crate::limits::{MAX_WAITING_EVENTS, OFFLINE_WATCHDOG, WATCHDOG};
 use crate::report::Report;
 use crate::turn::Turn;
 use crate::vm::{self, Vm};
@@ -14,6 +16,29 @@ use crate::{Host, Script, ScriptError};
 // What the host's own work costs, in steps.
 const NEW_STATE_STEPS: usize = 8000;
 const TURN_STEPS: usize = 20;
+
+/// Unoptimised Luau is this much slower.
+const SLOWNESS: u32 = if cfg!(debug_assertions) { 20 } else { 1 };
+
+/// How far a turn goes. Its last event or timer can take it past this.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// The steps after which it ends.
+    pub steps: usize,
+    /// When it ends, on a live host. With none, a turn does the same on any machine.
+    pub deadline: Option<Instant>,
+}
+
+impl Budget {
+    /// Whether there is more, after `steps`.
+    pub fn has_room(self, steps: usize) -> bool {
+        steps < self.steps && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    }
+
+    fn watchdog(self) -> Duration {
+        if self.deadline.is_some() { SLOWNESS * WATCHDOG } else { OFFLINE_WATCHDOG }
+    }
+}
 
 /// A script in one session. It has no Luau state until somebody plays.
 pub struct Runner {
@@ -111,9 +136,9 @@ impl Runner {
             && (self.stage != Stage::Running || !self.inbox.is_empty() || has_timer())
     }
 
-    /// Runs handlers and timers until none is left or they have taken `budget` steps, and gives
-    /// the steps that they took. It logs under the number `session`, if there is one.
-    pub fn run(&mut self, host: &mut dyn Host, session: Option<usize>, budget: usize) -> usize {
+    /// Runs handlers and timers until none is left or `budget` is spent, and gives the steps
+    /// that they took. It logs under the number `session`, if there is one.
+    pub fn run(&mut self, host: &mut dyn Host, session: Option<usize>, budget: Budget) -> usize {
         self.report.session = session;
         if std::mem::take(&mut self.inbox.has_overflowed) {
             self.fail(&format!("it fell over {MAX_WAITING_EVENTS} events behind, and missed some"));
@@ -137,7 +162,7 @@ impl Runner {
     fn try_run(
         &mut self,
         host: &mut dyn Host,
-        budget: usize,
+        budget: Budget,
         steps: &mut usize,
     ) -> mlua::Result<bool> {
         let is_starting = self.stage != Stage::Running;
@@ -155,14 +180,14 @@ impl Runner {
             return Ok(false);
         };
         let api = Api { host, script, meter: &vm.meter, callbacks, report, clock: *clock };
-        Turn::take(vm, api, |turn| {
+        Turn::take(vm, api, budget.watchdog(), |turn| {
             if is_starting {
                 let (file, bytecode) = &script.0.files[0];
                 turn.run_file(file, bytecode)?;
             }
             // The first is done whatever the budget, so that every turn gets somewhere.
             let mut is_first = true;
-            while !turn.is_out_of_memory && (is_first || *steps + turn.steps < budget) {
+            while !turn.is_out_of_memory && (is_first || budget.has_room(*steps + turn.steps)) {
                 is_first = false;
                 if let Some(news) = inbox.take_event() {
                     turn.deliver(&news)?;

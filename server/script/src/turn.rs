@@ -1,6 +1,7 @@
 //! A script's turn between two ticks: its calls, each under the limits.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use mlua::{Function, IntoLuaMulti, LuaString, MultiValue};
 
@@ -18,6 +19,8 @@ pub(crate) struct Turn<'a, 'api> {
     vm: &'a Vm,
     /// It is never borrowed while the script's own code runs.
     api: &'a RefCell<Api<'api>>,
+    /// The processor time that one event or timer can take.
+    watchdog: Duration,
     pub steps: usize,
     pub is_out_of_memory: bool,
 }
@@ -27,9 +30,12 @@ impl Turn<'_, '_> {
     pub(crate) fn take<T>(
         vm: &Vm,
         api: Api,
+        watchdog: Duration,
         work: impl FnOnce(&mut Turn) -> mlua::Result<T>,
     ) -> mlua::Result<T> {
         let api = &RefCell::new(api);
+        // Even a turn that calls nothing leaves a little garbage.
+        let steps = vm.meter.collect_garbage(&vm.lua);
         vm.lua.scope(|scope| {
             let call =
                 scope.create_function(|lua, (name, arguments): (LuaString, MultiValue)| {
@@ -44,12 +50,12 @@ impl Turn<'_, '_> {
                     results
                 })?;
             vm.bridge.raw_set("call", call)?;
-            work(&mut Turn { vm, api, steps: 0, is_out_of_memory: false })
+            work(&mut Turn { vm, api, watchdog, steps, is_out_of_memory: false })
         })
     }
 
     pub(crate) fn run_file(&mut self, file: &str, bytecode: &[u8]) -> mlua::Result<()> {
-        self.call(&[vm::load(&self.vm.lua, file, bytecode)?], &MultiValue::new());
+        self.call(&[vm::load_file(&self.vm.lua, file, bytecode)?], &MultiValue::new());
         Ok(())
     }
 
@@ -85,11 +91,11 @@ impl Turn<'_, '_> {
     /// The functions share one allowance. False if they passed a limit.
     fn call(&mut self, functions: &[Function], arguments: &MultiValue) -> bool {
         let Vm { lua, meter, .. } = self.vm;
-        meter.start(lua);
+        meter.start(lua, self.watchdog);
         let mut passed = None;
         for function in functions {
             let outcome = self.vm.call(function, arguments);
-            self.steps += CALL_STEPS;
+            self.steps += CALL_STEPS + meter.collect_garbage(lua);
             let api = &mut *self.api.borrow_mut();
             passed = meter.passed();
             if let Some((limit, place)) = &passed {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use mlua::chunk::{ChunkMode, Compiler};
+use mlua::chunk::{Chunk, ChunkMode, Compiler};
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 
 use crate::limits::MAX_MEMORY_BYTES;
@@ -13,8 +13,8 @@ use crate::{Script, convert};
 const METERED_BUILTINS: [&str; 6] =
     ["string.byte", "table.clear", "table.create", "table.unpack", "unpack", "tonumber"];
 /// The meter finds the script that holds too much, and can name its line. This room above its
-/// limit is for the last allocation. A larger one fails.
-const MEMORY_SLACK_BYTES: usize = 1 << 20;
+/// limit is for garbage and the last allocation. A larger one fails.
+const MEMORY_SLACK_BYTES: usize = 2 << 20;
 /// Frames to look through for one that is the script's own.
 const DEEPEST_FRAME: usize = 16;
 
@@ -58,6 +58,8 @@ impl Vm {
             | StdLib::MATH
             | StdLib::VECTOR;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        // The meter collects the garbage.
+        lua.gc_stop();
         let (meter, bridge) = (Meter::default(), lua.create_table()?);
         let xpcall = lua.globals().get("xpcall")?;
 
@@ -68,8 +70,8 @@ impl Vm {
             Ok(())
         })?;
         let [library, game] = &*PRELUDE;
-        load(&lua, "", library)?.call::<()>((charge, seed))?;
-        load(&lua, "", game)?.call::<()>((&bridge, convert::from_json(&lua, &script.0.meta)?))?;
+        chunk(&lua, "", library).call::<()>((charge, seed))?;
+        chunk(&lua, "", game).call::<()>((&bridge, convert::from_json(&lua, &script.0.meta)?))?;
         lua.sandbox(true)?;
         meter.install(&lua);
 
@@ -95,7 +97,7 @@ impl Vm {
             Ok((true, _)) => return Ok(()),
             Ok((false, Value::String(text))) => convert::shortened_text(&text),
             Ok((false, Value::Error(error))) => cause(&error),
-            Ok((false, other)) => format!("threw a {} value", other.type_name()),
+            Ok((false, other)) => format!("threw a {} value", convert::type_name(&other)),
             Err(error) => cause(&error),
         };
         let place = self.thrown_at.lock().unwrap_or_else(PoisonError::into_inner).take();
@@ -110,8 +112,17 @@ pub(crate) fn cap_memory(lua: &Lua, is_capped: bool) {
     lua.set_memory_limit(cap).expect("mlua made the state, and so has its allocator");
 }
 
-pub(crate) fn load(lua: &Lua, file: &str, bytecode: &[u8]) -> mlua::Result<Function> {
-    lua.load(bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary).into_function()
+/// Each file has globals of its own. Luau looks up `a.b.c` once, as it loads a file, so a global
+/// from another file would keep its first value, and could run the script's code in mid-load.
+pub(crate) fn load_file(lua: &Lua, file: &str, bytecode: &[u8]) -> mlua::Result<Function> {
+    let globals = lua.create_table()?;
+    globals.set_metatable(Some(lua.create_table_from([("__index", lua.globals())])?))?;
+    globals.set_safeenv(true);
+    chunk(lua, file, bytecode).set_environment(globals).into_function()
+}
+
+fn chunk<'a>(lua: &Lua, file: &str, bytecode: &'a [u8]) -> Chunk<'a> {
+    lua.load(bytecode).set_name(format!("={file}")).set_mode(ChunkMode::Binary)
 }
 
 /// The innermost line of the script that is running.

@@ -1,5 +1,6 @@
 //! Whatever a script does, its turn ends, its line is named once, and the session plays on.
 
+use tidehost_config::ScriptFile;
 use tidehost_host::session::load_script;
 
 use crate::support::{Game, HELPERS, config};
@@ -38,7 +39,7 @@ fn a_handler_that_runs_away_or_throws_is_named_once_and_the_script_goes_on() {
             "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
             STEPS,
         ),
-        ("local function f() coroutine.wrap(f)() end f()", STEPS),
+        ("local function f() for _ = 1, 50 do end coroutine.wrap(f)() end f()", STEPS),
         ("local _ = setmetatable({}, { __index = function() while true do end end }).x", STEPS),
         ("local _ = setmetatable({}, { __index = function(t, k) return t[k] end }).x", "overflow"),
         ("print(setmetatable({}, { __tostring = function() while true do end end }))", STEPS),
@@ -46,7 +47,10 @@ fn a_handler_that_runs_away_or_throws_is_named_once_and_the_script_goes_on() {
         ("string.rep('a', 1e5):find(string.rep('a', 5e4) .. 'b', 1, true)", STEPS),
         ("string.rep('(', 1e5):find('%b()')", STEPS),
         ("string.rep('x', 1e9)", STEPS),
-        ("string.rep('x', '1e9')", "memory"),
+        ("string.rep('x', '1e9')", STEPS),
+        ("string.pack('c1000000000', '')", "memory"),
+        ("table.unpack({}, 1, 7900) while true do unpack({}, 1, 7900) end", STEPS),
+        ("table.sort(table.create(1000, string.rep('x', 1e5)))", STEPS),
         ("local s = 'x' while true do s ..= s end", STEPS),
         ("table.create(1e7, 0)", STEPS),
         ("table.move({}, 1, 2e9, 1)", STEPS),
@@ -64,6 +68,11 @@ fn a_handler_that_runs_away_or_throws_is_named_once_and_the_script_goes_on() {
         ("local x = nil; x.y = 1", "attempt to index nil"),
         ("string.upper()", "upper"),
         ("game.spwan('rusher')", "there is no game.spwan"),
+        ("game.set(player, 'bag', {})", "not a table"),
+        ("game.tell(player)", "game.tell takes"),
+        ("game.tell(player.id, 'hi')", "not a number value"),
+        ("game.random()", "takes a seed"),
+        ("game.enemies({ kind = 'rushr' })", "no kind of enemy \"rushr\""),
         ("game.on('jion', print)", "there is no event \"jion\""),
         ("game.after(0 / 0, print)", "from 0 ms to 30 days"),
         ("game.spawn('rushr', { land = 'arena', pos = { 1, 1 } })", "did you mean \"rusher\""),
@@ -77,6 +86,7 @@ fn a_handler_that_runs_away_or_throws_is_named_once_and_the_script_goes_on() {
         ("require('/etc/passwd')", "not a path inside"),
         ("require('./missing')", "no file \"missing.luau\""),
         ("game.on = nil", "readonly"),
+        ("setmetatable(game.meta, { __index = game.time })", "readonly"),
     ] {
         let game = provoked(body);
         let errors = game.errors();
@@ -99,16 +109,53 @@ fn there_is_no_way_to_files_clocks_or_other_code() {
 }
 
 #[test]
-fn what_steps_do_not_measure_is_cut_short_too() {
-    // One round is one step, and compares 20 MB.
-    let mut game = Game::new(&format!(
-        "local a, b = string.rep('x', 2e5) .. 'a', string.rep('x', 2e5) .. 'b'
-        game.on('message', function() while {} true do end end)",
-        "a < b and ".repeat(100)
-    ));
-    game.send(0, "go");
-    game.step(1);
-    assert_eq!(game.errors(), ["game.luau:2: ran for over 20 ms at once"]);
+fn a_loop_that_makes_garbage_gets_as_far_in_every_run() {
+    let rounds = || {
+        let mut game = Game::new(&format!(
+            "{HELPERS} local rounds, text = 0, string.rep('x', 2000)
+            game.on('message', function()
+                game.set(game.session, 'rounds', rounds)
+                while true do rounds += 1 local _ = text .. rounds end
+            end)"
+        ));
+        (0..5).for_each(|_| game.send(0, "go"));
+        game.step(5);
+        game.get("rounds").parse::<usize>().unwrap()
+    };
+    let first = rounds();
+    // Every byte is paid for, though none is kept: 25,000 steps buy about 800 rounds.
+    assert!((2000..4000).contains(&first), "{first}");
+    assert_eq!([rounds(), rounds()], [first; 2]);
+}
+
+#[test]
+fn one_file_cannot_read_a_stale_global_of_another_or_run_code_while_it_loads() {
+    for state in
+        ["{ wave = 1 }", "setmetatable({}, { __index = function() return game.time() end })"]
+    {
+        let main = format!("State = {state} game.on('join', function() require('./waves') end)");
+        let mut config = config("", &main);
+        config
+            .script
+            .push(ScriptFile { name: "waves.luau".into(), text: "return State.wave".into() });
+        let game = Game::empty(&config, 1).joined(0, "Ana");
+        assert_eq!(game.errors(), ["waves.luau:1: attempt to index nil with 'wave'"]);
+    }
+}
+
+#[test]
+fn an_error_that_coroutines_pass_on_has_its_own_line_alone() {
+    let game = provoked("coroutine.wrap(function()\nerror('deep') end)()");
+    assert_eq!(game.errors(), ["game.luau:4: deep"]);
+    let game = provoked("local function f() coroutine.wrap(f)() end f()");
+    let is_short = |error: &String| error.starts_with("game.luau:3: ") && error.len() < 50;
+    assert!(is_short(&game.errors()[0]), "{:?}", game.errors());
+}
+
+#[test]
+fn a_text_can_be_read_a_byte_at_a_time() {
+    let game = provoked("local map = string.rep('#', 1024) for at = 1, #map do map:byte(at) end");
+    assert_eq!(game.errors(), [""; 0]);
 }
 
 #[test]
@@ -128,7 +175,10 @@ fn a_script_that_keeps_all_it_makes_is_stopped_at_its_line() {
 
 #[test]
 fn garbage_does_not_count_against_a_script() {
-    let mut game = Game::new("game.every(10, function() table.create(4000, 0) end)");
+    let mut game = Game::new(
+        "local kept = {}
+        game.every(10, function() kept[game.time() % 450] = table.create(4000, 0) end)",
+    );
     game.step(500);
     assert_eq!(game.errors(), [""; 0]);
 }

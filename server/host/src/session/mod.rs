@@ -173,7 +173,7 @@ impl Session {
     pub fn step(&mut self) {
         self.step_world();
         if self.is_script_due() {
-            self.run_script(0, tidehost_script::limits::STEPS_PER_TICK);
+            self.run_script(0, scripting::UNTIMED_TICK);
         }
     }
 

@@ -1,11 +1,12 @@
 //! A session's script, and how the scripts of all sessions share a tick.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use tidehost_config::{Config, Fault, Faults};
 use tidehost_protocol::{GameMessage, Identity, Name, PlayerId, Tick};
-use tidehost_script::limits::STEPS_PER_TICK;
-use tidehost_script::{Declined, Runner, Script, ScriptError};
+use tidehost_script::limits::{STEPS_PER_TICK, TIME_PER_TICK, WATCHDOG};
+use tidehost_script::{Budget, Declined, Runner, Script, ScriptError};
 use tidehost_sim::{Outcome, World};
 
 use super::{ConnectionId, Join, OrderError, Request, Session, Sessions};
@@ -13,6 +14,8 @@ use crate::panic::catch_panic;
 
 /// When scripts have to wait, one that took this many more steps in its last turn waits a tick more.
 const STEPS_PER_TICK_OF_WAITING: usize = 100;
+
+pub(super) const UNTIMED_TICK: Budget = Budget { steps: STEPS_PER_TICK, deadline: None };
 
 /// Compiles the script that `config` names, if any, and has it start once in a session of its own, so
 /// that a mistake in its first lines is found before anyone plays.
@@ -24,7 +27,7 @@ pub fn load_script(config: &Config) -> Result<Option<Script>, Faults> {
     _ = session.handle(Request::Join(Join::player(ConnectionId(0), Identity([0; 32]), name)));
     session.step();
     let mut runner = Runner::new(script.clone());
-    runner.run(&mut session, None, 0);
+    runner.run(&mut session, None, Budget { steps: 0, ..UNTIMED_TICK });
     Faults::check(runner.errors().iter().map(Fault::from).collect())?;
     Ok(Some(script))
 }
@@ -96,11 +99,13 @@ impl Session {
     }
 
     /// Gives the steps that it took, which can pass `budget` by one event's.
-    pub(super) fn run_script(&mut self, number: usize, budget: usize) -> usize {
+    pub(super) fn run_script(&mut self, number: usize, budget: Budget) -> usize {
         let Some(mut runner) = self.scripting.runner.take() else { return 0 };
         let steps = runner.run(self, Some(number), budget);
+        // One that used up the time is as greedy as one that used up the steps.
+        let last_steps = if budget.has_room(0) { steps } else { steps.max(budget.steps) };
         self.scripting =
-            Scripting { runner: Some(runner), waited: 0, last_steps: steps, ..self.scripting };
+            Scripting { runner: Some(runner), waited: 0, last_steps, ..self.scripting };
         steps
     }
 }
@@ -122,14 +127,28 @@ impl Sessions {
             }
         });
         due.sort_unstable();
-        let mut budget = STEPS_PER_TICK;
-        for (_, number) in due {
-            let Some(session) = self.open.get_mut(&number).filter(|_| budget > 0) else { continue };
+        self.run_scripts(due.into_iter().map(|(_, number)| number));
+    }
+
+    /// Time that they overrun comes out of the next ticks, so that no script keeps a host late.
+    fn run_scripts(&mut self, numbers: impl Iterator<Item = usize>) {
+        let started = Instant::now();
+        let deadline =
+            self.script_overtime.map(|over| started + TIME_PER_TICK.saturating_sub(over));
+        let mut budget = Budget { deadline, ..UNTIMED_TICK };
+        for number in numbers {
+            if !budget.has_room(0) {
+                break;
+            }
+            let Some(session) = self.open.get_mut(&number) else { continue };
             match catch_panic(|| session.run_script(number, budget)) {
-                Some(steps) => budget = budget.saturating_sub(steps),
+                Some(steps) => budget.steps = budget.steps.saturating_sub(steps),
                 None => self.fail(number),
             }
         }
+        // More than the watchdog allows is the machine's doing, and not a script's.
+        self.script_overtime = (self.script_overtime)
+            .map(|over| (over + started.elapsed()).saturating_sub(TIME_PER_TICK).min(WATCHDOG));
     }
 }
 
@@ -155,38 +174,91 @@ impl tidehost_script::Host for Session {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use tidehost_protocol::Holder;
 
     use super::*;
     use crate::storage::save::Save;
 
+    const CONNECTION: ConnectionId = ConnectionId(0);
+
+    /// Each has one player, and has started `source`.
+    fn sessions(count: usize, source: &str) -> Sessions {
+        let toml = format!("game.script = [{{ name = 'game.luau', text = '''{source}''' }}]");
+        let config = Config::for_scenario(toml.parse().unwrap(), "test.toml".as_ref()).unwrap();
+        let script = load_script(&config).unwrap();
+        let all = Session::many(config.rules.into(), count).into_iter();
+        let all = all.map(|session| session.with_script(script.clone())).collect();
+        let mut sessions = Sessions::new(all, Save::default());
+        for number in 0..count {
+            let join = Join::player(CONNECTION, Identity([0; 32]), "Ana".parse().unwrap());
+            sessions.handle(number, Request::Join(join));
+        }
+        (0..=count).for_each(|_| sessions.step());
+        sessions
+    }
+
+    fn send(sessions: &mut Sessions, number: usize, name: &str) {
+        let message = GameMessage { name: name.into(), value: None };
+        sessions.handle(number, Request::Message { connection: CONNECTION, message });
+    }
+
+    /// `SLOW` in `handler` compares 100 MB, and takes no step.
+    fn slow_session(handler: &str) -> Sessions {
+        let slow = format!("local _ = {} true", "a < b and ".repeat(500));
+        let mut sessions = sessions(
+            1,
+            &format!(
+                "local a, b = string.rep('x', 2e5) .. 'a', string.rep('x', 2e5) .. 'b'
+                game.on('message', function(_, name) {} end)",
+                handler.replace("SLOW", &slow)
+            ),
+        );
+        sessions.script_overtime = Some(Duration::ZERO);
+        sessions
+    }
+
+    #[test]
+    fn what_steps_do_not_measure_is_cut_short_and_made_up_for() {
+        let mut sessions = slow_session("while true do SLOW end");
+        (0..2).for_each(|_| send(&mut sessions, 0, "go"));
+        while sessions.open[&0].script_errors().is_empty() {
+            sessions.step();
+        }
+        sessions.step();
+        let errors = sessions.open[&0].script_errors();
+        assert_eq!(errors[0].to_string(), "game.luau:2: took too much processor time at once");
+        assert_eq!(errors[0].count, 1);
+    }
+
+    #[test]
+    fn slow_events_that_take_few_steps_are_spread_over_ticks() {
+        let mut sessions = slow_session("SLOW game.set(game.session, name, true)");
+        (0..60).for_each(|at| send(&mut sessions, 0, &format!("m{at}")));
+        let mut ticks = 0;
+        while sessions.open[&0].world().property(Holder::Session, "m59").is_none() {
+            sessions.step();
+            ticks += 1;
+            assert_eq!(sessions.open[&0].script_errors(), []);
+        }
+        assert!(ticks > 3, "{ticks}");
+    }
+
     #[test]
     fn greedy_sessions_take_turns_and_keep_a_cheap_one_from_nothing() {
         const GREEDY: usize = 20;
-        let toml = "game.script = [{ name = 'game.luau', text = '''
-            game.on('message', function(_, name)
+        let mut sessions = sessions(
+            GREEDY + 1,
+            "game.on('message', function(_, name)
                 while name == 'loop' do end
                 game.set(game.session, name, true)
-            end)''' }]";
-        let config = Config::for_scenario(toml.parse().unwrap(), "test.toml".as_ref()).unwrap();
-        let script = load_script(&config).unwrap();
-        let all = Session::many(config.rules.into(), GREEDY + 1).into_iter();
-        let all = all.map(|session| session.with_script(script.clone())).collect();
-        let (mut sessions, connection) = (Sessions::new(all, Save::default()), ConnectionId(0));
-        let send = |sessions: &mut Sessions, number, name: &str| {
-            let message = GameMessage { name: name.into(), value: None };
-            sessions.handle(number, Request::Message { connection, message });
-        };
+            end)",
+        );
         let loops = |sessions: &Sessions| -> Vec<u64> {
             let count = |it: &Session| it.script_errors().iter().map(|error| error.count).sum();
             sessions.open.values().take(GREEDY).map(count).collect()
         };
-        for number in 0..=GREEDY {
-            let join = Join::player(connection, Identity([0; 32]), "Ana".parse().unwrap());
-            sessions.handle(number, Request::Join(join));
-        }
-        (0..GREEDY).for_each(|_| sessions.step());
-
         (0..3 * GREEDY).for_each(|at| send(&mut sessions, at % GREEDY, "loop"));
         (0..GREEDY).for_each(|_| sessions.step());
         assert_eq!(loops(&sessions), [1; GREEDY]);

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use imbl::OrdMap;
 use tidehost_protocol::CloseReason;
@@ -36,6 +37,8 @@ pub(crate) struct Sessions {
     pub disconnects: Disconnects,
     /// What a session that opens later runs.
     pub script: Option<Script>,
+    /// How far scripts have overrun their time in recent ticks. None unless ticks are in real time.
+    pub script_overtime: Option<Duration>,
     save: Save,
     feed: Feed,
     /// The one that a task is changing.
@@ -54,6 +57,7 @@ impl Sessions {
             parcels: Vec::new(),
             disconnects: Disconnects::default(),
             script,
+            script_overtime: None,
             save,
             feed: Feed::default(),
             being_changed: None,

@@ -73,6 +73,7 @@ impl SimLoop {
     /// Runs until the network loop has gone.
     pub(crate) fn run(mut self) {
         let waker = Waker::from(Arc::new(Unparker(std::thread::current())));
+        self.sessions.script_overtime = Some(Duration::ZERO);
         while !self.outputs.is_closed() {
             if self.sessions.are_empty() {
                 self.idle(&waker);
