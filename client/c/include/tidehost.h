@@ -515,7 +515,7 @@ typedef struct TidehostLand {
 } TidehostLand;
 
 // A session's rules and maps. A frame's lands, kinds, gear and materials are indexes into these
-// lists. Like all that a frame points to, it lasts until the next poll.
+// lists.
 typedef struct TidehostRules {
     // What all players share.
     struct TidehostPlayerRules player;

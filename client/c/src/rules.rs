@@ -140,7 +140,7 @@ pub struct TidehostLand {
 }
 
 /// A session's rules and maps. A frame's lands, kinds, gear and materials are indexes into these
-/// lists. Like all that a frame points to, it lasts until the next poll.
+/// lists.
 #[repr(C)]
 pub struct TidehostRules {
     /// What all players share.

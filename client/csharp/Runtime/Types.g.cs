@@ -523,7 +523,7 @@ namespace Tidehost
         public Value Meta { get; }
     }
 
-    /// <summary>A session's rules and maps. A frame's lands, kinds, gear and materials are indexes into these lists. Like all that a frame points to, it lasts until the next poll.</summary>
+    /// <summary>A session's rules and maps. A frame's lands, kinds, gear and materials are indexes into these lists.</summary>
     public sealed unsafe partial class Rules
     {
         internal Rules(in Native.Rules native)
