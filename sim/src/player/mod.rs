@@ -32,6 +32,7 @@ pub(crate) use regions::find_regions;
 use revive::Channel;
 
 use crate::combat::PendingKnockback;
+use crate::objects::Touches;
 use crate::terrain::RouteSearch;
 use crate::{Gear, Rules, timeline};
 
@@ -49,6 +50,7 @@ pub(crate) struct Player {
     pub swings: Vec<PendingSwing>,
     /// What the player has asked to use on this tick, and from where.
     pub interaction: Option<(ObjectId, Vec2)>,
+    pub touches: Touches,
     /// When an order last put the player somewhere.
     pub moved: Option<Tick>,
 
@@ -99,6 +101,7 @@ impl Player {
             materials: vec![0; rules.materials.len()],
             swings: Vec::with_capacity(2),
             interaction: None,
+            touches: Touches::default(),
             moved: None,
             seat: None,
             arrived: 0,

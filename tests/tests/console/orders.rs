@@ -238,3 +238,14 @@ async fn what_would_break_a_locked_rule_is_refused_in_words() {
         );
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_tide_cannot_be_turned_without_end() {
+    let rig = Rig::new(arena("lands.arena.tide = { window_ms = 60_000, period_ms = 90_000 }"));
+    let orders = ["order close land=arena", "order dock land=arena"].into_iter().cycle();
+    let mut refusals = Vec::new();
+    for order in orders.take(200) {
+        refusals.extend(rig.try_line(order).await.err().map(|refusal| refusal.message));
+    }
+    assert_eq!(refusals[0], "a session takes 4 orders a second that dock or close a land");
+}

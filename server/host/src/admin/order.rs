@@ -72,9 +72,10 @@ pub(super) fn give(
     let outcome = sessions.numbered(session).give(table).map_err(|error| match error {
         OrderError::Mistake(_) => Reason::Invalid.because(error),
         OrderError::NotEnough(_) => Reason::NotEnough.because(error),
-        OrderError::Refused(_) | OrderError::TooFast | OrderError::TooManyMaps(_) => {
-            Reason::Conflict.because(error)
-        }
+        OrderError::Refused(_)
+        | OrderError::TooFast
+        | OrderError::TooManyMaps(_)
+        | OrderError::TooManyTides => Reason::Conflict.because(error),
     })?;
     let (enemy, object) = match outcome {
         Outcome::Done => (None, None),

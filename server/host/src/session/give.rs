@@ -6,7 +6,10 @@ use tidehost_config::order::{self, Checked, Rejection, Trade};
 use tidehost_protocol::{Control, GameMessage, Holder, PlayerId, TICK_MS, TICKS_PER_S, Tick};
 use tidehost_sim::{Outcome, Property};
 
-use super::limits::{GAME_MESSAGE_BURST, GAME_MESSAGES_PER_S, MAP_ITEMS_PER_S, MAP_OVERHEAD_ITEMS};
+use super::limits::{
+    GAME_MESSAGE_BURST, GAME_MESSAGES_PER_S, MAP_ITEMS_PER_S, MAP_OVERHEAD_ITEMS, TIDE_ORDER_BURST,
+    TIDE_ORDERS_PER_S,
+};
 use super::{Happening, Notice, Session};
 use crate::storage::Order;
 use crate::storage::save::{Properties, Record};
@@ -29,6 +32,9 @@ pub enum OrderError {
     /// Too many maps have been given, whether or not they were taken.
     #[error("set_map: a session takes about one full map a second; try again in {0} ms")]
     TooManyMaps(u64),
+    /// Too many tides have been moved.
+    #[error("a session takes {TIDE_ORDERS_PER_S} orders a second that dock or close a land")]
+    TooManyTides,
 }
 
 /// For each player, and for all of them together, the tick by which its messages are paid for.
@@ -43,6 +49,12 @@ impl Session {
             Rejection::Refused(faults) => OrderError::Refused(faults),
         });
         match checked? {
+            Checked::World(order @ (Order::Dock(_) | Order::Close(_))) => {
+                let (now, cost) = (self.world.next_tick(), TICKS_PER_S / TIDE_ORDERS_PER_S);
+                pay(&mut self.tides_paid, now, cost, TIDE_ORDER_BURST * cost)
+                    .or(Err(OrderError::TooManyTides))?;
+                self.order(order);
+            }
             Checked::World(order) => return Ok(self.order(order)),
             Checked::Set { holder, key, property, is_saved } => {
                 self.save_property(holder, &key, property.clone(), is_saved);
@@ -61,13 +73,8 @@ impl Session {
         let Some(map) = order.get("map").and_then(toml::Value::as_table) else { return Ok(()) };
         let items = order::count_map_items(map, self.world.rules()) as u64 + MAP_OVERHEAD_ITEMS;
         let cost = (items.min(MAP_ITEMS_PER_S) * TICKS_PER_S).div_ceil(MAP_ITEMS_PER_S);
-        let now = self.world.next_tick();
-        let paid = self.maps_paid.max(now) + cost;
-        if paid > now + TICKS_PER_S {
-            return Err(OrderError::TooManyMaps((paid - now - TICKS_PER_S) * TICK_MS));
-        }
-        self.maps_paid = paid;
-        Ok(())
+        pay(&mut self.maps_paid, self.world.next_tick(), cost, TICKS_PER_S)
+            .map_err(|wait| OrderError::TooManyMaps(wait * TICK_MS))
     }
 
     fn save_property(
@@ -111,10 +118,7 @@ impl Session {
         let (now, cost) = (self.world.next_tick(), TICKS_PER_S / GAME_MESSAGES_PER_S);
         self.message_debts.retain(|_, paid| *paid > now);
         let paid = self.message_debts.entry(player).or_insert(now);
-        if *paid + cost > now + GAME_MESSAGE_BURST * cost {
-            return Err(OrderError::TooFast);
-        }
-        *paid += cost;
+        pay(paid, now, cost, GAME_MESSAGE_BURST * cost).or(Err(OrderError::TooFast))?;
         self.recorder.iter_mut().for_each(|recorder| recorder.note_message(player, &message));
         self.publish(|| Some(Happening::sent(player, &message)));
         let seat = self.roster.seats().find(|(_, seat)| player.is_some() && seat.player == player);
@@ -124,4 +128,15 @@ impl Session {
         }
         Ok(())
     }
+}
+
+/// A rate limit in ticks. `paid` is when all that was done so far is paid for, and it can be `credit`
+/// ahead of `now`. The error is how long to wait.
+fn pay(paid: &mut Tick, now: Tick, cost: Tick, credit: Tick) -> Result<(), Tick> {
+    let due = now.max(*paid) + cost;
+    if due > now + credit {
+        return Err(due - now - credit);
+    }
+    *paid = due;
+    Ok(())
 }

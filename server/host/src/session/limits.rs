@@ -27,3 +27,7 @@ pub const MAP_OVERHEAD_ITEMS: u64 = 64;
 pub const FEED_DEPTH: usize = 16_384;
 /// How long after the last read of `/v1/events` a host goes on keeping events.
 pub const FEED_LINGER: std::time::Duration = std::time::Duration::from_secs(60);
+/// Orders a second that dock or close a land. Each has the rules sent and recorded again.
+pub const TIDE_ORDERS_PER_S: u64 = 4;
+/// The same, at once: enough to close and dock every land.
+pub const TIDE_ORDER_BURST: u64 = 128;

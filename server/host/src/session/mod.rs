@@ -51,6 +51,8 @@ pub struct Session {
     message_debts: MessageDebts,
     /// The tick by which the maps that orders have brought are paid for.
     maps_paid: Tick,
+    /// The same for orders that move a tide.
+    tides_paid: Tick,
     roster: Roster,
     pub(crate) ledger: Ledger,
     kicked_until: BTreeMap<PlayerKey, Tick>,
@@ -89,6 +91,7 @@ impl Session {
             is_rulebook_stale: false,
             message_debts: MessageDebts::new(),
             maps_paid: 0,
+            tides_paid: 0,
             roster,
             ledger,
             kicked_until,
