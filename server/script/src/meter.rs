@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use mlua::{Lua, VmState};
+use mlua::{Function, Lua, VmState};
 
 use crate::limits::{MAX_MEMORY_BYTES, MAX_ORDERS, MAX_STEPS};
 use crate::vm::{self, Place};
@@ -55,7 +55,7 @@ struct Reading {
     memory: usize,
     /// The line at which memory, garbage included, went past its limit.
     filled_at: Option<Place>,
-    /// The memory at which garbage is next collected. It alone outlasts the call.
+    /// The bytes of values at which garbage is next collected. It alone outlasts the call.
     collect_at: usize,
     watchdog: Option<Watchdog>,
 }
@@ -89,16 +89,21 @@ impl Meter {
     /// Luau paces its own collector by the wall clock, so steps would differ from run to run, and
     /// what it freed would hide what a loop allocates. So that is off. This must not run in an
     /// interrupt, since one can come while Luau has a file half loaded.
-    pub(crate) fn collect_garbage(&self, lua: &Lua) -> usize {
-        if lua.used_memory() < self.lock().collect_at {
+    ///
+    /// The pace goes by the values' own bytes, which `gcinfo` gives. By whole pages, each round of
+    /// garbage would take new ones, and a single survivor would keep each of them.
+    pub(crate) fn collect_garbage(&self, lua: &Lua, gcinfo: &Function) -> usize {
+        let value_bytes = || gcinfo.call(()).map_or(usize::MAX, |kib: usize| kib << 10);
+        let is_full = lua.used_memory() >= MAX_MEMORY_BYTES + LEAST_GARBAGE_BYTES;
+        if !is_full && value_bytes() < self.lock().collect_at {
             return 0;
         }
         // It fails only for want of memory, which the next allocation then reports.
         _ = self.untimed(|| lua.gc_collect());
         lua.gc_stop();
-        let (memory, mut reading) = (lua.used_memory(), self.lock());
+        let (memory, live, mut reading) = (lua.used_memory(), value_bytes(), self.lock());
         reading.memory = memory;
-        reading.collect_at = (memory + memory / 4).min(MAX_MEMORY_BYTES + LEAST_GARBAGE_BYTES);
+        reading.collect_at = live.saturating_add(live / 2);
         if memory > MAX_MEMORY_BYTES {
             reading.passed = Some((Limit::Memory, reading.filled_at.take()));
         }

@@ -35,7 +35,7 @@ impl Turn<'_, '_> {
     ) -> mlua::Result<T> {
         let api = &RefCell::new(api);
         // Even a turn that calls nothing leaves a little garbage.
-        let steps = vm.meter.collect_garbage(&vm.lua);
+        let steps = vm.collect_garbage();
         vm.lua.scope(|scope| {
             let call =
                 scope.create_function(|lua, (name, arguments): (LuaString, MultiValue)| {
@@ -95,7 +95,7 @@ impl Turn<'_, '_> {
         let mut passed = None;
         for function in functions {
             let outcome = self.vm.call(function, arguments);
-            self.steps += CALL_STEPS + meter.collect_garbage(lua);
+            self.steps += CALL_STEPS + self.vm.collect_garbage();
             let api = &mut *self.api.borrow_mut();
             passed = meter.passed();
             if let Some((limit, place)) = &passed {

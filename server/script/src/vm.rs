@@ -43,6 +43,7 @@ pub(crate) struct Vm {
     pub meter: Meter,
     /// Its `call` is how the prelude reaches the session, for the length of a turn.
     pub bridge: Table,
+    gcinfo: Function,
     xpcall: Function,
     note_throw: Function,
     thrown_at: Arc<Mutex<Option<Place>>>,
@@ -61,7 +62,7 @@ impl Vm {
         // The meter collects the garbage.
         lua.gc_stop();
         let (meter, bridge) = (Meter::default(), lua.create_table()?);
-        let xpcall = lua.globals().get("xpcall")?;
+        let (gcinfo, xpcall) = (lua.globals().get("gcinfo")?, lua.globals().get("xpcall")?);
 
         let charged = meter.clone();
         // The next interrupt ends a call that cannot pay, and comes before the work.
@@ -81,7 +82,12 @@ impl Vm {
             *place.lock().unwrap_or_else(PoisonError::into_inner) = running_line(lua);
             Ok(error)
         })?;
-        Ok(Self { lua, meter, bridge, xpcall, note_throw, thrown_at })
+        Ok(Self { lua, meter, bridge, gcinfo, xpcall, note_throw, thrown_at })
+    }
+
+    /// Gives the steps that it took.
+    pub(crate) fn collect_garbage(&self) -> usize {
+        self.meter.collect_garbage(&self.lua, &self.gcinfo)
     }
 
     /// The error is where the script threw, if that is known, and what.

@@ -232,3 +232,18 @@ fn a_script_that_cannot_start_is_refused_with_its_line() {
         assert!(faults.starts_with(words), "{faults}");
     }
 }
+
+#[test]
+fn garbage_between_values_that_live_a_while_does_not_count_as_held() {
+    let mut game = Game::new(&format!(
+        "{HELPERS} local kept, at = {{}}, 0
+        game.every(10, function()
+            for nth = 1, 150 do kept[at % 1000] = {{ at = at, nth = nth }} end
+            at += 1
+            count('ticks')
+        end)"
+    ));
+    game.step(1200);
+    assert_eq!(game.errors(), [""; 0]);
+    assert!(game.get("ticks").parse::<u32>().unwrap() >= 1199);
+}
