@@ -202,3 +202,48 @@ fn a_scripts_error_fails_the_run_and_names_its_line_and_its_seed_repeats() {
     let mistyped = run(scripted("-- Nothing.", &text.replace("guards", "gaurds")));
     assert_eq!(mistyped.misses[0].found, "no camp of that name");
 }
+
+#[test]
+fn a_step_on_an_object_that_is_not_there_fails_the_run() {
+    let text = "duration_ms = 100\nexpect = [{ at_ms = 100, who = 'ana', hp = 100 }]\n\
+                player = [{ name = 'ana', script = [{ at_ms = 0, interact = 'bnech' }] }]";
+    assert_eq!(run(read(GAME, "", text)).mishaps, ["ana finds no \"bnech\" on this land"]);
+}
+
+#[test]
+fn a_script_hears_of_harvests_crossings_regions_staggers_revives_and_tides() {
+    let script = r#"
+        local function note(key, ...) game.set(game.session, key, table.concat({ ... }, " ")) end
+        game.on("harvest", function(player, material, amount) note("harvest", player.name, material, amount) end)
+        game.on("crossing", function(player, land) note("crossing", player.name, land) end)
+        game.on("enter", function(player, region) note("enter", player.name, region.name, region.land) end)
+        game.on("enemy_staggered", function(enemy) note("staggered", enemy.kind) end)
+        game.on("revived", function(player, ally) note("revived", player.name, ally.name) end)
+        game.on("closing", function(land, ms) note("closing", land, ms) end)
+    "#;
+    let game = format!(
+        r#"game.script = "game.luau"
+        session.close_warning_ms = 1000
+        enemies.dummy.stagger_threshold = 1
+        {GAME}
+        regions = [{{ name = "porch", area = [4, 9, 6, 11] }}]
+        tide = {{ window_ms = 8000, period_ms = 60_000 }}"#
+    );
+    let text = r#"
+        duration_ms = 9000
+        orders = [{ at_ms = 0, order = "hazard", land = "ruin", pos = [35, 3], radius = 0.5, damage = 500 }]
+        expect = [
+          { at_ms = 9000, properties = { harvest = "ana reed 1", staggered = "dummy", revived = "di ed" } },
+          { at_ms = 9000, properties = { crossing = "bo ruin", enter = "bo porch ruin", closing = "ruin 1000" } },
+        ]
+        enemy = [{ name = "d", kind = "dummy", land = "home", pos = [11, 10] }]
+        player = [
+          { name = "ana", land = "home", pos = [3, 18], script = [{ at_ms = 0, strike = [-1, 0], node = [2, 18] }] },
+          { name = "bo", land = "home", pos = [17, 1], script = [{ at_ms = 0, walk_to = [19, 1] }] },
+          { name = "cy", land = "home", pos = [10, 10], script = [{ at_ms = 0, strike = [1, 0] }] },
+          { name = "di", land = "ruin", pos = [35, 3] },
+          { name = "ed", land = "ruin", pos = [36, 3], script = [{ at_ms = 1500, revive = "di" }] },
+        ]
+    "#;
+    holds(&read(&game, script, text).unwrap());
+}

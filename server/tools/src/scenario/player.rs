@@ -112,11 +112,10 @@ impl ScriptedPlayer {
         let here = here.filter(|(_, it)| it.land == me.land).map(|(id, it)| (id, it.pos));
         let nearest = here.min_by(|a, b| a.1.distance(me.pos).total_cmp(&b.1.distance(me.pos)));
         if nearest.is_none() {
-            self.run.log(
-                time,
-                Subject::Player(self.part),
-                &format!("finds no {name} on this land"),
-            );
+            let (who, text) =
+                (Subject::Player(self.part), format!("finds no {name:?} on this land"));
+            self.run.log(time, who, &text);
+            self.run.results().mishaps.push(format!("{} {text}", self.run.name(who)));
         }
         nearest
     }
