@@ -114,6 +114,8 @@ impl Referee {
                     is_cancelled,
                 });
             }
+            // A way that has only just opened is no sign of being stuck.
+            Event::Door { .. } => self.loiterers.clear(),
             Event::Hazard { id, area, warning_ticks, .. } => {
                 require!(warning_ticks >= LEAST_WARNING_TICKS, "{id:?} warned too briefly");
                 self.hazards.push(Warning {

@@ -10,8 +10,8 @@ use super::raw::Raw;
 /// The name in the welcome to a hello that holds these bytes.
 async fn admitted_as(rig: &Rig, name: &[u8]) -> Result<String, ConnectionError> {
     let hello = Player::profile("?").hello(&rig.invite()).encode();
-    let [front @ .., 1, b'?', watch] = &hello[..] else { panic!("the hello has changed") };
-    let hello = [front, &[name.len() as u8], name, &[*watch]].concat();
+    let [front @ .., 1, b'?', watch, game] = &hello[..] else { panic!("the hello has changed") };
+    let hello = [front, &[name.len() as u8], name, &[*watch, *game]].concat();
 
     let mut raw = Raw::connect(rig).await?;
     raw.write(&[&(hello.len() as u32).to_le_bytes(), &hello[..]].concat()).await;
