@@ -54,7 +54,7 @@ impl<'a> Section<'a> {
 
     fn parse<T>(&mut self, name: &'static str, parse: impl Parse<T>) -> Option<T> {
         self.known.push(name);
-        self.validator.parse(&self.key(name), self.table.get(name)?, &parse)
+        self.validator.parse(|| self.key(name), self.table.get(name)?, &parse)
     }
 
     pub(crate) fn required<T: Default>(&mut self, name: &'static str, parse: impl Parse<T>) -> T {
@@ -110,7 +110,7 @@ impl<'a> Section<'a> {
         trace::value(self.key(name).item(0), &parse);
         let validator = self.validator;
         self.items(name, most)
-            .filter_map(|(key, item)| validator.parse(&key, item, &parse))
+            .filter_map(|(key, item)| validator.parse(|| key, item, &parse))
             .collect()
     }
 

@@ -45,11 +45,17 @@ impl<'a> Validator<'a> {
         self.faults.borrow().len() >= MAX_FAULTS
     }
 
-    pub(crate) fn parse<T>(&self, key: &Key, value: &Value, parse: &impl Parse<T>) -> Option<T> {
+    /// The key is made only for a fault, since a script's orders are read this way too.
+    pub(crate) fn parse<T>(
+        &self,
+        key: impl FnOnce() -> Key,
+        value: &Value,
+        parse: &impl Parse<T>,
+    ) -> Option<T> {
         if self.is_full() {
             return None;
         }
-        parse(value).map_err(|rule| self.reject(key, rule)).ok()
+        parse(value).map_err(|rule| self.reject(&key(), rule)).ok()
     }
 
     pub(crate) fn reject(&self, key: &Key, rule: String) {

@@ -143,12 +143,6 @@ impl Fixtures {
         self.properties.get(&(holder, key.to_owned()))
     }
 
-    /// The properties of one holder, by key.
-    pub fn properties_of(&self, holder: Holder) -> impl Iterator<Item = (&str, &Value)> {
-        let from = self.properties.range((holder, String::new())..);
-        from.take_while(move |((of, _), _)| *of == holder).map(|((_, key), value)| (&**key, value))
-    }
-
     /// Makes one change.
     pub fn apply(&mut self, change: Change) {
         fn set<K: Ord + Clone, V: Clone>(map: &mut OrdMap<K, V>, key: K, value: Option<V>) {

@@ -5,16 +5,19 @@ local POTION_CHANCE = 0.25
 local POTION_HP = 30
 local DROP_LASTS_MS = 30_000
 
-local function expire(drop: Object)
+local function expire(id: number)
 	game.after(DROP_LASTS_MS, function()
-		game.remove(drop) -- false if somebody has picked it up
+		local drop = game.object(id) -- nil if somebody has picked it up
+		if drop then
+			game.remove(drop)
+		end
 	end)
 end
 
 local function leave(kind: string, enemy: Enemy)
 	local drop = game.add_object(kind, { land = enemy.land, pos = enemy.pos, radius = 0.4 })
 	if drop then
-		expire(drop)
+		expire(drop.id)
 	end
 end
 
@@ -32,7 +35,7 @@ end)
 game.on("reload", function()
 	for _, object in game.objects() do
 		if not object.usable then
-			expire(object)
+			expire(object.id)
 		end
 	end
 end)

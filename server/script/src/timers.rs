@@ -15,6 +15,8 @@ pub(crate) struct Timers {
     queue: BTreeMap<(Tick, TimerId), Timer>,
     due: BTreeMap<TimerId, Tick>,
     last_id: TimerId,
+    /// When the first in the queue is due. Every tick asks, and the queue is seldom in the cache.
+    next_due: Option<Tick>,
 }
 
 struct Timer {
@@ -38,20 +40,17 @@ impl Timers {
     }
 
     pub(crate) fn cancel(&mut self, id: TimerId) {
-        if let Some(due) = self.due.remove(&id) {
-            self.queue.remove(&(due, id));
-        }
+        self.remove(id);
     }
 
     pub(crate) fn is_any_due(&self, now: Tick) -> bool {
-        self.queue.first_key_value().is_some_and(|(&(due, _), _)| due <= now)
+        self.next_due.is_some_and(|due| due <= now)
     }
 
     /// The one that has been due for longest. One that repeats does not make up rounds it missed.
     pub(crate) fn take_due(&mut self, now: Tick) -> Option<(TimerId, Function)> {
-        let ((due, id), timer) =
-            self.queue.first_entry().filter(|it| it.key().0 <= now)?.remove_entry();
-        self.due.remove(&id);
+        let &(due, id) = self.queue.keys().next().filter(|&&(due, _)| due <= now)?;
+        let timer = self.remove(id)?;
         let function = timer.function.clone();
         if let Some(period) = timer.period {
             self.insert(now + period - (now - due) % period, id, timer);
@@ -62,5 +61,12 @@ impl Timers {
     fn insert(&mut self, due: Tick, id: TimerId, timer: Timer) {
         self.queue.insert((due, id), timer);
         self.due.insert(id, due);
+        self.next_due = Some(self.next_due.map_or(due, |next| next.min(due)));
+    }
+
+    fn remove(&mut self, id: TimerId) -> Option<Timer> {
+        let timer = self.queue.remove(&(self.due.remove(&id)?, id));
+        self.next_due = self.queue.keys().next().map(|&(due, _)| due);
+        timer
     }
 }

@@ -168,3 +168,24 @@ fn files_are_required_once_from_its_folder_however_they_were_saved() {
         assert!(!config.game_toml().contains("script"));
     }
 }
+
+#[test]
+fn a_property_waits_for_the_next_frame_unless_a_message_would_overtake_it() {
+    let ticks_until_told = |orders: &str| {
+        let mut game = Game::new(&format!(
+            "game.on('message', function(player) game.set(player, 'skin', 'red') {orders} end)"
+        ));
+        game.0.take_full_output();
+        game.send(0, "go");
+        (1..).find(|_| {
+            game.step(1);
+            game.0.take_output().is_some_and(|output| !output.fixtures.properties.is_empty())
+        })
+    };
+    // Being placed is urgent, so it is told on the second tick.
+    assert_eq!(
+        ticks_until_told("assert(game.place(player, { land = 'home', pos = { 3, 3 } }))"),
+        Some(3)
+    );
+    assert_eq!(ticks_until_told("game.tell(player, 'Look!')"), Some(1));
+}

@@ -90,7 +90,7 @@ pub struct SessionOutput {
     pub view: Arc<View>,
     /// The rules as they are now. Each client is brought up to them as its link allows.
     pub rulebook: Arc<Rulebook>,
-    /// The same for objects and properties.
+    /// The same for objects and properties, as of the last frame or notice.
     pub fixtures: Fixtures,
     /// The events since the last report.
     pub events: Vec<TimedEvent>,

@@ -19,7 +19,9 @@ mod tactics;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tidehost_protocol::{CloseReason, Event, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent};
+use tidehost_protocol::{
+    CloseReason, Event, Fixtures, Identity, Name, PlayerId, Rulebook, Tick, TimedEvent,
+};
 use tidehost_sim::{Input, Rules, World};
 
 use feed::Publisher;
@@ -68,6 +70,8 @@ pub struct Session {
     notices: Vec<Notice>,
     arrivals: Vec<Arrival>,
     next_frame: Tick,
+    /// The objects and properties as the last output had them.
+    reported_fixtures: Fixtures,
 }
 
 impl Session {
@@ -105,6 +109,7 @@ impl Session {
             arrivals: Vec::new(),
             urgent: Vec::new(),
             next_frame: 0,
+            reported_fixtures: Fixtures::default(),
         }
         .secretly_seeded()
     }

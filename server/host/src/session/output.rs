@@ -29,10 +29,14 @@ impl Session {
         if is_frame {
             self.next_frame = view.tick + FRAME_INTERVAL_TICKS;
         }
+        // They share a frame's packet, but come before any message or welcome.
+        if is_frame || !self.notices.is_empty() {
+            self.reported_fixtures = self.world.fixtures().clone();
+        }
         (is_frame || !self.urgent.is_empty() || !self.notices.is_empty()).then(|| SessionOutput {
             view: Arc::new(view.clone()),
             rulebook: self.rulebook.clone(),
-            fixtures: self.world.fixtures().clone(),
+            fixtures: self.reported_fixtures.clone(),
             events: std::mem::take(&mut self.events),
             notices: std::mem::take(&mut self.notices),
             urgent: std::mem::take(&mut self.urgent),
