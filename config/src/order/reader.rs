@@ -57,8 +57,10 @@ impl Reader<'_, '_> {
 
     pub(super) fn docked_land(&mut self) -> Option<LandId> {
         let land = self.land()?;
-        let is_docked = self.world.rules().land(land).map.is_docked(self.world.next_tick());
-        self.hold("land", is_docked, || "is not docked".into())?;
+        let map = &self.world.rules().land(land).map;
+        self.hold("land", map.is_docked(self.world.next_tick()), || {
+            format!("{:?} is not docked", map.name)
+        })?;
         self.check_stays(land).map(|()| land)
     }
 

@@ -1,5 +1,7 @@
 //! The orders that change enemies, players and lands. These checks keep the locked rules.
 
+use std::collections::BTreeSet;
+
 use tidehost_protocol::limits::{MAX_ENEMIES, MAX_HAZARDS, MAX_HP, MAX_OBJECTS};
 use tidehost_protocol::{Angle, Area, AreaShape, DoorId, LandId, Object, PlayerState, Point};
 use tidehost_sim::{Attack, Hazard, Order};
@@ -124,7 +126,7 @@ impl Reader<'_, '_> {
         let mut found = doors.iter().filter(|door| *door.2 == name);
         let first = found.next();
         self.insist("door", first.is_some(), || {
-            let names = Vec::from_iter(doors.iter().map(|door| door.2));
+            let names = Vec::from_iter(BTreeSet::from_iter(doors.iter().map(|door| door.2)));
             format!("unknown door {name:?}; {}", suggestion(&name, &names))
         })?;
         self.insist("door", found.next().is_none(), || {

@@ -176,9 +176,7 @@ fn lacks(who: Subject, key: &str, is_seen: bool) -> Option<&'static str> {
             (&[BODY, FIGHTER, "declared materials weapon armor"], "a player does not have this")
         }
         (Subject::Enemy(_), "materials") => (&[], "only a player has materials"),
-        (Subject::Enemy(_), "hp" | "meter") if is_seen => {
-            (&[], "no client is told this of an enemy; remove seen_by")
-        }
+        (Subject::Enemy(_), "meter") if is_seen => (&[], "no client is told this of an enemy"),
         (Subject::Enemy(_), _) if is_in(&[FIGHTER, "declared"]) => {
             (&[], "only a player or a foe in an encounter has this")
         }
@@ -187,7 +185,7 @@ fn lacks(who: Subject, key: &str, is_seen: bool) -> Option<&'static str> {
             (&[FIGHTER, "hp present"], "a foe in an encounter does not have this")
         }
         (Subject::Kind(_) | Subject::Camp(_), _) => (&["alive"], "a kind or a camp has only alive"),
-        (Subject::Door(_), _) => (&["shut"], "a door has only shut"),
+        (Subject::Door(_), _) => (&["shut land"], "a door has only shut and land"),
         (Subject::Object(_), _) => {
             (&["count present land pos label properties unset"], "an object does not have this")
         }
@@ -214,6 +212,9 @@ fn properties(section: &mut Section) -> Option<Fact> {
         };
         table.iter().map(entry).collect::<Parsed<BTreeMap<_, _>>>()
     });
+    if section.peek("unset").and_then(Value::as_array).is_some_and(Vec::is_empty) {
+        section.reject("unset", "checks nothing; list the keys that must not be set");
+    }
     let mut all = set.unwrap_or_default();
     for key in section.list("unset", MAX_SCRIPT_ITEMS, text) {
         if let Some(Some(_)) = all.insert(key, None) {

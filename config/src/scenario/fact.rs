@@ -106,7 +106,9 @@ impl From<EnemyPhase> for Fact {
 
 impl fmt::Display for Fact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} = ", self.key())?;
+        if !matches!(self, Self::Properties(_)) {
+            write!(f, "{} = ", self.key())?;
+        }
         match self {
             Self::State(state) => write!(f, "{state:?}"),
             Self::Hp(range) | Self::Count(_, range) => f.write_str(&Self::show_range(range)),
@@ -123,9 +125,11 @@ impl fmt::Display for Fact {
                 let typed = |(key, value): (&String, &Option<_>)| {
                     Some((key.clone(), Self::typed(value.as_ref()?)))
                 };
-                write!(f, "{}", Value::from(all.iter().filter_map(typed).collect::<Table>()))?;
+                let set = Table::from_iter(all.iter().filter_map(typed));
                 let unset = Vec::from_iter(all.keys().filter(|key| all[*key].is_none()));
-                if unset.is_empty() { Ok(()) } else { write!(f, ", unset = {unset:?}") }
+                let set = (!set.is_empty()).then(|| format!("properties = {}", Value::from(set)));
+                let unset = (!unset.is_empty()).then(|| format!("unset = {unset:?}"));
+                f.write_str(&Vec::from_iter(set.into_iter().chain(unset)).join(", "))
             }
             Self::Exact(_, value) => write!(f, "{value}"),
         }

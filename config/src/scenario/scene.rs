@@ -161,7 +161,7 @@ impl Scene {
 /// Refuses each of `keys` that is there, since no client can set a scene.
 pub(super) fn forbid(section: &mut Section, keys: &[&'static str]) {
     const RULE: &str =
-        "only a live host sets its own scene; remove this, or use `tidehost scenario`";
+        "a bot cannot set a live host's scene; remove this, or use `tidehost scenario`";
     for key in keys {
         section.optional(key, |_: &toml::Value| Err::<(), _>(RULE.into()));
     }

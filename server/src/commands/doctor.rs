@@ -1,7 +1,6 @@
 //! `tidehost doctor`
 
 use std::error::Error;
-use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +11,6 @@ use tidehost_client::quic::{Preflight, Udp};
 use tidehost_client::{Profile, Route};
 use tidehost_host::admin::{Command, Reply, Within, local};
 use tidehost_host::auth::from_here;
-use tidehost_host::net::RelayStatus;
 use tidehost_protocol::{Hello, Invite};
 use tokio::time::{Instant, sleep};
 
@@ -24,6 +22,7 @@ use super::{Failure, Output, runtime};
 
 /// How long a relayed path gets to become a direct one.
 const HOLE_PUNCHING: Duration = Duration::from_secs(3);
+const OTHER_VERSION: &str = "the host is another version of Tidehost";
 
 /// Say why a session cannot be reached, without joining it
 ///
@@ -79,15 +78,22 @@ fn examine(invite: &Invite, output: Output) -> Result<(Route, Duration), Finding
 
 /// First where it listens, and then where its invite says that it is.
 fn examine_own(data_dir: &Path, output: Output) -> Result<(Route, Duration), Finding> {
-    let (addr, online, invite) = own_session(data_dir).map_err(|cause| {
+    let status = local::call(data_dir, &Command::Status).map_err(|cause| {
         let advice = "Start one with `tidehost host`, or name its folder with --data-dir. To \
                       check a friend's session, give its invite.";
         Finding::new("not_running", cause, [advice])
     })?;
+    let Reply::Status { addr, sessions, online, .. } = status else {
+        return Err(Finding::new("wrong_version", OTHER_VERSION, []));
+    };
     output.words(format_args!("A host is running, on UDP {addr}."));
     let advice = "Open one with `tidehost admin open`, or from your backend.";
-    let invite =
-        invite.ok_or_else(|| Finding::new("refused", "the host has no session open", [advice]))?;
+    let session = sessions.first().map(|status| status.session);
+    session.ok_or_else(|| Finding::new("refused", "the host has no session open", [advice]))?;
+    let invite = own_invite(data_dir, session).map_err(|cause| {
+        let advice = "If it has no shared invite, give `doctor` an invite that `admit` made.";
+        Finding::new("refused", cause, [advice])
+    })?;
     let here = Invite { address: from_here(addr).to_string(), online: None, ..invite };
     let mut path = examine(&here, output)?;
     if let Some(status) = online {
@@ -104,20 +110,10 @@ fn examine_own(data_dir: &Path, output: Output) -> Result<(Route, Duration), Fin
     Ok(path)
 }
 
-type OwnSession = (SocketAddr, Option<RelayStatus>, Option<Invite>);
-
-fn own_session(data_dir: &Path) -> Result<OwnSession, Box<dyn Error>> {
-    let unexpected = "the host is another version of Tidehost";
-    let Reply::Status { addr, sessions, online, .. } = local::call(data_dir, &Command::Status)?
-    else {
-        return Err(unexpected.into());
-    };
-    let session @ Some(_) = sessions.first().map(|status| status.session) else {
-        return Ok((addr, online, None));
-    };
+fn own_invite(data_dir: &Path, session: Option<usize>) -> Result<Invite, Box<dyn Error>> {
     match local::call(data_dir, &Command::Invite(Within { session, party: None }))? {
-        Reply::Invite { invite, .. } => Ok((addr, online, Some(invite.parse()?))),
-        _ => Err(unexpected.into()),
+        Reply::Invite { invite, .. } => Ok(invite.parse()?),
+        _ => Err(OTHER_VERSION.into()),
     }
 }
 

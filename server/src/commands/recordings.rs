@@ -48,7 +48,7 @@ fn describe(path: PathBuf) -> Option<Entry> {
 pub(super) fn list(data_dir: &Path, output: Output) -> Result<(), Failure> {
     let entries = survey(data_dir)?;
     if entries.is_empty() {
-        output.words(none_in(data_dir));
+        output.words(format_args!("There is {}.", none_in(data_dir)));
     } else {
         output.words(format_args!("{:20}  {:>10}  file", "began (UTC)", "size"));
     }
@@ -61,11 +61,13 @@ pub(super) fn list(data_dir: &Path, output: Output) -> Result<(), Failure> {
 
 pub(super) fn newest(data_dir: &Path) -> Result<PathBuf, Failure> {
     let newest = survey(data_dir)?.pop();
-    newest.map(|entry| entry.path).ok_or_else(|| Failure::input(none_in(data_dir)))
+    newest
+        .map(|entry| entry.path)
+        .ok_or_else(|| Failure::input(format!("there is {}", none_in(data_dir))))
 }
 
 fn none_in(data_dir: &Path) -> String {
-    format!("There is no recording in {}.", data_dir.join(FOLDER).display())
+    format!("no recording in {}", data_dir.join(FOLDER).display())
 }
 
 /// Where a host's play goes, for a word at its exit.

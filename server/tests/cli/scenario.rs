@@ -85,5 +85,5 @@ fn a_script_plays_on_a_live_host_but_cannot_set_its_scene() {
     assert!(summary["joined"] == 2 && summary["harvested"].as_u64() > Some(0), "{summary}");
 
     assert_eq!(bot(PASSING).last()["joined"], 1);
-    bot(&format!("{PASSING}hp = 5")).assert_failed(2, "player[0].hp: only a live host sets");
+    bot(&format!("{PASSING}hp = 5")).assert_failed(2, "player[0].hp: a bot cannot set");
 }

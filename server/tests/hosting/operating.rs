@@ -159,6 +159,9 @@ fn a_host_of_accounts_lets_nobody_in_by_the_shared_invite() {
         assert_eq!(backend.try_call(json!({ "command": command })).0, 409);
     }
 
+    let doctor = run(&["doctor", "--data-dir", data.path().to_str().unwrap()]);
+    doctor.assert_failed(1, "give `doctor` an invite that `admit` made");
+
     let admit = json!({ "command": "admit", "account": "user-1", "name": "Ana" });
     assert_eq!(bot(backend.call(admit)).last()["joined"], 1);
     assert_eq!(backend.call(json!({ "command": "materials", "player": 0 }))["account"], "user-1");

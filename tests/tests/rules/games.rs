@@ -94,9 +94,11 @@ fn each_can_fail_and_says_what_was_found() {
         (r#"at_ms = 0, enemies = "dummy", alive = 0"#, "alive = 1"),
         (r#"at_ms = 20, door = "crypt", shut = true"#, "shut = false"),
         (r#"at_ms = 20, object = "bench", label = "x""#, r#"label = "Bench""#),
-        (r#"at_ms = 20, object = "lever", count = 1"#, "count = 0"),
+        (r#"at_ms = 20, object = "bench", count = 2"#, "count = 1"),
+        (r#"at_ms = 20, object = "bnech", count = 0"#, "no object of that name"),
+        (r#"at_ms = 20, unset = ["secret"]"#, "properties = { secret = true }"),
         (r#"at_ms = 20, object = "p", properties = { heals = 3 }"#, "properties = { heals = 30 }"),
-        (r#"at_ms = 0, properties = { secret = true }"#, r#"properties = {}, unset = ["secret"]"#),
+        (r#"at_ms = 0, properties = { secret = true }"#, r#"unset = ["secret"]"#),
         (r#"at_ms = 20, who = "d", kind = "rusher""#, r#"kind = "dummy""#),
         (r#"at_ms = 20, who = "bulwark", present = true"#, "present = false"),
         (r#"message = "tell", who = "ana", value = "Ho", count = 1"#, "count = 0"),
@@ -141,6 +143,7 @@ fn a_mistaken_name_or_key_is_a_fault_of_the_file() {
         ("at_ms = 0, camp = 'guards', seen_by = 'ana', alive = 0", "no client is told of camps"),
         ("event = 'hit', door = 'crypt', count = 0", "only players, enemies and camps"),
         ("message = 'tell', who = 'd', count = 0", "the player who gets it"),
+        ("at_ms = 0, who = 'ana', unset = []", "unset: checks nothing"),
         ("at_ms = 0, properties = { a = [] }", "a must be true, false"),
     ] {
         let faults = with_orders(&format!("{{ {wrong} }}")).unwrap_err();
@@ -208,6 +211,51 @@ fn a_step_on_an_object_that_is_not_there_fails_the_run() {
     let text = "duration_ms = 100\nexpect = [{ at_ms = 100, who = 'ana', hp = 100 }]\n\
                 player = [{ name = 'ana', script = [{ at_ms = 0, interact = 'bnech' }] }]";
     assert_eq!(run(read(GAME, "", text)).mishaps, ["ana finds no \"bnech\" on this land"]);
+}
+
+#[test]
+fn a_step_waits_for_its_object_to_reach_the_client() {
+    let game = format!("{GAME}objects = [{{ kind = 'well', pos = [5, 5] }}]");
+    let text = "duration_ms = 3000\nexpect = [{ at_ms = 3000, who = 'ana', pos = [5, 5] }]\n\
+                orders = [{ at_ms = 10, order = 'remove', camp = 'guards' }]\n\
+                player = [{ name = 'ana', land = 'ruin', script = [{ at_ms = 0, walk_to = 'well' }] }]";
+    holds(&read(&game, "", text).unwrap());
+}
+
+#[test]
+fn an_object_that_only_the_script_speaks_of_can_be_expected_never_to_come() {
+    let text = "duration_ms = 0\nexpect = [{ at_ms = 0, object = 'potion', present = false }]\n\
+                player = [{ name = 'ana' }]";
+    holds(&scripted("local _drop = 'potion'", text).unwrap());
+}
+
+#[test]
+fn an_order_for_a_group_with_nobody_in_it_fails_the_run() {
+    let text = ORDERS.replace("10, order = \"remove\"", "0, order = \"remove\"");
+    let verdict =
+        run(read(GAME, "", &format!("expect = [{{ at_ms = 0, unset = ['a'] }}]\n{text}")));
+    assert_eq!(verdict.mishaps, ["orders[2] was refused: there is no guards at that time"]);
+}
+
+#[test]
+fn two_doors_of_one_name_are_told_apart_by_their_land() {
+    let door = "doors = [{ name = 'crypt', area = [1, 1, 2, 2], open = true }]";
+    let game = GAME.replacen("spawn = [5, 5]", &format!("spawn = [5, 5]\n{door}"), 1);
+    let expecting = |keys: &str| {
+        let expect = format!("expect = [{{ at_ms = 0, door = 'crypt', {keys} }}]");
+        run(read(&game, "", &format!("duration_ms = 0\n{expect}\nplayer = [{{ name = 'ana' }}]")))
+    };
+    assert!(expecting("land = 'home', shut = false").is_pass());
+    assert!(expecting("land = 'ruin', shut = true").is_pass());
+    assert!(expecting("shut = false").mishaps[0].ends_with("so give the land too"));
+}
+
+#[test]
+fn a_client_is_asked_for_the_hp_that_a_kind_shows() {
+    let expect = "expect = [{ at_ms = 3000, who = 'd', seen_by = 'ana', hp = 7 }]";
+    let text = format!("{expect}\n{ORDERS}");
+    holds(&read(&format!("enemies.dummy.show_hp = true\n{GAME}"), "", &text).unwrap());
+    assert!(run(read(GAME, "", &text)).misses[0].found.starts_with("no hp"));
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn a_scene_that_cannot_be_or_checks_nothing_is_refused() {
     let sound = "expect = [{ at_ms = 0, who = 'ana', hp = 100 }]";
     for (head, fault) in [
         ("".into(), "expect: a scenario must expect something"),
-        (sound.replace("'ana'", "'d', seen_by = 'ana'"), "expect[0].hp: no client is told"),
+        (sound.replace("'ana', hp", "'d', seen_by = 'ana', meter"), "meter: no client is told"),
         (format!("{sound}\nconfig.lands.arena.size = [9, 9]"), "is off the map"),
         (format!("{sound}\nconfig.lands.arena.water = [[9, 9, 11, 11]]"), "is in water"),
         (format!("{sound}\nconfig.lands = 1\nconfig.enemies = 2"), "config.lands: must be"),

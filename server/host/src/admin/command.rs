@@ -225,11 +225,26 @@ impl FromStr for Amount {
 impl Command {
     /// Serde lets unknown fields pass beside flattened ones, and a mistyped `once` must not.
     pub(crate) fn from_json(given: &Map<String, Value>) -> serde_json::Result<Self> {
-        let command = Self::deserialize(given)?;
+        let command = Self::deserialize(given).map_err(|error| Self::name_field(given, error))?;
         let known = serde_json::to_value(&command)?;
         match given.keys().find(|field| known.get(field).is_none()) {
             Some(field) => Err(serde::de::Error::custom(format!("unknown field {field:?}"))),
             None => Ok(command),
+        }
+    }
+
+    /// Serde forgets which field of a tagged enum it was reading, so this tries each by itself.
+    fn name_field(given: &Map<String, Value>, error: serde_json::Error) -> serde_json::Error {
+        let fails_alike = |field: &str| {
+            let alone = ["command", field].map(|key| Some((key.into(), given.get(key)?.clone())));
+            let read = Self::deserialize(Map::from_iter(alone.into_iter().flatten()));
+            read.is_err_and(|other| other.to_string() == error.to_string())
+        };
+        // Only then is it the fault of one field, and not of the command or of one that is missing.
+        let is_of_a_field = !fails_alike("command") && !error.to_string().starts_with("missing");
+        match given.keys().find(|field| is_of_a_field && fails_alike(field)) {
+            Some(field) => serde::de::Error::custom(format!("{field}: {error}")),
+            None => error,
         }
     }
 }
@@ -257,6 +272,9 @@ impl FromStr for Command {
     fn from_str(line: &str) -> Result<Self, NotACommand> {
         let unclosed = "a quote is not closed; put a name such as O'Brien in double quotes";
         let mut words = shlex::split(line).ok_or_else(|| NotACommand::Mistake(unclosed.into()))?;
+        if words.get(..2).is_some_and(|start| start == ["tidehost", "admin"]) {
+            words.drain(..2);
+        }
         if let Some(first) = words.first_mut() {
             first.make_ascii_lowercase();
         }
@@ -265,5 +283,26 @@ impl FromStr for Command {
             let text = text.trim_start_matches("error: ").trim_end().to_owned();
             if error.use_stderr() { NotACommand::Mistake(text) } else { NotACommand::Help(text) }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_field_of_the_wrong_type_is_named() {
+        let fault = |call: Value| Command::from_json(call.as_object().unwrap()).unwrap_err();
+        let call = json!({ "command": "grant", "player": "Ana", "materials": { "flint": 2 } });
+        assert_eq!(fault(call).to_string(), "materials: invalid type: map, expected a sequence");
+        let call = json!({ "command": "grant", "player": "Ana" });
+        assert_eq!(fault(call).to_string(), "missing field `materials`");
+    }
+
+    #[test]
+    fn a_line_that_was_meant_for_a_shell_is_understood() {
+        assert_eq!("tidehost admin status".parse(), Ok(Command::Status));
     }
 }

@@ -32,12 +32,14 @@ pub(super) trait FactSource {
         living.filter(|it| kinds[it.status.kind.index()] == name).map(|it| it.id).collect()
     }
 
-    /// Of the first land that has a door of this name.
-    fn of_door(&self, name: &str) -> Option<Vec<Fact>> {
-        let (land, door) = (0..).zip(self.maps()).find_map(|(land, map)| {
-            Some((land, map.doors.iter().position(|door| door.name == name)?))
-        })?;
-        Some(vec![Fact::Exact("shut", self.is_shut(LandId(land), DoorId(door as u8)).into())])
+    /// Of each door that has this name: its land, and whether it is shut.
+    fn of_doors(&self, name: &str) -> Vec<[Fact; 2]> {
+        let of_door = |(land, map): (u8, &LandMap)| {
+            let door = map.doors.iter().position(|door| door.name == name)?;
+            let is_shut = self.is_shut(LandId(land), DoorId(door as u8));
+            Some([Fact::Land(map.name.clone()), Fact::Exact("shut", is_shut.into())])
+        };
+        (0..).zip(self.maps()).filter_map(of_door).collect()
     }
 
     fn of_object(&self, object: &Object) -> Vec<Fact> {

@@ -56,14 +56,24 @@ impl Observer {
             }
         }
         while let Some((_, index, who)) = self.looks.pop_front_if(|(at, ..)| *at <= time) {
-            let mut facts = self.facts(who, source, zero).unwrap_or_default();
+            let Claim::State { facts: asked, .. } = &self.run.script.expectations[index].claim
+            else {
+                continue;
+            };
+            let mut facts = self.facts(who, asked, source, zero).unwrap_or_default();
             facts.extend(self.run.fighter_facts(who, &source.boards()));
-            facts.extend(self.properties(index, who, source));
+            facts.extend(self.properties(who, asked, source));
             self.run.results().facts[index] = Some(if facts.is_empty() { absent() } else { facts });
         }
     }
 
-    fn facts(&self, who: Subject, source: &impl FactSource, zero: Tick) -> Option<Vec<Fact>> {
+    fn facts(
+        &self,
+        who: Subject,
+        asked: &[Fact],
+        source: &impl FactSource,
+        zero: Tick,
+    ) -> Option<Vec<Fact>> {
         let count = |key, count: usize| Fact::Count(key, count as u32..=count as u32);
         let name = self.run.name(who);
         match who {
@@ -71,7 +81,15 @@ impl Observer {
             Subject::Enemy(enemy) => Some(self.enemies[&enemy].clone()),
             Subject::Kind(_) => Some(vec![count("alive", source.living_of_kind(name).len())]),
             Subject::Camp(_) => Some(vec![count("alive", source.living_of_camp(name)?.len())]),
-            Subject::Door(_) => source.of_door(name),
+            Subject::Door(_) => {
+                let doors = source.of_doors(name);
+                if doors.len() > 1 && !asked.iter().any(|fact| matches!(fact, Fact::Land(_))) {
+                    let why = format!("several lands have a door {name:?}, so give the land too");
+                    self.run.results().mishaps.push(why);
+                }
+                let meant = doors.iter().find(|[land, _]| asked.contains(land));
+                meant.or(doors.first()).map(Vec::from)
+            }
             Subject::Object(_) => {
                 let found = self.run.objects(name, source.fixtures());
                 let mut facts = vec![Fact::Present(!found.is_empty()), count("count", found.len())];
@@ -82,15 +100,12 @@ impl Observer {
         }
     }
 
-    /// Those that the expectation `index` asks about.
-    fn properties(&self, index: usize, who: Subject, source: &impl FactSource) -> Option<Fact> {
-        let Claim::State { facts, .. } = &self.run.script.expectations[index].claim else {
-            return None;
-        };
+    /// Only those that are `asked` about.
+    fn properties(&self, who: Subject, asked: &[Fact], source: &impl FactSource) -> Option<Fact> {
         let holder = self.run.holder(who, source.fixtures())?;
         let found = |key: &String| (key.clone(), source.property(holder, key).cloned());
-        facts.iter().find_map(|fact| match fact {
-            Fact::Properties(asked) => Some(Fact::Properties(asked.keys().map(found).collect())),
+        asked.iter().find_map(|fact| match fact {
+            Fact::Properties(all) => Some(Fact::Properties(all.keys().map(found).collect())),
             _ => None,
         })
     }

@@ -39,6 +39,7 @@ impl Run {
             Subject::Camp(_) => world.living_of_camp(name),
             _ => None,
         };
+        let members = members.filter(|ids| !ids.is_empty());
         let members = members.map(|ids| ids.into_iter().map(Holder::Enemy).collect());
         let holders = members.or_else(|| Some(vec![self.holder(subject, world.fixtures())?]));
         holders.ok_or_else(|| format!("there is no {name} at that time"))

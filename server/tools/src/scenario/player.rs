@@ -9,7 +9,7 @@ use tidehost_client::bot::{Behavior, Bot, Tally};
 use tidehost_config::scenario::{BotStyle, NodeChoice, Step, StepAction, Subject};
 use tidehost_protocol::limits::MAX_PLAYERS;
 use tidehost_protocol::tactics::Dispatch;
-use tidehost_protocol::{CloseReason, NodeId, ObjectId, Target, Tick, Vec2};
+use tidehost_protocol::{CloseReason, NodeId, Target, Tick, Vec2};
 
 use super::event_log::in_words;
 use super::facts::FactSource;
@@ -24,6 +24,8 @@ pub(super) struct ScriptedPlayer {
     steps: VecDeque<Step>,
     /// What plays it until its next step.
     bot: Option<Bot>,
+    /// Its last step, if the client has yet to hear of that step's object, and the mishap for that.
+    waiting: Option<(Step, String)>,
 }
 
 impl ScriptedPlayer {
@@ -36,6 +38,7 @@ impl ScriptedPlayer {
             tally: Tally::default(),
             steps: part.steps.clone().into(),
             bot: None,
+            waiting: None,
         })
     }
 
@@ -51,6 +54,7 @@ impl ScriptedPlayer {
     pub(super) fn next_step(&mut self, time: Tick, is_connected: bool) -> Option<Step> {
         let step = self.steps.pop_front_if(|step| step.at <= time)?;
         self.run.log_step(self.part, &step, is_connected);
+        self.waiting = None;
         Some(step)
     }
 
@@ -71,12 +75,13 @@ impl ScriptedPlayer {
                 client.unchecked().dash(direction);
             }
             StepAction::WalkTo(goal) => client.walk_to(goal),
-            StepAction::WalkToObject(ref name) => {
-                self.nearest(name, step.at, client).inspect(|&(_, pos)| client.walk_to(pos));
-            }
-            StepAction::Interact(ref name) => {
-                self.nearest(name, step.at, client)
-                    .inspect(|&(id, _)| client.unchecked().interact(id));
+            StepAction::WalkToObject(ref name) | StepAction::Interact(ref name) => {
+                if !self.try_object_step(step, client) {
+                    let who = self.run.name(Subject::Player(self.part));
+                    let mishap = format!("{who} finds no {name:?} on this land");
+                    self.run.results().mishaps.push(mishap.clone());
+                    self.waiting = Some((step.clone(), mishap));
+                }
             }
             StepAction::Send(ref message) => {
                 if let Err(error) = client.send(&message.name, message.value.clone()) {
@@ -105,19 +110,31 @@ impl ScriptedPlayer {
         }
     }
 
-    /// The nearest object of this name on the player's land.
-    fn nearest(&self, name: &str, time: Tick, client: &Client) -> Option<(ObjectId, Vec2)> {
+    /// Acts on the nearest such object on the player's land. False if the client knows of none.
+    fn try_object_step(&self, step: &Step, client: &mut Client) -> bool {
+        let (StepAction::WalkToObject(name) | StepAction::Interact(name)) = &step.action else {
+            return false;
+        };
         let me = client.me();
         let here = self.run.objects(name, client.fixtures()).into_iter();
         let here = here.filter(|(_, it)| it.land == me.land).map(|(id, it)| (id, it.pos));
         let nearest = here.min_by(|a, b| a.1.distance(me.pos).total_cmp(&b.1.distance(me.pos)));
-        if nearest.is_none() {
-            let (who, text) =
-                (Subject::Player(self.part), format!("finds no {name:?} on this land"));
-            self.run.log(time, who, &text);
-            self.run.results().mishaps.push(format!("{} {text}", self.run.name(who)));
+        match (nearest, &step.action) {
+            (Some((id, _)), StepAction::Interact(_)) => client.unchecked().interact(id),
+            (Some((_, pos)), _) => client.walk_to(pos),
+            (None, _) => {}
         }
-        nearest
+        nearest.is_some()
+    }
+
+    /// A step that finds its object after all takes back its mishap.
+    fn retry_waiting_step(&mut self, client: &mut Client) {
+        let Some((step, mishap)) = &self.waiting else { return };
+        if self.try_object_step(step, client) {
+            let mishaps = &mut self.run.results().mishaps;
+            mishaps.iter().rposition(|it| it == mishap).map(|at| mishaps.remove(at));
+            self.waiting = None;
+        }
     }
 
     /// Reads the client's events, answers what is asked of it by `time`, and lets its bot play.
@@ -143,6 +160,7 @@ impl ScriptedPlayer {
         }
         self.tally.count_lost_actions(client);
         self.observer.look(time, client);
+        self.retry_waiting_step(client);
         if let Some(bot) = &mut self.bot {
             let before = bot.tally().counts;
             bot.think(client, |_, _| {});

@@ -34,8 +34,8 @@ pub(super) struct Results {
     pub mishaps: Vec<String>,
     /// The names of the kind and the camp of each enemy, as of its latest event on the host.
     pub groups: BTreeMap<EnemyId, (String, String)>,
-    /// Those of the script's things that a camp has been named.
-    pub camps: BTreeSet<usize>,
+    /// The camps, doors and objects that the game is known to have. Any other is a misspelling.
+    pub known: BTreeSet<Subject>,
     /// The objects that orders have named.
     pub objects: BTreeMap<String, ObjectId>,
 }
@@ -55,7 +55,7 @@ impl Run {
                 log: Vec::new(),
                 mishaps: Vec::new(),
                 groups: BTreeMap::new(),
-                camps: BTreeSet::new(),
+                known: BTreeSet::new(),
                 objects: BTreeMap::new(),
             }),
             script,

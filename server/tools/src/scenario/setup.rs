@@ -39,6 +39,12 @@ pub(super) fn set_up(
         observer: Observer::new(run.clone(), None),
         run: run.clone(),
     };
+    // A test can expect that an object which the script speaks of never comes.
+    let files = scripted.iter().flat_map(|config| &config.script).map(|file| &file.text);
+    for text in files.chain([&hooks.rulebook.meta]) {
+        let spoken_of = script.things.iter().enumerate().filter(|(_, name)| text.contains(*name));
+        run.results().known.extend(spoken_of.map(|(at, _)| Subject::Object(at)));
+    }
     let loaded = scripted.as_ref().map_or(Ok(None), load_script);
     let loaded = loaded.map_err(|faults| run.results().mishaps.push(faults.to_string()));
     // As in a real session, the script starts with the lands docked and their camps filled.
@@ -142,7 +148,7 @@ impl SessionHooks for SceneHooks {
                 self.observer.hear(dispatch, *to, &boards, Some(time));
             }
         }
-        self.note_sites(world);
+        self.note_names(world);
         self.observer.look(time, world);
     }
 }
@@ -205,11 +211,22 @@ impl SceneHooks {
         }
     }
 
-    /// With a script, a camp's name can be checked only against the run.
-    fn note_sites(&self, world: &World) {
-        let camps = world.rules().lands.iter().flat_map(|land| &land.camps);
-        let named = camps.filter_map(|camp| self.run.thing(camp.name.as_ref()?));
-        self.run.results().camps.extend(named);
+    /// A script can bring new maps and objects, so their names can be checked only against the run.
+    fn note_names(&self, world: &World) {
+        let lands = || world.rules().lands.iter();
+        for (at, name) in self.run.script.things.iter().enumerate() {
+            let mut camps = lands().flat_map(|land| &land.camps);
+            let mut doors = lands().flat_map(|land| &land.map.doors);
+            let mut objects = lands().flat_map(|land| &land.objects);
+            let is_object = objects.any(|it| it.kind == *name || it.label == *name)
+                || !self.run.objects(name, world.fixtures()).is_empty();
+            let found = [
+                camps.any(|it| it.name.as_ref() == Some(name)).then_some(Subject::Camp(at)),
+                doors.any(|it| it.name == *name).then_some(Subject::Door(at)),
+                is_object.then_some(Subject::Object(at)),
+            ];
+            self.run.results().known.extend(found.into_iter().flatten());
+        }
     }
 
     fn note_trigger(&self, time: Tick, trigger: &Trigger, world: &World) {

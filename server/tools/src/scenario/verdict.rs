@@ -77,8 +77,10 @@ impl Run {
     }
 
     fn difference(&self, of: &Expectation, index: usize, results: &Results) -> Option<String> {
-        if matches!(of.who, Subject::Camp(camp) if !results.camps.contains(&camp)) {
-            return Some("no camp of that name".into());
+        let is_open_name =
+            matches!(of.who, Subject::Camp(_) | Subject::Door(_) | Subject::Object(_));
+        if is_open_name && !self.is_live && !results.known.contains(&of.who) {
+            return key_of(of.who).map(|sort| format!("no {sort} of that name"));
         }
         let (wanted, found) = match (&of.claim, &results.facts[index]) {
             (Claim::Count { count, .. } | Claim::Heard { count, .. }, _) => {
@@ -99,16 +101,8 @@ impl Run {
     }
 
     fn as_typed(&self, Expectation { who, seen_by, claim }: &Expectation) -> String {
-        let key = match who {
-            Subject::Player(_) | Subject::Enemy(_) | Subject::Foe(_) => Some("who"),
-            Subject::Kind(_) => Some("enemies"),
-            Subject::Camp(_) => Some("camp"),
-            Subject::Door(_) => Some("door"),
-            Subject::Object(_) => Some("object"),
-            Subject::Session => None,
-        };
         let named = |key, subject| format!(", {key} = {:?}", self.name(subject));
-        let own = key.map(|key| named(key, *who)).unwrap_or_default();
+        let own = key_of(*who).map(|key| named(key, *who)).unwrap_or_default();
         let asked = seen_by.map(|part| named("seen_by", Subject::Player(part)));
         let names = own.clone() + &asked.unwrap_or_default();
         match claim {
@@ -129,6 +123,18 @@ impl Run {
                 )
             }
         }
+    }
+}
+
+/// The key that names it in a file.
+fn key_of(subject: Subject) -> Option<&'static str> {
+    match subject {
+        Subject::Player(_) | Subject::Enemy(_) | Subject::Foe(_) => Some("who"),
+        Subject::Kind(_) => Some("enemies"),
+        Subject::Camp(_) => Some("camp"),
+        Subject::Door(_) => Some("door"),
+        Subject::Object(_) => Some("object"),
+        Subject::Session => None,
     }
 }
 
