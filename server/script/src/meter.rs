@@ -103,7 +103,7 @@ impl Meter {
         lua.gc_stop();
         let (memory, live, mut reading) = (lua.used_memory(), value_bytes(), self.lock());
         reading.memory = memory;
-        reading.collect_at = live.saturating_add(live / 2);
+        reading.collect_at = live.saturating_add(live / 3);
         if memory > MAX_MEMORY_BYTES {
             reading.passed = Some((Limit::Memory, reading.filled_at.take()));
         }
