@@ -100,7 +100,7 @@ fn play_in(session: Session, bytes: &[u8]) -> bool {
             58..60 => harness.connect(client, input.byte()),
             60 => harness.disconnect(client),
             61 => harness.turn_tide(LandId(1 + client as u8 % 3)),
-            62 => _ = harness.session.order(Order::Retune(TUNINGS[client % TUNINGS.len()].clone())),
+            62 => harness.order(Order::Retune(TUNINGS[client % TUNINGS.len()].clone())),
             _ => harness.session.note_stall(),
         }
     }
@@ -161,7 +161,13 @@ impl Harness {
     fn turn_tide(&mut self, land: LandId) {
         let world = self.session.world();
         let is_docked = world.rules().land(land).map.is_docked(world.next_tick());
-        self.session.order(if is_docked { Order::Close(land) } else { Order::Dock(land) });
+        self.order(if is_docked { Order::Close(land) } else { Order::Dock(land) });
+    }
+
+    /// Each order is judged by the rules that it leaves: a retune caps HP, and the next may lift the cap.
+    fn order(&mut self, order: Order) {
+        self.session.order(order);
+        self.auditor.before_tick(self.session.world());
     }
 
     fn ask(&mut self, client: usize, input: &mut FuzzInput) {
